@@ -1,0 +1,61 @@
+"""The `annotation` command. Each command imports what it needs when it runs, so `--help` is quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from annotation.cli import (
+    agreement,
+    assisting,
+    estimating,
+    exporting,
+    importing,
+    projects,
+    review,
+    scoring,
+    serving,
+    storage,
+)
+from annotation.cli.common import ProjectName, Shared
+from annotation.errors import AnnotationError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+for module in (
+    serving,
+    projects,
+    importing,
+    agreement,
+    review,
+    scoring,
+    estimating,
+    assisting,
+    exporting,
+    storage,
+):
+    app.add_typer(module.commands)
+
+
+@app.callback()
+def shared_options(
+    context: typer.Context,
+    db: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATH_OR_URL", help="The database. Default: $ANNOTATION_DB, else annotation.db."
+        ),
+    ] = None,
+    project: ProjectName = None,
+) -> None:
+    """Judge query-passage pairs, measure agreement, export qrels and score runs."""
+    context.obj = Shared(db, project)
+
+
+def main() -> None:
+    try:
+        app(prog_name="annotation")
+    except (AnnotationError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(1)

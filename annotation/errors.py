@@ -1,0 +1,22 @@
+"""The errors that users are meant to read. Every interface shows them without a traceback."""
+
+
+class AnnotationError(Exception):
+    """Something a user can put right. The message says what is wrong and what to do."""
+
+
+class InputError(AnnotationError, ValueError):
+    """A file, table or value that cannot be used, with the place where the fault is."""
+
+    def __init__(self, problem: str, source: str | None = None, line: int | None = None) -> None:
+        self.problem, self.source, self.line = problem, source, line
+        place = ", ".join(part for part in (source, line and f"line {line}") if part)
+        super().__init__(f"{place}: {problem}" if place else problem)
+
+
+class NotFoundError(AnnotationError, LookupError):
+    """No project, judge, run or pair has the name that was given."""
+
+
+class StorageError(AnnotationError):
+    """The database is locked, full, damaged or out of reach. Nothing was saved."""
