@@ -1,0 +1,1 @@
+"""Ranking measures, what lies behind their means, and whether two runs differ."""

@@ -1,0 +1,120 @@
+"""Labels as arrays, and where a run ranks the pairs that they cover."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from annotation.formats.arrays import Flags, Floats, Ints, encode, from_numpy, positions, strings, to_numpy
+from annotation.metrics.order import ranks
+
+
+@dataclass(frozen=True, eq=False)
+class Qrels:
+    """One entry a pair. A pair that is known but has no label has the grade NaN."""
+
+    query_ids: list[str]
+    query: Ints
+    grade: Floats
+    doc_ids: pa.ChunkedArray | None = None
+
+    @classmethod
+    def from_table(cls, table: pa.Table) -> "Qrels":
+        """From `query_id`, `doc_id` and `relevance`, which may be null. Pair i is row i."""
+        query, query_ids = encode(table["query_id"])
+        grade = table["relevance"].cast(pa.float64()).fill_null(from_numpy(np.array([np.nan]))[0])
+        return cls(query_ids.to_pylist(), query, to_numpy(grade), table["doc_id"])
+
+    def relabel(self, grade: Floats) -> "Qrels":
+        """The same pairs with other grades. Rankings hold for both."""
+        return replace(self, grade=np.asarray(grade, np.float64))
+
+    def total(self, query: Ints, values: Floats | Flags | None = None) -> Floats:
+        """For each query, the sum of its values, or their number."""
+        return np.bincount(query, values, len(self.query_ids)).astype(np.float64)
+
+    def relevant(self, relevant_from: int) -> Floats:
+        """How many relevant passages each query has."""
+        return self.total(self.query[self.grade >= relevant_from])
+
+    @cached_property
+    def ideal(self) -> "Ranking":
+        """Every pair with a gain, best first."""
+        pair = np.flatnonzero(self.grade > 0)
+        pair = pair[np.lexsort((-self.grade[pair], self.query[pair]))]
+        query = self.query[pair]
+        return Ranking(pair, query, count_within(query), self.total(query).astype(np.int64))
+
+    def locate(self, run: pa.Table) -> "Ranking":
+        """Find these pairs in a run."""
+        docs, keys, pairs = self._index
+        run_query, run_query_ids = encode(run["query_id"])
+        own = positions(run_query_ids, strings(self.query_ids)).astype(np.int64)
+        doc = positions(run["doc_id"], docs)
+        rows = np.flatnonzero(doc >= 0)
+        key = own[run_query[rows]] * len(docs) + doc[rows]
+        at = np.searchsorted(keys, key) % max(len(keys), 1)
+        found = keys[at] == key
+        retrieved = np.zeros(len(self.query_ids), np.int64)
+        retrieved[own[own >= 0]] = np.bincount(run_query, minlength=len(own))[own >= 0]
+        ranking = Ranking.of(self, pairs[at[found]], ranks(run, run_query, rows[found]), retrieved)
+        return replace(ranking, other_queries=pc.filter(run_query_ids, from_numpy(own < 0)).to_pylist())
+
+    @cached_property
+    def _index(self) -> tuple[pa.Array, Ints, Ints]:
+        """The distinct doc ids, a sorted number for each pair, and the pair that each number stands for."""
+        doc, docs = encode(self.doc_ids)
+        keys = self.query.astype(np.int64) * len(docs) + doc
+        pairs = np.argsort(keys)
+        return docs, keys[pairs], pairs
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The pairs of some qrels that a run retrieved, by query and then by rank."""
+
+    pair: Ints
+    query: Ints
+    rank: Ints
+    retrieved: Ints
+    """For each query, the length of the run's list, with the passages that the qrels do not know."""
+    other_queries: tuple[str, ...] | list[str] = ()
+    """The run's queries that are not in the qrels."""
+
+    @classmethod
+    def of(cls, qrels: Qrels, pair: Ints, rank: Ints, retrieved: Ints | None = None) -> "Ranking":
+        """From pairs and their ranks in any order. Unless told, a list ends with its last pair."""
+        query, rank = qrels.query[pair], rank.astype(np.int64)
+        if retrieved is None:
+            retrieved = np.zeros(len(qrels.query_ids), np.int64)
+            np.maximum.at(retrieved, query, rank)
+        order = np.argsort(query * np.int64(rank.max(initial=0)) + rank)
+        return cls(pair[order], query[order], rank[order], retrieved)
+
+    def where(self, keep: Flags) -> "Ranking":
+        return replace(self, pair=self.pair[keep], query=self.query[keep], rank=self.rank[keep])
+
+    def top(self, depth: int | None) -> "Ranking":
+        if depth is None:
+            return self
+        return replace(self.where(self.rank <= depth), retrieved=np.minimum(self.retrieved, depth))
+
+    def relevant(self, qrels: Qrels, relevant_from: int) -> "Ranking":
+        return self.where(qrels.grade[self.pair] >= relevant_from)
+
+    def judged(self, qrels: Qrels) -> "Ranking":
+        return self.where(~np.isnan(qrels.grade[self.pair]))
+
+    def first_rank(self) -> Floats:
+        """For each query, the best rank here; infinite where it has none."""
+        first = np.full(len(self.retrieved), np.inf)
+        np.minimum.at(first, self.query, self.rank.astype(np.float64))
+        return first
+
+
+def count_within(query: Ints) -> Ints:
+    """1, 2, 3, … through each query's entries, where `query` is sorted."""
+    sizes = np.bincount(query)
+    return np.arange(1, len(query) + 1) - (np.cumsum(sizes) - sizes)[query]
