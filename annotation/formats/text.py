@@ -1,0 +1,170 @@
+"""Files on disk or uploaded, packed with gzip or not, as bytes and as text."""
+
+import gzip
+import io
+import os
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+from annotation.errors import InputError
+from annotation.formats import limits
+
+_BLOCK = 1 << 20
+_EVIDENCE_BLOCKS = 8
+# These spell other scripts in ASCII, so plain text that happens to hold "~{" or "+A-" would be rewritten.
+_SEVEN_BIT = ("utf-7", "hz", "iso-2022-jp", "iso-2022-kr")
+
+
+@dataclass(frozen=True)
+class File:
+    """A file by the name that messages use. `File("run.txt", data)` is an upload."""
+
+    name: str
+    content: Path | bytes = field(repr=False)
+    on_read: Callable[[float], None] | None = field(default=None, compare=False)
+    """Told which share of the file has been read."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.content, bytes) and len(self.content) > limits.UPLOAD_BYTES:
+            raise InputError(
+                f"an upload may hold {limits.UPLOAD_BYTES // limits.MEGABYTE} MB. Import it by its path.",
+                self.name,
+            )
+
+    @classmethod
+    def of(cls, source: "str | os.PathLike[str] | File") -> "File":
+        if isinstance(source, File):
+            return source
+        path = Path(source).expanduser()
+        if not path.exists():
+            raise InputError("there is no such file.", str(source))
+        if path.is_dir():
+            raise InputError("this is a folder, where a file is needed.", str(source))
+        return cls(str(source), path if path.is_file() else path.read_bytes())  # A pipe can be read once.
+
+    @property
+    def _plain_name(self) -> PurePath:
+        name = PurePath(self.name)
+        return name.with_suffix("") if name.suffix.lower() == ".gz" else name
+
+    @property
+    def stem(self) -> str:
+        """`bm25` for `runs/bm25.txt.gz`: the name of a run or judge that has no other."""
+        return self._plain_name.stem
+
+    @property
+    def suffix(self) -> str:
+        return self._plain_name.suffix.lower()
+
+    @property
+    def size(self) -> int:
+        return len(self.content) if isinstance(self.content, bytes) else self.content.stat().st_size
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The bytes, unpacked."""
+        with io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open("rb") as raw:
+            packed = raw.read(2) == b"\x1f\x8b"
+            raw.seek(0)
+            yield io.BufferedReader(_Meter(self, raw, gzip.GzipFile(fileobj=raw) if packed else raw), 1 << 16)
+
+    def head(self, size: int = 1 << 16) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def read_bytes(self) -> bytes:
+        """Everything, for the formats that cannot be read row by row."""
+        whole = io.BytesIO()
+        with self.open() as stream:
+            while block := stream.read(_BLOCK):
+                whole.write(block)
+                if whole.tell() > limits.WHOLE_FILE_BYTES:
+                    raise InputError(
+                        f"a file of this kind may hold {limits.WHOLE_FILE_BYTES // limits.MEGABYTE} MB. "
+                        "JSON Lines, CSV, TSV and Parquet have no such limit.",
+                        self.name,
+                    )
+        return whole.getvalue()
+
+    @cached_property
+    def encoding(self) -> str:
+        import chardet
+
+        # A corpus does not fit in memory, so chardet gets its start and the first blocks that are not ASCII.
+        with self.open() as stream:
+            blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(_BLOCK), b"")
+            first = next(blocks, b"")
+            evidence = first + b"".join(islice((b for b in blocks if not b.isascii()), _EVIDENCE_BLOCKS))
+        encoding = chardet.detect(
+            evidence,
+            max_bytes=len(evidence) + 1,
+            prefer_superset=True,
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            exclude_encodings=_SEVEN_BIT,
+        )["encoding"]
+        if encoding is None:
+            raise InputError("this is not a text file, an xlsx workbook or a Parquet file.", self.name)
+        return encoding
+
+    @contextmanager
+    def open_text(self) -> Iterator[IO[str]]:
+        """The text, with every kind of line ending as a line feed."""
+        with self.open() as stream:
+            try:
+                yield io.TextIOWrapper(stream, self.encoding)
+            except UnicodeError as error:
+                raise self._undecodable() from error
+
+    def read_text(self) -> str:
+        try:
+            return io.TextIOWrapper(io.BytesIO(self.read_bytes()), self.encoding).read()
+        except UnicodeError as error:
+            raise self._undecodable() from error
+
+    def lines(self) -> Iterator[str]:
+        """The lines, each with its line feed."""
+        with self.open_text() as text:
+            for number, line in enumerate(iter(partial(text.readline, limits.LINE_CHARACTERS + 1), ""), 1):
+                if len(line) > limits.LINE_CHARACTERS:
+                    raise InputError(
+                        f"a line may hold {limits.LINE_CHARACTERS:,} characters.", self.name, number
+                    )
+                yield line
+
+    def _undecodable(self) -> InputError:
+        return InputError(
+            f"the file starts as {self.encoding} but does not go on that way. Save it as UTF-8.", self.name
+        )
+
+
+class _Meter(io.RawIOBase):
+    """Reports progress, and stops a packed file that is damaged or unpacks without end."""
+
+    def __init__(self, file: File, raw: IO[bytes], unpacked: Any) -> None:
+        self._file, self._raw, self._unpacked = file, raw, unpacked
+        self._size, self._count = max(file.size, 1), 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count: int = self._unpacked.readinto(buffer)
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise InputError("this gzip file is damaged or cut short.", self._file.name) from error
+        self._count += count
+        check_unpacked_size(self._count, self._raw.tell(), self._file.name)
+        if self._file.on_read:
+            self._file.on_read(self._raw.tell() / self._size)
+        return count
+
+
+def check_unpacked_size(unpacked: int, packed: int, source: str) -> None:
+    if unpacked > max(limits.UNPACKED_FREE, limits.UNPACKED_RATIO * packed):
+        raise InputError(f"the file unpacks to more than {limits.UNPACKED_RATIO} times its size.", source)
