@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
@@ -12,14 +13,18 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 
-def chunks(column: pa.Array | pa.ChunkedArray) -> list[pa.Array]:
-    return list(column.chunks) if isinstance(column, pa.ChunkedArray) else [column]
+def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """A column as one array, copied only if it is in several chunks."""
+    if isinstance(column, pa.Array):
+        return column
+    if column.num_chunks > 1:
+        return column.combine_chunks()
+    return column.chunk(0) if column.num_chunks else pa.nulls(0, column.type)
 
 
 def to_numpy(column: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
     """Numbers without nulls, as an array that must not be written to."""
-    parts = [np.from_dlpack(chunk) for chunk in chunks(column) or [pa.nulls(0, column.type)]]
-    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+    return np.from_dlpack(whole(column))
 
 
 def from_numpy(values: NDArray[Any]) -> pa.Array:
@@ -38,12 +43,17 @@ def strings(values: Sequence[str]) -> pa.Array:
 
 def encode(column: pa.ChunkedArray) -> tuple[Ints, pa.Array]:
     """A code for each text, and the distinct texts that the codes point to."""
-    encoded = column.dictionary_encode().combine_chunks()
+    encoded = whole(column.dictionary_encode())
     return to_numpy(encoded.indices), encoded.dictionary.cast(pa.large_string())
 
 
 def positions(column: pa.Array | pa.ChunkedArray, among: pa.Array) -> Ints:
     """Where each text stands in `among`; −1 for one that is not there."""
-    import pyarrow.compute as pc
-
     return to_numpy(pc.index_in(column, among).fill_null(from_numpy(np.array([-1], np.int32))[0]))
+
+
+def take(column: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
+    """`column.take` for rows in rising order, without first copying all the chunks into one."""
+    keep = np.zeros(len(column), bool)
+    keep[rows] = True
+    return column.filter(from_numpy(keep))

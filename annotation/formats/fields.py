@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from annotation.errors import InputError
 from annotation.formats.arrays import Flags, Floats, Ints, from_numpy, to_numpy
 
-_BLOCK_BYTES = 1 << 21
+_BLOCK_BYTES = 1 << 20
 
 
 class Block(NamedTuple):
@@ -49,7 +49,7 @@ class Fields:
         blank = block.data <= ord(" ")
         # The cuts fall one byte early, so from here on the leading line feed is left out.
         cuts, data = np.flatnonzero(blank[1:] != blank[:-1]), block.data[1:]
-        bounds = np.searchsorted(cuts, np.flatnonzero(block.data == ord("\n")))
+        bounds = _cuts_before(cuts, np.flatnonzero(block.data == ord("\n")))
         width = np.diff(bounds) >> 1
         lines = np.flatnonzero(width)
         lines = lines[data[cuts[bounds[lines]]] != ord("#")]
@@ -84,6 +84,19 @@ class Fields:
         if len(wrong):
             problem = f"expected {least} fields ({layout}), but found {self.width[wrong[0]]}."
             raise InputError(problem, self.source, int(self.line[wrong[0]]))
+
+
+def _cuts_before(cuts: Ints, feeds: Ints) -> Ints:
+    """How many cuts come before each line feed. Lines nearly always have equally many, so try that first."""
+    each, left = divmod(len(cuts), len(feeds) - 1)
+    if (
+        each
+        and not left
+        and (cuts[::each] >= feeds[:-1]).all()
+        and (cuts[each - 1 :: each] < feeds[1:]).all()
+    ):
+        return np.arange(0, len(cuts) + 1, each)
+    return np.searchsorted(cuts, feeds)
 
 
 def _number(text: str) -> float:

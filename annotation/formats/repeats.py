@@ -1,12 +1,13 @@
 """Find the rows of a table that repeat a key, quickly enough for runs of millions of lines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from annotation.formats.arrays import Ints, encode, from_numpy, to_numpy
+from annotation.formats.arrays import Ints, encode, take
 from annotation.formats.parallel import in_parallel
 
 Hashes = NDArray[np.uint64]
@@ -17,39 +18,50 @@ _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 def first_rows(table: pa.Table, keys: Sequence[str]) -> tuple[Ints, Ints]:
     """The rows whose text in `keys` stood in an earlier row too, and for each the first such row."""
-    table = table.select(keys)
-    hashes = _hash_rows(table)
-    hashes.sort()
-    shared = hashes[1:][hashes[1:] == hashes[:-1]]
-    if not len(shared):
-        return np.empty(0, np.int64), np.empty(0, np.int64)
+    code, _ = encode(table[keys[0]])
+    others = table.select(keys[1:]).columns
+
+    def suspects_in(part: tuple[int, int]) -> Ints:
+        start, end = part
+        hashes = _mix(code[start:end].astype(np.uint64))
+        for column in others:
+            hashes = _mix(hashes + np.concatenate([*map(_hash, filter(len, column[start:end].chunks))]))
+        return start + _sharing(hashes)
+
+    suspects = np.concatenate([np.empty(0, np.int64), *in_parallel(suspects_in, _parts(code))])
     # A hash only finds suspects. The text decides.
-    suspects = np.flatnonzero(np.isin(_hash_rows(table), shared))
-    group = np.zeros(len(suspects), np.int64)
-    for column in table.take(from_numpy(suspects)).columns:
-        code, texts = encode(column)
-        _, first, group = np.unique(group * len(texts) + code, return_index=True, return_inverse=True)
-    again = suspects != suspects[first[group]]
-    return suspects[again], suspects[first[group]][again]
+    _, first, group = np.unique(code[suspects], return_index=True, return_inverse=True)
+    for column in others:
+        text, texts = encode(take(column, suspects))
+        _, first, group = np.unique(group * len(texts) + text, return_index=True, return_inverse=True)
+    firsts = suspects[first[group]]
+    return suspects[suspects != firsts], firsts[suspects != firsts]
 
 
-def _hash_rows(table: pa.Table) -> Hashes:
-    batches = table.to_batches(1 << 16)
-    hashes = np.zeros(len(table), np.uint64)
-
-    def fill(part: tuple[pa.RecordBatch, Hashes]) -> None:
-        batch, out = part
-        for column in batch.columns:
-            out[:] = _mix(out) + _hash_texts(column)
-
-    parts = np.split(hashes, np.cumsum([len(batch) for batch in batches], dtype=np.int64))
-    list(in_parallel(fill, [part for part in zip(batches, parts, strict=False) if len(part[0])]))
-    return hashes
+def _parts(code: Ints) -> Iterable[tuple[int, int]]:
+    """Stretches that share no code. Where each code's rows stand together, they fit the processor's cache."""
+    together = (code[1:] >= code[:-1]).all()
+    starts = np.searchsorted(code, code[:: 1 << 16]).tolist() if together else []
+    return pairwise(sorted({0, *starts, len(code)}))
 
 
-def _hash_texts(texts: pa.Array) -> Hashes:
-    if pa.types.is_dictionary(texts.type):
-        return _hash_texts(texts.dictionary)[to_numpy(texts.indices)]
+def _sharing(hashes: Hashes) -> Ints:
+    """The rows whose hash is not theirs alone. A sieve on the first bits spares sorting most of them."""
+    bits = min(len(hashes).bit_length() + 2, 24)
+    slot = (hashes >> np.uint64(64 - bits)).view(np.int64)
+    rows = np.arange(len(hashes), dtype=np.int32)
+    owner = np.empty(1 << bits, np.int32)
+    owner[slot] = rows
+    owners = owner[slot]
+    ousted = np.flatnonzero(owners != rows)
+    sifted, of_owners = hashes[ousted], hashes[owners[ousted]]
+    shared = sifted[sifted == of_owners]
+    sifted.sort()
+    shared = np.concatenate([shared, sifted[1:][sifted[1:] == sifted[:-1]]])
+    return np.flatnonzero(np.isin(hashes, shared)) if len(shared) else ousted[:0]
+
+
+def _hash(texts: pa.Array) -> Hashes:
     texts = texts.cast(pa.large_string())
     _, offset_buffer, data = texts.buffers()
     offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]

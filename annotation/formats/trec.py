@@ -26,6 +26,7 @@ _SWAPPED = "Are the files swapped? The qrels come first, then the runs."
 def read_run(stream: IO[bytes], source: str) -> pa.Table:
     """`query_id` (dictionary-encoded), `doc_id` and `score`. The rank counts only where there is no score."""
     run, width = _read(stream, source, _run_rows)
+    run = run.set_column(0, "query_id", run["query_id"].combine_chunks())
     rows, firsts = first_rows(run, _PAIR)
     if len(rows):
         raise _repeat(run, rows[0], firsts[0], source, "is listed twice", "A run ranks each passage once.")

@@ -7,7 +7,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annotation.formats.arrays import Flags, Floats, Ints, encode, from_numpy, positions, strings, to_numpy
+from annotation.formats.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    encode,
+    from_numpy,
+    positions,
+    strings,
+    take,
+    to_numpy,
+    whole,
+)
 from annotation.metrics.order import ranks
 
 
@@ -23,7 +34,7 @@ class Qrels:
     @classmethod
     def from_table(cls, table: pa.Table) -> "Qrels":
         """From `query_id`, `doc_id` and `relevance`, which may be null. Pair i is row i."""
-        query, query_ids = encode(table["query_id"])
+        query, query_ids = encode(table["query_id"].cast(pa.large_string()))
         grade = table["relevance"].cast(pa.float64()).fill_null(from_numpy(np.array([np.nan]))[0])
         return cls(query_ids.to_pylist(), query, to_numpy(grade), table["doc_id"])
 
@@ -52,15 +63,15 @@ class Qrels:
         docs, keys, pairs = self._index
         run_query, run_query_ids = encode(run["query_id"])
         own = positions(run_query_ids, strings(self.query_ids)).astype(np.int64)
-        doc = positions(run["doc_id"], docs)
-        rows = np.flatnonzero(doc >= 0)
-        key = own[run_query[rows]] * len(docs) + doc[rows]
+        rows = to_numpy(pc.indices_nonzero(whole(pc.is_in(run["doc_id"], docs)))).astype(np.int64)
+        key = own[run_query[rows]] * len(docs) + positions(take(run["doc_id"], rows), docs)
         at = np.searchsorted(keys, key) % max(len(keys), 1)
         found = keys[at] == key
+        rank, sizes = ranks(run, run_query, len(own), rows[found])
         retrieved = np.zeros(len(self.query_ids), np.int64)
-        retrieved[own[own >= 0]] = np.bincount(run_query, minlength=len(own))[own >= 0]
-        ranking = Ranking.of(self, pairs[at[found]], ranks(run, run_query, rows[found]), retrieved)
-        return replace(ranking, other_queries=pc.filter(run_query_ids, from_numpy(own < 0)).to_pylist())
+        retrieved[own[own >= 0]] = sizes[own >= 0]
+        others = run_query_ids.filter(from_numpy((own < 0) & (sizes > 0))).to_pylist()
+        return replace(Ranking.of(self, pairs[at[found]], rank, retrieved), other_queries=tuple(others))
 
     @cached_property
     def _index(self) -> tuple[pa.Array, Ints, Ints]:
@@ -80,7 +91,7 @@ class Ranking:
     rank: Ints
     retrieved: Ints
     """For each query, the length of the run's list, with the passages that the qrels do not know."""
-    other_queries: tuple[str, ...] | list[str] = ()
+    other_queries: tuple[str, ...] = ()
     """The run's queries that are not in the qrels."""
 
     @classmethod
