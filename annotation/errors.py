@@ -20,3 +20,7 @@ class NotFoundError(AnnotationError, LookupError):
 
 class StorageError(AnnotationError):
     """The database is locked, full, damaged or out of reach. Nothing was saved."""
+
+
+class BusyError(StorageError):
+    """Another writer, such as a large import, held the database for longer than the caller would wait."""

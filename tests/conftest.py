@@ -15,3 +15,23 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public data sets are not in ../shared/data")
     return folder
+
+
+@pytest.fixture
+def db(tmp_path):
+    """Where a new database may be made."""
+    return str(tmp_path / "test.db")
+
+
+@pytest.fixture
+def workspace(db):
+    from annotation import Workspace
+
+    with Workspace(db) as opened:
+        yield opened
+
+
+@pytest.fixture
+def project(workspace):
+    """An empty project on the graded scale."""
+    return workspace.create_project("study")

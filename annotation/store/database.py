@@ -1,0 +1,76 @@
+"""An open database, and the two kinds of transaction on it."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from annotation.errors import BusyError
+from annotation.store import faults
+from annotation.store.engines import make_engine, parse_location
+
+PATIENCE_SECONDS = 45.0
+
+
+class Database:
+    """Use `annotation.store.schema.open_database`, which also brings the schema up to date."""
+
+    def __init__(self, location: str | Path) -> None:
+        self.url = parse_location(location)
+        self.path = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
+        # The query string may hold a password too.
+        self.name = str(self.path or self.url.set(drivername="postgresql", query={}))
+        self.engine = make_engine(self.url)
+        self._turn = threading.Lock()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """Sees the database as it was at one moment, and holds up nobody."""
+        with faults.explained(self.name), self.engine.connect() as connection:
+            connection.exec_driver_sql(
+                "BEGIN" if self.path else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+            )
+            yield connection
+
+    @contextmanager
+    def write(self, patience: float = PATIENCE_SECONDS) -> Iterator[Connection]:
+        """All or nothing. On SQLite it is the only writer; on PostgreSQL the caller locks what it needs."""
+        deadline = time.monotonic() + patience
+        with (
+            faults.explained(self.name),
+            self._take_turn(patience) if self.path else nullcontext(),
+            self.engine.connect() as connection,
+        ):
+            if self.path:
+                self._begin_immediately(connection, deadline)
+            else:
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = {round(patience * 1000)}")
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def _take_turn(self, patience: float) -> Iterator[None]:
+        # Threads wake at once from this lock, where SQLite's own would have them sleep and poll.
+        if not self._turn.acquire(timeout=patience):
+            raise BusyError(f"The database {self.name} {faults.BUSY}")
+        try:
+            yield
+        finally:
+            self._turn.release()
+
+    def _begin_immediately(self, connection: Connection, deadline: float) -> None:
+        # No timeout rescues a read that turns into a write, so a writer takes the lock before it reads.
+        while True:
+            try:
+                with faults.explained(self.name):
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return
+            except BusyError:
+                if time.monotonic() >= deadline:
+                    raise

@@ -1,0 +1,58 @@
+"""Connections to SQLite and PostgreSQL, set up so that a commit is on disk when it returns."""
+
+import sqlite3
+from pathlib import Path
+
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from annotation.errors import AnnotationError, InputError
+
+SQLITE_WAIT_SECONDS = 5
+
+
+def parse_location(location: str | Path) -> URL:
+    """A file's path, `sqlite:///path` or `postgresql://…`."""
+    if "://" not in str(location):
+        location = URL.create("sqlite", database=str(location)).render_as_string()
+    try:
+        url = make_url(str(location))
+    except (ArgumentError, ValueError):
+        raise InputError("The database's address is not a valid URL.") from None
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+        raise InputError("The database must be a file's path or a postgresql:// URL.")
+    return URL.create("sqlite", database=str(Path(url.database or "").expanduser().absolute()))
+
+
+def make_engine(url: URL) -> Engine:
+    return _sqlite(url) if url.drivername == "sqlite" else _postgresql(url)
+
+
+def _sqlite(url: URL) -> Engine:
+    # With no isolation level the driver begins nothing itself: `Database` says how each transaction begins.
+    engine = create_engine(
+        url, connect_args={"isolation_level": None, "timeout": SQLITE_WAIT_SECONDS}, max_overflow=-1
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        for pragma in (
+            "synchronous=FULL",
+            "foreign_keys=ON",
+            "cache_size=-32000",
+            "journal_size_limit=67108864",
+        ):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _postgresql(url: URL) -> Engine:
+    try:
+        return create_engine(
+            url, pool_pre_ping=True, pool_size=10, max_overflow=20, connect_args={"connect_timeout": 10}
+        )
+    except ImportError:
+        raise AnnotationError('PostgreSQL needs the extra "postgres": pip install ".[postgres]"') from None

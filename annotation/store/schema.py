@@ -1,0 +1,48 @@
+"""Opens a database at the current schema, migrating it if it is older."""
+
+import time
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect, text
+
+from annotation.errors import NotFoundError, StorageError
+from annotation.store.backup import back_up
+from annotation.store.database import Database
+from annotation.store.migrations import migrate, revisions
+
+
+def open_database(location: str | Path, *, create: bool = True) -> Database:
+    database = Database(location)
+    if database.path and not create and not database.path.exists():
+        raise NotFoundError(
+            f"There is no database at {database.name}. Start one with `annotation create NAME`, "
+            "or name another with --db."
+        )
+    with database.read() as connection:
+        found = _revision(connection, database.name)
+    if found != revisions()[-1]:
+        if found:
+            back_up(database, _backup_path(database, found))
+        migrate(database)
+    return database
+
+
+def _revision(connection: Connection, name: str) -> str | None:
+    """None for an empty database. One that this version cannot read is refused."""
+    names = inspect(connection).get_table_names()
+    if not names:
+        return None
+    if not {"alembic_version", "judgment"} <= set(names):
+        raise StorageError(f"{name} is another program's database. It was left untouched.")
+    found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if found not in revisions():
+        raise StorageError(
+            f"The database {name} was made by a newer version of annotation. "
+            "It was left untouched; upgrade annotation to open it."
+        )
+    return found
+
+
+def _backup_path(database: Database, revision: str) -> Path:
+    beside = database.path or Path(f"{database.url.database}.db")
+    return beside.with_name(f"{beside.name}.format-{revision}.{time.time_ns()}.backup")

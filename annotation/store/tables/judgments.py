@@ -1,0 +1,60 @@
+"""What people said. Judgments and decisions are only ever appended; the latest by (`made_at`, `pk`) counts."""
+
+from sqlalchemy import CheckConstraint, Index, UniqueConstraint
+
+from annotation.store.tables.base import Record, key_of, now, partial_index
+
+
+class Judgment(Record, table=True):
+    __table_args__ = (
+        CheckConstraint("kind IN ('label', 'cannot', 'skip', 'undo')", name="kind"),
+        CheckConstraint("(kind = 'label') = (label IS NOT NULL)", name="label"),
+        Index("ix_judgment_pair", "pair_pk", "judge_pk", "made_at"),
+        partial_index("ix_judgment_sent", "judge_pk", "uid", where="uid IS NOT NULL", unique=True),
+        partial_index("ix_judgment_skipped", "judge_pk", "made_at", where="kind = 'skip'"),
+    )
+
+    project_pk: int = key_of("project", index=True)
+    pair_pk: int = key_of("pair")
+    judge_pk: int = key_of("judge", index=True)
+    kind: str
+    label: int | None = None
+    purpose: str = "regular"
+    """Why the judge got the pair: `regular`, `tiebreak` (others disagreed), `gold` (a check) or `practice`."""
+    spent_ms: int | None = None
+    made_at: int = now()
+    uid: str | None = None
+    """Made by the sender, so that a resend is stored once. None for a label from a file."""
+    note: str | None = None
+    """For `cannot`, the reason."""
+
+
+class Decision(Record, table=True):
+    """A lead's word on a pair, which outranks the judges' labels. `cannot` keeps the pair out of the qrels."""
+
+    __table_args__ = (
+        CheckConstraint("kind IN ('review', 'gold', 'cannot', 'undo')", name="kind"),
+        CheckConstraint("(kind IN ('review', 'gold')) = (label IS NOT NULL)", name="label"),
+        UniqueConstraint("judge_pk", "uid"),
+    )
+
+    project_pk: int = key_of("project", index=True)
+    pair_pk: int = key_of("pair", index=True)
+    judge_pk: int = key_of("judge")
+    kind: str
+    label: int | None = None
+    made_at: int = now()
+    uid: str | None = None
+    note: str | None = None
+
+
+class Reservation(Record, table=True):
+    """A pair that a judge holds, for as long as the judge's lease runs. They are shown in `pk` order."""
+
+    __table_args__ = (UniqueConstraint("pair_pk", "judge_pk"),)
+
+    project_pk: int = key_of("project")
+    pair_pk: int = key_of("pair")
+    judge_pk: int = key_of("judge", index=True)
+    purpose: str
+    """`regular`, `gold` or `practice`. Only a regular one takes a seat."""

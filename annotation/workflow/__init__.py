@@ -1,0 +1,1 @@
+"""What people do: import, pool, queue, judge, review, invite, export."""

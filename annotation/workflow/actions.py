@@ -1,0 +1,86 @@
+"""What a judge or reviewer sends, and the checks that it passes before it is stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from annotation import clock
+from annotation.errors import AnnotationError, InputError, NotFoundError
+from annotation.store import tables as t
+from annotation.workflow import seats
+from annotation.workflow.scope import PROJECT, Tx
+
+MAX_NOTE = 5_000
+
+_FIND = select(t.pair.c.pk, t.pair.c.query_pk, t.pair.c.gold).where(
+    t.pair.c.query_pk
+    == select(t.query.c.pk)
+    .where(t.query.c.project_pk == PROJECT, t.query.c.query_id == bindparam("query_id"))
+    .scalar_subquery(),
+    t.pair.c.passage_pk
+    == select(t.passage.c.pk)
+    .where(t.passage.c.project_pk == PROJECT, t.passage.c.doc_id == bindparam("doc_id"))
+    .scalar_subquery(),
+)
+
+
+@dataclass(frozen=True)
+class Action:
+    query_id: str
+    doc_id: str
+    kind: str = "label"
+    label: Any = None
+    note: str | None = None
+    spent_ms: int | None = None
+    made_at: int | None = None
+    """When it was done, by the server's clock, if that was before it was sent."""
+    uid: str | None = None
+
+    def time_after(self, previous: Any | None) -> int:
+        """Its place in time. One that was held up on another device falls before a later correction."""
+        now = clock.now()
+        if previous is not None and previous.made_at >= now:  # The clock was set back.
+            return int(previous.made_at)
+        return now if self.made_at is None else min(self.made_at, now)
+
+
+def find_pair(tx: Tx, query_id: object, doc_id: object) -> Any:
+    """The pair's `pk`, `query_pk` and `gold`."""
+    if row := tx.execute(_FIND, query_id=_storable(str(query_id)), doc_id=_storable(str(doc_id))).first():
+        return row
+    raise NotFoundError(f'Query "{query_id}" and passage "{doc_id}" are not a pair in this project.')
+
+
+def admit(
+    tx: Tx, actions: Sequence[Action], kinds: dict[str, bool]
+) -> tuple[list[tuple[Action, Any]], dict[int, AnnotationError]]:
+    """The valid actions with their pairs, which are now locked, and the others' errors by position.
+
+    `kinds` are those allowed, and whether each carries a label.
+    """
+    admitted, refused = [], {}
+    for position, action in enumerate(actions):
+        try:
+            admitted.append((_checked(tx, action, kinds), find_pair(tx, action.query_id, action.doc_id)))
+        except (InputError, NotFoundError) as error:
+            refused[position] = error
+    seats.lock(tx, [pair for _, pair in admitted])
+    return admitted, dict(refused)
+
+
+def _checked(tx: Tx, action: Action, kinds: dict[str, bool]) -> Action:
+    if action.kind not in kinds:
+        raise InputError(f'Unknown kind of answer "{action.kind}".')
+    note = _storable(action.note or "").strip()
+    if len(note) > MAX_NOTE:
+        raise InputError(f"A note may have up to {MAX_NOTE:,} characters.")
+    label = tx.settings.scale.grade(action.label) if kinds[action.kind] else None
+    spent = None if action.spent_ms is None else min(max(action.spent_ms, 0), clock.DAY)
+    return replace(action, label=label, note=note or None, spent_ms=spent)
+
+
+def _storable(text: str) -> str:
+    """Neither database takes half a surrogate pair, and PostgreSQL takes no NUL."""
+    return text.encode(errors="replace").decode().replace("\0", "\N{REPLACEMENT CHARACTER}")

@@ -1,0 +1,76 @@
+"""Mixes gold pairs into a judge's queue, so that nothing tells them from the others."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import bindparam, exists, select
+
+from annotation.store import tables as t
+from annotation.workflow import seats, standing
+from annotation.workflow.scope import PROJECT, Tx
+
+# While there is no gold to give, no more than this is saved up, lest it all come at once later.
+_MOST_DUE = 10.0
+
+_gold = select(t.pair.c.pk).where(t.pair.c.project_pk == PROJECT, seats.GOLD, seats.HAS_TEXT)
+# Whoever decided a pair at the review desk knows its answer.
+_unseen = _gold.where(
+    standing.NEW_TO_JUDGE,
+    ~exists().where(
+        t.decision.c.pair_pk == t.pair.c.pk,
+        t.decision.c.judge_pk + 0 == bindparam("judge"),
+        t.decision.c.uid.is_not(None),
+    ),
+).limit(bindparam("count"))
+_IN_QUERY = _unseen.where(t.pair.c.query_pk == bindparam("query"))
+_ANYWHERE = _unseen.order_by(t.pair.c.query_pk)
+_explained = exists().where(
+    t.decision.c.pair_pk == t.pair.c.pk, standing.DECIDED, t.decision.c.note.is_not(None)
+)
+_practice = _gold.order_by(_explained.desc(), t.pair.c.lot).limit(bindparam("practice")).correlate(None)
+_PRACTICE = (
+    select(t.pair.c.pk)
+    .where(t.pair.c.pk.in_(_practice), standing.NEW_TO_JUDGE)
+    .order_by(t.pair.c.query_pk)
+    .limit(bindparam("count"))
+)
+
+
+class Mixer:
+    """Gives (pair, purpose) lists for one judge. `due` is how many gold pairs the judge is owed."""
+
+    def __init__(self, tx: Tx, judge: Any) -> None:
+        self.tx, self.judge_pk = tx, judge.pk
+        self.due: float = judge.gold_due
+
+    def practice(self, room: int) -> list[tuple[int, str]]:
+        """What is left of the practice round: the same gold pairs for everyone, those with a reason first."""
+        if not self.tx.settings.practice:
+            return []
+        found = self.tx.execute(
+            _PRACTICE, judge=self.judge_pk, practice=self.tx.settings.practice, count=room
+        )
+        return [(pair_pk, "practice") for pair_pk in found.scalars()]
+
+    def mix(self, query_pk: int, regular: Sequence[int], room: int) -> list[tuple[int, str]]:
+        """The query's regular pairs, with gold pairs of the same query at random places among them."""
+        rate = self.tx.settings.gold_rate
+        earned = rate / (1 - rate)
+        mixed = self._draw(_IN_QUERY, min(room, int(self.due)), query=query_pk) if regular else []
+        kept = [(pair_pk, "regular") for pair_pk in regular[: room - len(mixed)]]
+        self.due = min(_MOST_DUE, self.due + earned * len(kept))
+        for pair in mixed:
+            kept.insert(random.randint(0, len(kept)), pair)
+        return kept
+
+    def overdue(self, room: int) -> list[tuple[int, str]]:
+        """Gold pairs of any query, to go between two queries, where the judge's own had too few."""
+        return self._draw(_ANYWHERE, min(room, int(self.due))) if self.due >= 2 else []
+
+    def _draw(self, statement: Any, count: int, **where: int) -> list[tuple[int, str]]:
+        if not count:
+            return []
+        found = self.tx.execute(statement, judge=self.judge_pk, count=count, **where).scalars().all()
+        self.due -= len(found)
+        return [(pair_pk, "gold") for pair_pk in found]

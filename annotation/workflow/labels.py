@@ -1,0 +1,207 @@
+"""A whole project's pairs, labels and consensus as Arrow tables.
+
+They are kept between calls, and only new judgments are read again. They need a `Scope.read` transaction.
+All come sorted by `query_id` and `doc_id`, unless said otherwise.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from sqlalchemy import and_, select
+
+from annotation.agreement import consensus as rules
+from annotation.store import bulk
+from annotation.store import tables as t
+from annotation.workflow import people, standing
+from annotation.workflow.scope import Tx
+
+T = TypeVar("T")
+
+_IDS = ["query_id", "doc_id"]
+
+
+def version(tx: Tx) -> Hashable:
+    """Differs whenever anything in this module would."""
+    return tx.revision, tx.count(t.judgment), tx.count(t.decision)
+
+
+def derived(tx: Tx, name: Hashable, make: Callable[[], T]) -> T:
+    """`make()`, kept until a label, a decision or the project changes."""
+    return tx.cached(name, version(tx), make)
+
+
+def pairs(tx: Tx) -> pa.Table:
+    """query_id, doc_id, pair_pk, query_pk, passage_pk, lot, pooled, has_text (of both query and passage)."""
+
+    def read() -> pa.Table:
+        columns = t.pair.c
+        has_text = and_(t.query.c.text.is_not(None), t.passage.c.text.is_not(None)).label("has_text")
+        statement = (
+            select(t.query.c.query_id, t.passage.c.doc_id, columns.pk.label("pair_pk"), columns.query_pk)
+            .add_columns(columns.passage_pk, columns.lot, columns.pooled, has_text)
+            .join_from(t.pair, t.query)
+            .join(t.passage, t.passage.c.pk == columns.passage_pk)
+            .where(columns.project_pk == tx.project_pk)
+        )
+        return bulk.scan(tx.connection, statement).sort_by([(name, "ascending") for name in _IDS])
+
+    return tx.cached("pairs", tx.revision, read)
+
+
+def pair_rows(tx: Tx, pair_pks: pa.ChunkedArray) -> NDArray[np.int64]:
+    """Where each of these keys stands in `pairs`."""
+
+    def index() -> tuple[int, NDArray[np.int64]]:
+        keys = pairs(tx)["pair_pk"].to_numpy()
+        first, last = (keys.min(), keys.max()) if len(keys) else (0, 0)
+        rows = np.zeros(last - first + 1, np.int64)
+        rows[keys - first] = np.arange(len(keys))
+        return first, rows
+
+    first, rows = tx.cached("pair rows", tx.revision, index)
+    found: NDArray[np.int64] = rows[pair_pks.to_numpy() - first]
+    return found
+
+
+def log(tx: Tx) -> pa.Table:
+    """Every judgment ever made, in no set order and without notes.
+
+    judgment_pk, pair_pk, judge_pk, kind, label, purpose, spent_ms, made_at, imported.
+    """
+    count = tx.count(t.judgment)
+
+    def read(after_pk: int) -> pa.Table:
+        columns = t.judgment.c
+        statement = (
+            select(
+                columns.pk.label("judgment_pk"),
+                columns.pair_pk,
+                columns.judge_pk,
+                columns.kind,
+                columns.label,
+            )
+            .add_columns(
+                columns.purpose, columns.spent_ms, columns.made_at, columns.uid.is_(None).label("imported")
+            )
+            .where(columns.project_pk == tx.project_pk, columns.pk > after_pk)
+        )
+        return bulk.scan(tx.connection, statement)
+
+    def extend() -> pa.Table:
+        if known := tx.last_cached("log"):
+            whole = pa.concat_tables([known, read(pc.max(known["judgment_pk"]).as_py())])
+            if len(whole) == count:  # PostgreSQL may commit a lower key after a higher one.
+                return whole.combine_chunks()
+        return read(0)
+
+    return tx.cached("log", count, extend)
+
+
+def latest(tx: Tx, judgments: pa.Table) -> pa.Table:
+    """Of rows like those of `log`, each judge's last for each pair."""
+    judges, judge = np.unique(judgments["judge_pk"].to_numpy(), return_inverse=True)
+    key = pair_rows(tx, judgments["pair_pk"]) * len(judges) + judge
+    order = np.argsort(key)
+    again = np.flatnonzero(np.diff(key[order]) == 0)
+    # Only the few pairs that a judge came back to need sorting by time.
+    places = np.union1d(again, again + 1)
+    rows = order[places]
+    by_time = (judgments[name].to_numpy()[rows] for name in ("judgment_pk", "made_at"))
+    order[places] = rows[np.lexsort((*by_time, key[rows]))]
+    return judgments.take(np.delete(order, again))
+
+
+def answers(tx: Tx) -> pa.Table:
+    """Each judge's standing label or "can't judge" (a null label) for each pair. Practice is not in it.
+
+    query_id, doc_id, judge, left_out, and the columns of `log`.
+    """
+
+    def make() -> pa.Table:
+        rows = latest(tx, log(tx))
+        rows = rows.filter(pc.field("kind").isin(["label", "cannot"]) & (pc.field("purpose") != "practice"))
+        team = people.everyone(tx)
+        judge = pc.index_in(rows["judge_pk"], pa.array([row.pk for row in team], pa.int64()))
+        names = pa.array([row.name for row in team], pa.large_string()).take(judge)
+        left_out = pa.array([row.left_out for row in team], pa.bool_()).take(judge)
+        return with_ids(tx, rows.add_column(0, "judge", names).add_column(1, "left_out", left_out))
+
+    return derived(tx, "answers", make)
+
+
+def counted(tx: Tx) -> pa.Table:
+    """The rows of `answers` that make the consensus: labels by judges who are not left out."""
+    return derived(
+        tx, "counted", lambda: answers(tx).filter(pc.field("label").is_valid() & ~pc.field("left_out"))
+    )
+
+
+def independent(tx: Tx) -> pa.Table:
+    """The rows of `counted` on which agreement may be measured: not those asked for because others disagreed."""
+    return derived(tx, "independent", lambda: counted(tx).filter(pc.field("purpose") != "tiebreak"))
+
+
+def decisions(tx: Tx) -> pa.Table:
+    """The standing decisions, in no set order. `kind` is review, gold or cannot (a null label).
+
+    query_id, doc_id, pair_pk, decision_pk, judge, kind, label, note, made_at.
+    """
+
+    def read() -> pa.Table:
+        columns = t.decision.c
+        statement = (
+            select(
+                columns.pair_pk, columns.pk.label("decision_pk"), t.judge.c.name.label("judge"), columns.kind
+            )
+            .add_columns(columns.label, columns.note, columns.made_at)
+            .join_from(t.decision, t.judge)
+            .where(columns.project_pk == tx.project_pk, standing.DECIDED)
+        )
+        return with_ids(tx, bulk.read(tx.connection, statement))
+
+    return derived(tx, "decisions", read)
+
+
+def consensus(tx: Tx) -> pa.Table:
+    """The qrels: query_id, doc_id, relevance, labels (how many), disputed, source (judges, review, gold), pair_pk."""
+
+    def make() -> pa.Table:
+        every, given, decided = pairs(tx), counted(tx), decisions(tx)
+        agreed = rules.consensus(
+            pair_rows(tx, given["pair_pk"]),
+            given["label"].to_numpy(),
+            every["lot"].to_numpy() & 1,
+            tx.settings.consensus,
+            tx.settings.scale.relevant_from,
+        )
+        relevance, disputed = agreed.label.astype(np.int64), agreed.disputed.copy()
+        source = np.zeros(len(every), np.int8)
+        rows = pair_rows(tx, decided["pair_pk"])
+        relevance[rows] = decided["label"].fill_null(rules.NO_LABEL).to_numpy()
+        disputed[rows] = False
+        source[rows] = 1 + pc.equal(decided["kind"], "gold").to_numpy()
+        columns = {
+            "relevance": relevance,
+            "labels": agreed.labels,
+            "disputed": disputed,
+            "source": pa.array(["judges", "review", "gold"], pa.large_string()).take(source),
+            "pair_pk": every["pair_pk"],
+        }
+        return pa.table({name: every[name] for name in _IDS} | columns).filter(relevance != rules.NO_LABEL)
+
+    return derived(tx, "consensus", make)
+
+
+def qrels(tx: Tx) -> pa.Table:
+    """query_id, doc_id, relevance."""
+    return consensus(tx).select([*_IDS, "relevance"])
+
+
+def with_ids(tx: Tx, table: pa.Table) -> pa.Table:
+    """Puts `query_id` and `doc_id` in front of a table that has `pair_pk`."""
+    ids = pairs(tx).select(_IDS).take(pair_rows(tx, table["pair_pk"]))
+    return table.add_column(0, "query_id", ids["query_id"]).add_column(1, "doc_id", ids["doc_id"])

@@ -1,0 +1,30 @@
+"""Judging orders: which pooled pairs are asked for next."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from annotation.errors import InputError
+from annotation.workflow.scope import Scope, Tx
+
+
+@dataclass(frozen=True)
+class Order:
+    question: str
+    """What a lead who picks this order wants."""
+    description: str
+    follow: Callable[[Tx, Collection[int] | None], Collection[int]] = lambda tx, query_pks: ()
+    """Runs in the transaction that stored answers on these queries (None: anything may have changed).
+    Sets `pair.asked` and returns the pairs that it changed. It holds the write lock, so it must be quick."""
+    plan: Callable[[Scope], None] = lambda scope: None
+    """Runs outside any lock, before pairs are handed out. May be slow, but returns at once if nothing is due."""
+
+
+ORDERS = {
+    "pool": Order("Build reusable qrels", "Judge every pooled pair, query by query."),
+}
+
+
+def named(name: str) -> Order:
+    if name not in ORDERS:
+        raise InputError(f'Unknown order "{name}". Use {", ".join(ORDERS)}.')
+    return ORDERS[name]

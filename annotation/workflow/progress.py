@@ -1,0 +1,121 @@
+"""How far a project has come."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from sqlalchemy import ColumnElement, Table, func, select
+
+from annotation import clock
+from annotation.store import tables as t
+from annotation.workflow import labels, people, seats
+from annotation.workflow.scope import PROJECT, Tx
+
+
+@dataclass(frozen=True)
+class Status:
+    queries: int
+    passages: int
+    """Those whose text is there."""
+    pairs: int
+    """In the pool."""
+    runs: int
+    judges: int
+    """Who have answered at least once."""
+    judgments: int
+    """Each judge's current labels."""
+    cannot_judge: int
+    judged_pairs: int
+    """Pairs in the qrels."""
+    labels_needed: int
+    """To finish what is asked for now."""
+    waiting_for_text: int
+    disputed: int
+    gold: int
+    model_labels: int
+
+
+def status(tx: Tx) -> Status:
+    def count(table: Table, *where: ColumnElement[bool]) -> int:
+        return int(tx.execute(select(func.count()).where(table.c.project_pk == PROJECT, *where)).scalar_one())
+
+    pooled = labels.pairs(tx).select(["pooled", "has_text"]).filter(pc.field("pooled"))
+    answers, qrels = labels.answers(tx), labels.consensus(tx)
+    free = tx.execute(
+        select(func.sum(t.pair.c.free)).where(t.pair.c.project_pk == PROJECT, seats.OPEN)
+    ).scalar()
+    return Status(
+        queries=count(t.query),
+        passages=count(t.passage) - count(t.passage, t.passage.c.text.is_(None)),
+        pairs=len(pooled),
+        runs=count(t.run),
+        judges=pc.count_distinct(answers["judge_pk"]).as_py(),
+        judgments=len(answers) - answers["label"].null_count,
+        cannot_judge=answers["label"].null_count,
+        judged_pairs=len(qrels),
+        labels_needed=(free or 0) + count(t.reservation, t.reservation.c.purpose == "regular"),
+        waiting_for_text=len(pooled) - _trues(pooled["has_text"]),
+        disputed=_trues(qrels["disputed"]),
+        gold=_trues(pc.equal(qrels["source"], "gold")),
+        model_labels=count(t.model_label),
+    )
+
+
+def team(tx: Tx) -> pa.Table:
+    """judge, role, state, left_out, labels, seconds (the median per label, where timed), last_label_at."""
+    answers = labels.answers(tx)
+    given = answers.select(["judge_pk", "label", "spent_ms", "made_at"]).filter(pc.field("label").is_valid())
+    totals = given.group_by("judge_pk").aggregate(
+        [("label", "count"), ("made_at", "max"), ("spent_ms", "approximate_median")]
+    )
+    by_judge = {row["judge_pk"]: row for row in totals.to_pylist()}
+    valid = select(t.credential.c.judge_pk, t.credential.c.kind).where(
+        t.credential.c.expires_at > clock.now()
+    )
+    credentials = {tuple(row) for row in tx.execute(valid)}
+    rows = []
+    for judge in people.everyone(tx):
+        total = by_judge.get(judge.pk, {})
+        median = total.get("spent_ms_approximate_median")
+        states = {
+            "removed": judge.removed,
+            "judging now": judge.lease_until > clock.now(),
+            "signed in": (judge.pk, "sign-in") in credentials,
+            "invited": (judge.pk, "link") in credentials,
+            "signed out": judge.invited,
+            "not invited": True,
+        }
+        rows.append(
+            {
+                "judge": judge.name,
+                "role": judge.role,
+                "state": next(state for state, holds in states.items() if holds),
+                "left_out": judge.left_out,
+                "labels": total.get("label_count", 0),
+                "seconds": None if median is None else round(median / clock.SECOND, 1),
+                "last_label_at": total.get("made_at_max"),
+            }
+        )
+    return pa.Table.from_pylist(rows, _TEAM)
+
+
+def waiting(tx: Tx) -> pa.Table:
+    """query_id and doc_id of the pooled pairs that lack a text."""
+    return labels.pairs(tx).filter(pc.field("pooled") & ~pc.field("has_text")).select(["query_id", "doc_id"])
+
+
+_TEAM = pa.schema(
+    {
+        "judge": pa.string(),
+        "role": pa.string(),
+        "state": pa.string(),
+        "left_out": pa.bool_(),
+        "labels": pa.int64(),
+        "seconds": pa.float64(),
+        "last_label_at": pa.timestamp("ms", "UTC"),
+    }
+)
+
+
+def _trues(column: pa.ChunkedArray) -> int:
+    return int(pc.sum(column, min_count=0).as_py())

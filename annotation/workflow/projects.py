@@ -1,0 +1,123 @@
+"""Creating, finding and changing projects."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from sqlalchemy import Connection, exists, select
+from sqlalchemy.exc import IntegrityError
+
+from annotation.errors import InputError, NotFoundError
+from annotation.scale import Scale
+from annotation.store import tables as t
+from annotation.store.database import Database
+from annotation.workflow import orders, refresh
+from annotation.workflow.scope import PROJECT, Scope, Tx
+from annotation.workflow.settings import Settings
+
+# Settings that bear on who should judge what.
+_QUEUE = ("scale", "judges_per_pair", "overlap", "tiebreak", "order", "cutoff", "consensus")
+
+
+def create(database: Database, name: str, **choices: Any) -> Scope:
+    settings = _with(Settings(name, Scale.parse("graded")), choices)
+    with database.write() as connection:
+        return Scope(database, insert(connection, settings))
+
+
+def insert(connection: Connection, settings: Settings) -> int:
+    """Adds an empty project in the caller's transaction, and returns its key."""
+    try:
+        project_pk: int = connection.execute(
+            t.project.insert().returning(t.project.c.pk), settings.columns()
+        ).scalar_one()
+    except IntegrityError:
+        raise _name_taken(settings.name) from None
+    if settings.guidelines:
+        connection.execute(t.guideline.insert(), {"project_pk": project_pk, "text": settings.guidelines})
+    return project_pk
+
+
+def names(database: Database, *, archived: bool = False) -> list[str]:
+    """Oldest first. Archived projects only on request."""
+    return [row.name for row in _rows(database) if archived or not row.archived]
+
+
+def find(database: Database, name: str | None) -> Scope:
+    """With no name, the only project that is not archived."""
+    rows = _rows(database)
+    if not rows:
+        raise NotFoundError("There is no project yet. Make one with `annotation create NAME`.")
+    if name is None:
+        found = [row for row in rows if not row.archived] or rows
+    else:
+        found = [row for row in rows if row.name == name.strip()]
+    if len(found) != 1:
+        problem = "Say which project, with -p NAME." if found else f'There is no project "{name}".'
+        raise NotFoundError(f"{problem} The projects are: {', '.join(row.name for row in rows)}.")
+    return Scope(database, found[0].pk)
+
+
+def update(scope: Scope, **choices: Any) -> Settings:
+    with scope.change() as tx:
+        old, new = tx.settings, _with(tx.settings, choices)
+        _keep_meaning(tx, old.scale, new.scale)
+        try:
+            tx.update(t.project, tx.project_pk, **new.columns())
+        except IntegrityError:
+            raise _name_taken(new.name) from None
+        if new.guidelines != old.guidelines:
+            tx.insert(t.guideline, text=new.guidelines)
+        tx.settings = new
+        if new.order != old.order:
+            tx.execute(
+                t.pair.update().where(t.pair.c.project_pk == PROJECT, t.pair.c.asked).values(asked=False)
+            )
+        if any(getattr(old, name) != getattr(new, name) for name in _QUEUE):
+            refresh.after_change(tx)
+    return new
+
+
+def guideline_history(tx: Tx) -> list[tuple[int, str]]:
+    """When each version of the guidelines came in, and its text. Oldest first."""
+    versions = select(t.guideline.c.created_at, t.guideline.c.text).where(t.guideline.c.project_pk == PROJECT)
+    return [(row.created_at, row.text) for row in tx.execute(versions.order_by(t.guideline.c.pk))]
+
+
+def has_labels(tx: Tx) -> bool:
+    return any(
+        tx.execute(select(exists().where(table.c.project_pk == PROJECT, table.c.label.is_not(None)))).scalar()
+        for table in (t.judgment, t.decision, t.model_label)
+    )
+
+
+def _with(settings: Settings, choices: dict[str, Any]) -> Settings:
+    known = [field.name for field in fields(Settings)]
+    choices = {name: value for name, value in choices.items() if value is not None}
+    scale = Scale.parse(choices.pop("scale", settings.scale), choices.pop("relevant_from", None))
+    if unknown := choices.keys() - known:
+        raise InputError(
+            f'Unknown setting "{min(unknown)}". The settings are: {", ".join(known)}, relevant_from.'
+        )
+    if choices.get("judges_per_pair") == 1:
+        choices = {"overlap": 1.0, "tiebreak": False} | choices
+    changed = replace(settings, scale=scale, **choices)
+    orders.named(changed.order)
+    return changed
+
+
+def _keep_meaning(tx: Tx, old: Scale, new: Scale) -> None:
+    if [grade.name for grade in old.grades] != [grade.name for grade in new.grades] and has_labels(tx):
+        raise InputError(
+            "Labels have been given on this scale, so its grades cannot be added, removed or renamed. "
+            "You can still change their descriptions and which of them count as relevant."
+        )
+
+
+def _rows(database: Database) -> list[Any]:
+    with database.read() as connection:
+        listed = select(t.project.c.pk, t.project.c.name, t.project.c.archived).order_by(t.project.c.pk)
+        return list(connection.execute(listed))
+
+
+def _name_taken(name: str) -> InputError:
+    return InputError(f'There is already a project called "{name}".')

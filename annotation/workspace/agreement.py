@@ -1,0 +1,5 @@
+from annotation.workspace.base import ProjectBase
+
+
+class Agreement(ProjectBase):
+    pass

@@ -1,0 +1,36 @@
+"""Small projects for tests."""
+
+import pyarrow as pa
+
+from annotation.formats import bundle
+from annotation.workflow import importing
+
+
+def rows(schema, records):
+    return pa.Table.from_pylist(list(records), schema)
+
+
+def fill(project, queries=2, passages=5, first=0):
+    """Pairs each of the queries q0, q1, … with passages of its own: q0-d0, q0-d1, …"""
+    pairs = [(f"q{q}", f"q{q}-d{d}") for q in range(first, first + queries) for d in range(passages)]
+    contents = bundle.Bundle(
+        queries=rows(bundle.QUERIES, ({"query_id": q, "text": f"query {q}"} for q in dict(pairs))),
+        passages=rows(bundle.PASSAGES, ({"doc_id": d, "text": f"passage {d}"} for _, d in pairs)),
+        pairs=rows(bundle.PAIRS, ({"query_id": q, "doc_id": d} for q, d in pairs)),
+    )
+    importing.store(project.scope, importing.Change(contents))
+    return pairs
+
+
+def ids(pairs):
+    return [(pair.query_id, pair.doc_id) for pair in pairs]
+
+
+def judge_all(project, judge, label=lambda pair: 1, batch=10):
+    """Labels whatever the queue gives the judge, and returns the pairs in that order."""
+    seen = []
+    while pairs := project.next_pairs(judge, batch):
+        for pair in pairs:
+            project.record(judge, pair.query_id, pair.doc_id, label(pair))
+        seen += pairs
+    return seen
