@@ -4,15 +4,18 @@ from sqlalchemy import UniqueConstraint
 
 from annotation.store.tables.base import Record, key_of, now
 
+IMPORTED = "imported"
+"""The prompt version of a model whose labels were made elsewhere."""
+
 
 class Model(Record, table=True):
-    """A model under one version of a prompt. Labels made elsewhere have the version `imported`."""
+    """A model under one version of a prompt."""
 
     __table_args__ = (UniqueConstraint("project_pk", "name", "prompt_version"),)
 
     project_pk: int = key_of("project")
     name: str
-    prompt_version: str = "imported"
+    prompt_version: str = IMPORTED
     prompt: str | None = None
     created_at: int = now()
 

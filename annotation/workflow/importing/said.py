@@ -10,13 +10,11 @@ from sqlalchemy import exists, select
 from annotation.formats.bundle import Bundle
 from annotation.store import bulk
 from annotation.store import tables as t
+from annotation.store.tables.models import IMPORTED
 from annotation.workflow import labels, people, standing
 from annotation.workflow.importing.pairs import Pairs
 from annotation.workflow.scope import PROJECT, Tx
 from annotation.workflow.settings import clean_name
-
-IMPORTED = "imported"
-"""The prompt version of a model whose labels were made elsewhere."""
 
 
 class Said:
