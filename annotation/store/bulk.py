@@ -42,14 +42,14 @@ def driver(connection: Connection) -> Any:
 
 def batches(connection: Connection, statement: Select[Any]) -> Iterator[pa.Table]:
     """The statement's rows, a few thousand at a time."""
-    schema = _schema(statement)
+    schema = schema_of(statement)
     for rows in connection.execute(statement.execution_options(yield_per=_BATCH_ROWS)).partitions():
         yield pa.table([list(column) for column in zip(*rows, strict=True)], schema=schema)
 
 
 def read(connection: Connection, statement: Select[Any]) -> pa.Table:
     """The statement's rows, in its order, whatever they hold."""
-    return pa.concat_tables([_schema(statement).empty_table(), *batches(connection, statement)])
+    return pa.concat_tables([schema_of(statement).empty_table(), *batches(connection, statement)])
 
 
 def scan(connection: Connection, statement: Select[Any]) -> pa.Table:
@@ -58,7 +58,7 @@ def scan(connection: Connection, statement: Select[Any]) -> pa.Table:
     Each column arrives as one long string. That makes no Python object per value and does not hold the
     interpreter's lock, so a report over millions of labels is quick and leaves the judges' requests alone.
     """
-    schema = _schema(statement)
+    schema = schema_of(statement)
     joined = [func.aggregate_strings(_as_text(column), SEPARATOR) for column in statement.subquery().c]
     columns = []
     for field, values in zip(schema, connection.execute(select(*joined)).one(), strict=True):
@@ -124,7 +124,7 @@ def _as_text(column: ColumnElement[Any]) -> ColumnElement[str]:
     return func.coalesce(cast(column, Text), NULL)
 
 
-def _schema(statement: Select[Any]) -> pa.Schema:
+def schema_of(statement: Select[Any]) -> pa.Schema:
     kinds = {Boolean: pa.bool_(), Integer: pa.int64(), Float: pa.float64(), LargeBinary: pa.large_binary()}
     return pa.schema(
         (

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, Self
 
+from annotation.formats.text import File
 from annotation.scale import Scale
 from annotation.store import backup
 from annotation.store.schema import open_database
@@ -41,6 +42,12 @@ class Workspace:
         """Takes the same further settings as `Project.configure`."""
         choices = {"scale": scale, "judges_per_pair": judges_per_pair, "order": order, **settings}
         return Project(projects.create(self.database, name, **choices))
+
+    def import_archive(self, source: str | Path | File, name: str | None = None) -> Project:
+        """A new project from the export `archive`, under its old name unless another is given."""
+        from annotation.workflow import archive
+
+        return Project(archive.restore(self.database, File.of(source), name))
 
     def project(self, name: str | None = None) -> Project:
         """The name may be left out while there is one project."""
