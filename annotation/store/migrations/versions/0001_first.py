@@ -94,6 +94,18 @@ def upgrade() -> None:
         ),
     )
     op.create_table(
+        "model_prompt",
+        sa.Column("pk", sa.Integer(), nullable=False),
+        sa.Column("project_pk", sa.Integer(), nullable=False),
+        sa.Column("template", sa.String(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_pk"], ["project.pk"], name=op.f("fk_model_prompt_project_pk"), ondelete="RESTRICT"
+        ),
+        sa.PrimaryKeyConstraint("pk", name=op.f("pk_model_prompt")),
+    )
+    op.create_index(op.f("ix_model_prompt_project_pk"), "model_prompt", ["project_pk"])
+    op.create_table(
         "passage",
         sa.Column("pk", sa.Integer(), nullable=False),
         sa.Column("project_pk", sa.Integer(), nullable=False),
@@ -176,6 +188,38 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_credential_digest"), "credential", ["digest"])
     op.create_index(op.f("ix_credential_judge_pk"), "credential", ["judge_pk"])
+    op.create_table(
+        "model_job",
+        sa.Column("pk", sa.Integer(), nullable=False),
+        sa.Column("project_pk", sa.Integer(), nullable=False),
+        sa.Column("model_pk", sa.Integer(), nullable=False),
+        sa.Column("endpoint", sa.String(), nullable=False),
+        sa.Column("pairs", sa.Integer(), nullable=False),
+        sa.Column("labelled", sa.Integer(), nullable=False),
+        sa.Column("failed", sa.Integer(), nullable=False),
+        sa.Column("tokens_in", sa.BigInteger(), nullable=False),
+        sa.Column("tokens_out", sa.BigInteger(), nullable=False),
+        sa.Column("stopping", sa.Boolean(), nullable=False),
+        sa.Column("ending", sa.String(), nullable=True),
+        sa.Column("problem", sa.String(), nullable=True),
+        sa.Column("started_at", sa.BigInteger(), nullable=False),
+        sa.Column("seen_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["model_pk"], ["model.pk"], name=op.f("fk_model_job_model_pk"), ondelete="RESTRICT"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_pk"], ["project.pk"], name=op.f("fk_model_job_project_pk"), ondelete="RESTRICT"
+        ),
+        sa.PrimaryKeyConstraint("pk", name=op.f("pk_model_job")),
+    )
+    op.create_index(
+        "ix_model_job_open",
+        "model_job",
+        ["project_pk"],
+        unique=True,
+        sqlite_where=sa.text("ending IS NULL"),
+        postgresql_where=sa.text("ending IS NULL"),
+    )
     op.create_table(
         "pair",
         sa.Column("pk", sa.Integer(), nullable=False),
@@ -292,6 +336,27 @@ def upgrade() -> None:
         ["judge_pk", "made_at"],
         sqlite_where=sa.text("kind = 'skip'"),
         postgresql_where=sa.text("kind = 'skip'"),
+    )
+    op.create_table(
+        "model_failure",
+        sa.Column("pk", sa.Integer(), nullable=False),
+        sa.Column("project_pk", sa.Integer(), nullable=False),
+        sa.Column("model_pk", sa.Integer(), nullable=False),
+        sa.Column("pair_pk", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("detail", sa.String(), nullable=False),
+        sa.Column("made_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["model_pk"], ["model.pk"], name=op.f("fk_model_failure_model_pk"), ondelete="RESTRICT"
+        ),
+        sa.ForeignKeyConstraint(
+            ["pair_pk"], ["pair.pk"], name=op.f("fk_model_failure_pair_pk"), ondelete="RESTRICT"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_pk"], ["project.pk"], name=op.f("fk_model_failure_project_pk"), ondelete="RESTRICT"
+        ),
+        sa.PrimaryKeyConstraint("pk", name=op.f("pk_model_failure")),
+        sa.UniqueConstraint("model_pk", "pair_pk", name=op.f("uq_model_failure_model_pk_pair_pk")),
     )
     op.create_table(
         "model_label",
