@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from annotation.agreement.files import measure_agreement as measure_agreement
     from annotation.errors import AnnotationError as AnnotationError
     from annotation.errors import InputError as InputError
     from annotation.metrics import evaluate as evaluate
@@ -19,6 +20,7 @@ _HOMES = {
     "Grade": "scale",
     "Scale": "scale",
     "evaluate": "metrics",
+    "measure_agreement": "agreement.files",
     "Project": "workspace",
     "Workspace": "workspace",
 }

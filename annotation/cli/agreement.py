@@ -1,3 +1,66 @@
+"""`agreement`. On files it loads neither the database nor pandas."""
+
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from annotation.cli.common import AsJson, ProjectName, open_project, print_json
+from annotation.errors import InputError
+
 commands = typer.Typer()
+
+
+@commands.command()
+def agreement(
+    context: typer.Context,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILE...]",
+            help="A table of labels, or one qrels file per judge. Without files: the project.",
+        ),
+    ] = None,
+    level: Annotated[
+        str | None,
+        typer.Option(metavar="L", help="nominal, ordinal, interval, ratio or binary. Default: the scale's."),
+    ] = None,
+    scale: Annotated[
+        str | None,
+        typer.Option("--scale", metavar="SCALE", help='For files: a preset, or grades such as "0=No,1=Yes".'),
+    ] = None,
+    relevant_from: Annotated[
+        int | None, typer.Option(metavar="G", help="For files: the first relevant grade. Default: 1.")
+    ] = None,
+    runs: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--run", metavar="FILE_OR_FOLDER", help="For files: runs to score by each judge. Repeatable."
+        ),
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option("--column", metavar="ROLE=HEADER", help="For files: what a column holds. Repeatable."),
+    ] = None,
+    as_json: AsJson = False,
+    project: ProjectName = None,
+) -> None:
+    """Say whether the labels can be trusted, who or what is the problem, and what to do next."""
+    from annotation.cli.agreement_output import print_report
+
+    if files:
+        from annotation.agreement.files import measure_agreement
+        from annotation.formats.columns import parse_assignments
+
+        roles = parse_assignments(columns or [])
+        report = measure_agreement(
+            *files, level=level, scale=scale, relevant_from=relevant_from, runs=runs or (), columns=roles
+        )
+    elif scale or runs or columns or relevant_from is not None:
+        raise InputError("--scale, --relevant-from, --run and --column are for files. A project has its own.")
+    else:
+        report = open_project(context, project).agreement(level)
+    if as_json:
+        print_json(report.as_dict())
+    else:
+        print_report(report)

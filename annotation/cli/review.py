@@ -1,3 +1,122 @@
+"""`review`, `decide`, `trace` and `snapshot`."""
+
+import json
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from annotation import clock
+from annotation.cli.common import AsJson, ProjectName, open_project, print_json, print_table, say
+from annotation.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
 commands = typer.Typer()
+
+
+@commands.command()
+def review(
+    context: typer.Context,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many pairs to list.")] = 20,
+    as_json: AsJson = False,
+    project: ProjectName = None,
+) -> None:
+    """List disputed and can't-judge pairs, those that most affect the scores first."""
+    waiting = open_project(context, project).to_review()
+    first = _records(waiting.head(limit).round({"effect": 3}))
+    if as_json:
+        print_json({"waiting": len(waiting), "pairs": first})
+    elif first:
+        _print_records(first)
+        say(f"Waiting: {len(waiting):,}. Settle them on the page Review, or with `annotation decide`.")
+    else:
+        say("Nothing waits for review.")
+
+
+@commands.command()
+def decide(
+    context: typer.Context,
+    query_id: str,
+    doc_id: str,
+    grade: Annotated[str | None, typer.Argument(help="Its number or name.")] = None,
+    gold: Annotated[bool, typer.Option("--gold", help="Also use the pair to check judges.")] = False,
+    exclude: Annotated[bool, typer.Option("--exclude", help="Keep the pair out of the qrels.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Leave the pair to its judges again.")] = False,
+    note: Annotated[str | None, typer.Option(help="Why. A practice round shows it for a gold pair.")] = None,
+    by: Annotated[str | None, typer.Option(metavar="NAME", help="Who decides. Default: lead.")] = None,
+    project: ProjectName = None,
+) -> None:
+    """Settle a pair. The judges' labels are kept."""
+    from annotation.workflow.people import OWNER
+
+    if (grade is not None) + exclude + undo != 1 or (gold and grade is None):
+        raise InputError("Give one of: a grade (with --gold if you like), --exclude, or --undo.")
+    opened = open_project(context, project)
+    if grade is not None:
+        opened.decide(query_id, doc_id, grade, gold=gold, note=note, by=by or OWNER)
+    elif exclude:
+        opened.exclude(query_id, doc_id, note=note, by=by or OWNER)
+    else:
+        opened.undo_decision(query_id, doc_id, by=by or OWNER)
+    relevance = _records(opened.trace(query_id, doc_id))[0]["relevance"]
+    say("The pair is not in the qrels." if relevance is None else f"The pair's relevance is {relevance}.")
+
+
+@commands.command()
+def trace(
+    context: typer.Context,
+    query_id: Annotated[str | None, typer.Argument(help="Default: every query.")] = None,
+    doc_id: Annotated[str | None, typer.Argument(help="Default: every passage.")] = None,
+    snapshot: Annotated[str | None, typer.Option(metavar="NAME", help="As it was at this snapshot.")] = None,
+    as_json: AsJson = False,
+    project: ProjectName = None,
+) -> None:
+    """Show who said what and when, for each line of the qrels."""
+    rows = _records(open_project(context, project).trace(query_id, doc_id, snapshot=snapshot))
+    if as_json:
+        print_json({"trace": rows})
+    elif rows:
+        _print_records(rows)
+    else:
+        say("Nothing has been said about this.")
+
+
+@commands.command()
+def snapshot(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Argument(help="Without a name, list the snapshots.")] = None,
+    as_json: AsJson = False,
+    project: ProjectName = None,
+) -> None:
+    """Keep the qrels under a name. `export --snapshot NAME` then gives the same bytes, whatever is judged later."""
+    opened = open_project(context, project)
+    rows = [
+        {
+            "name": each.name,
+            "taken": f"{datetime.fromtimestamp(each.created_at / clock.SECOND, UTC):%Y-%m-%dT%H:%M:%SZ}",
+            "pairs": each.pairs,
+            "disputed": each.disputed,
+            "unjudged": each.unjudged,
+            "consensus": each.settings.consensus,
+        }
+        for each in (opened.snapshots() if name is None else [opened.take_snapshot(name)])
+    ]
+    if as_json:
+        print_json({"snapshots": rows})
+    elif rows:
+        _print_records(rows)
+    else:
+        say("There is no snapshot yet. Take one with `annotation snapshot NAME`.")
+
+
+def _records(table: "pd.DataFrame") -> list[dict[str, Any]]:
+    return list(json.loads(table.to_json(orient="records", date_format="iso", date_unit="s")))
+
+
+def _print_records(rows: list[dict[str, Any]]) -> None:
+    def cell(value: object) -> str:
+        return "–" if value is None else " ".join(str(value).splitlines())
+
+    print_table(list(rows[0]), (list(map(cell, row.values())) for row in rows))

@@ -1,0 +1,82 @@
+"""From labels to the whole report."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from annotation.agreement import disagreements
+from annotation.agreement.alpha import reliabilities
+from annotation.agreement.consensus import Consensus, consensus
+from annotation.agreement.findings import findings
+from annotation.agreement.judges import Record, judges
+from annotation.agreement.kappa import Overlaps, fleiss_kappa, judge_pairs
+from annotation.agreement.labels import Labels
+from annotation.agreement.report import Findings, Report
+from annotation.agreement.stability import Runs, stability
+from annotation.agreement.timeline import timeline
+from annotation.formats.arrays import Floats
+from annotation.metrics.measures import Measure
+
+MEASURES = ("nDCG@10", "RR@10")
+
+
+class History(NamedTuple):
+    """What a project knows and a table of labels does not. Times are seconds since 1970."""
+
+    at: Floats
+    """For each label."""
+    guideline_changes: Sequence[float]
+    record: Record
+    disputed: int
+    """After review."""
+
+
+def analyse(labels: Labels, level: str | None = None, history: History | None = None) -> Report:
+    grades, shared = labels.grades, labels.shared()
+    level = level or grades.level
+    usual = ["nominal", "ordinal", "interval", "binary"] if grades.ordered else ["nominal"]
+    levels = reliabilities(shared, list(dict.fromkeys([*usual, level])))
+    overlaps = Overlaps.of(shared)
+    changes = history.guideline_changes if history else []
+    report = Report(
+        **levels[level]._asdict(),
+        labels=len(labels),
+        relevant_from=grades.relevant_from,
+        disputed=history.disputed if history else _disputed(shared),
+        fleiss_kappa=fleiss_kappa(shared),
+        grades=dict(
+            zip(grades.names, np.bincount(shared.grade, minlength=len(grades)).tolist(), strict=True)
+        ),
+        levels=levels,
+        judges=judges(
+            labels, overlaps, level, history.record if history else Record.blank(len(labels.judges))
+        ),
+        judge_pairs=judge_pairs(shared, overlaps),
+        by_query=disagreements.queries(shared),
+        boundaries=disagreements.boundaries(shared) if len(shared) else [],
+        timeline=timeline(labels, history.at, changes, level) if history and len(shared) else [],
+        guideline_changes=[datetime.fromtimestamp(change, UTC) for change in changes],
+        stability=[],
+        findings=Findings([], [], []),
+    )
+    return replace(report, findings=findings(report))
+
+
+def with_runs(report: Report, labels: Labels, runs: Runs) -> Report:
+    """Adds how far the runs' scores depend on who judged. Some pair must be shared."""
+    measures = [Measure.parse(name, int(labels.grades.relevant_from or 1)) for name in MEASURES]
+    report = replace(report, stability=stability(labels, runs, measures))
+    return replace(report, findings=findings(report))
+
+
+def median(labels: Labels) -> Consensus:
+    """For labels from outside a project. Of two middle labels, pairs take the lower and the higher by turns."""
+    first_relevant = max(int((~labels.grades.relevant).sum()), 1)
+    return consensus(labels.pair, labels.grade, np.arange(len(labels.query)) % 2, "median", first_relevant)
+
+
+def _disputed(labels: Labels) -> int | None:
+    return int(median(labels).disputed.sum()) if labels.grades.ordered else None

@@ -1,0 +1,96 @@
+"""Where judges part: on which queries, and between which grades. Every pair given here is shared."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from annotation.agreement.coincidence import against_others, alphas
+from annotation.agreement.labels import Labels, known, ratio
+from annotation.formats.arrays import Floats, Ints
+
+_EXAMPLES = 3
+_QUERIES_WITH_EXAMPLES = 10
+
+
+class Example(NamedTuple):
+    query_id: str
+    doc_id: str
+    labels: dict[str, str]
+    """Each judge's grade, by its name."""
+
+
+class Query(NamedTuple):
+    query_id: str
+    pairs: int
+    raw_agreement: float
+    mean_gap: float
+    """How many grades apart two labels of a pair are, on average."""
+    examples: list[Example]
+
+
+class Boundary(NamedTuple):
+    lower: str
+    upper: str
+    alpha: float | None
+    """With the scale cut in two here."""
+    split_pairs: int
+    """Pairs with labels on both sides."""
+    examples: list[Example]
+
+
+def queries(labels: Labels) -> list[Query]:
+    """Worst first. A query with few pairs is drawn toward the mean, so that one slip does not put it on top."""
+    steps = np.arange(len(labels.grades))
+    differ = 1 - np.eye(len(steps))
+    gap = _between_labels(labels, np.abs(steps[:, None] - steps) if labels.grades.ordered else differ)
+    pairs = np.bincount(labels.query)
+    gaps, differing = (np.bincount(labels.query, each) for each in (gap, _between_labels(labels, differ)))
+    usual = gap.sum() / max(len(gap), 1)
+    order = np.argsort(-(gaps + 5 * usual) / (pairs + 5), kind="stable")
+    order = order[pairs[order] > 0]
+    examples = {
+        query: _examples(labels, gap * (labels.query == query)) for query in order[:_QUERIES_WITH_EXAMPLES]
+    }
+    columns = order, pairs[order], 1 - ratio(differing, pairs)[order], ratio(gaps, pairs)[order]
+    return [
+        Query(labels.query_ids[query], count, same, apart, examples.get(query, []))
+        for query, count, same, apart in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+
+
+def boundaries(labels: Labels) -> list[Boundary]:
+    """From the lowest up. The examples are the pairs most evenly split between the two grades that meet."""
+    grades, counts = labels.grades, labels.counts
+    total = against_others(labels).sum(axis=0)
+    found, below = [], np.zeros(len(counts))
+    for upper in range(1, len(grades) if grades.ordered else 0):
+        below += counts[:, upper - 1]
+        split = (below > 0) & (below < labels.sizes)
+        alpha = known(alphas(total, grades.cut_at(upper), "binary"))
+        closeness = counts[:, upper - 1] * counts[:, upper] / labels.sizes**2
+        examples = _examples(labels, split * (1 + closeness))
+        found.append(Boundary(*grades.names[upper - 1 : upper + 1], alpha, int(split.sum()), examples))
+    return found
+
+
+def _between_labels(labels: Labels, distance: Floats | Ints) -> Floats:
+    """For each pair, the mean distance between two of its labels."""
+    summed = np.einsum("pg,pg->p", labels.counts @ distance, labels.counts)
+    return ratio(summed, labels.sizes * (labels.sizes - 1))
+
+
+def _examples(labels: Labels, score: Floats) -> list[Example]:
+    """The pairs with the highest scores above 0, from different queries where there is a choice."""
+    candidates = np.flatnonzero(score > 0)
+    best = candidates[np.argsort(-score[candidates], kind="stable")[:1000]]
+    repeats = ~np.isin(np.arange(len(best)), np.unique(labels.query[best], return_index=True)[1])
+    chosen = best[np.lexsort((repeats, -score[best]))[:_EXAMPLES]]
+    return [
+        Example(labels.query_ids[labels.query[pair]], doc_id, _said(labels, pair))
+        for pair, doc_id in zip(chosen, labels.doc_ids(chosen), strict=True)
+    ]
+
+
+def _said(labels: Labels, pair: int) -> dict[str, str]:
+    rows = np.flatnonzero(labels.pair == pair)
+    return dict(sorted((labels.judges[labels.judge[i]], labels.grades.names[labels.grade[i]]) for i in rows))

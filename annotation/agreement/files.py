@@ -1,0 +1,72 @@
+"""The agreement report for labels that are not in a project."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from annotation.agreement.analysis import analyse, median, with_runs
+from annotation.agreement.labels import Grades, Labels
+from annotation.agreement.report import Report
+from annotation.agreement.stability import Runs
+from annotation.errors import InputError
+from annotation.formats.arrays import encode, from_numpy, strings, to_numpy
+from annotation.formats.loading import Source, load_labels, load_run, run_files
+from annotation.metrics.qrels import Qrels
+from annotation.scale import Scale
+
+
+def measure_agreement(
+    *labels: Source,
+    level: str | None = None,
+    scale: str | Scale | None = None,
+    relevant_from: int | None = None,
+    runs: Sequence[Source] = (),
+    columns: Mapping[str, str | Sequence[str]] | None = None,
+) -> Report:
+    """The report for a table of labels (a row a label, or a column a judge), or one qrels file per judge.
+
+    With no `scale`, the grades are the numbers that occur, relevant from 1; words are unordered categories.
+    With `runs`, it shows how far their scores depend on who judged.
+    """
+    table, notes = load_labels(labels, columns)
+    coded = _code(table, Scale.parse(scale, relevant_from) if scale else None, relevant_from)
+    report = replace(analyse(coded, level), notes=list(notes))
+    return with_runs(report, coded, _locate(coded, runs)) if runs and report.pairs else report
+
+
+def _code(table: pa.Table, scale: Scale | None, relevant_from: int | None) -> Labels:
+    if pa.types.is_floating(table["label"].type):
+        distinct, code = np.unique(to_numpy(table["label"]), return_inverse=True)
+        found = [int(value) if value.is_integer() else value for value in distinct.tolist()]
+    else:
+        code, words = encode(table["label"])
+        found = words.to_pylist()
+    if scale:
+        grades, values = Grades.of(scale), [scale.grade(each) for each in found]
+    elif any(isinstance(each, str) for each in found):
+        grades = Grades.categories(sorted(found))
+        values = [grades.names.index(word) for word in found]
+    else:
+        grades, values = Grades.found(found, 1 if relevant_from is None else relevant_from), found
+    column = from_numpy(np.array(values, np.float64)[code])
+    return Labels.from_table(table.drop_columns("label").append_column("label", column), grades)
+
+
+def _locate(labels: Labels, runs: Sequence[Source]) -> Runs:
+    if not labels.grades.ordered:
+        raise InputError(
+            'Runs cannot be scored on labels that are words. Give a scale, such as "0=No,1=Yes".'
+        )
+    grade = np.array(labels.grades.values, np.float64)[median(labels).label]
+    doc_ids = pa.chunked_array([strings(labels.doc_ids(np.arange(len(labels.query))))])
+    qrels = Qrels(list(labels.query_ids), labels.query, grade, doc_ids)
+    rankings = {}
+    for name, run in map(load_run, run_files(runs)):
+        if name in rankings:
+            raise InputError(f'Two runs are named "{name}". Give them as files with different names.')
+        rankings[name] = qrels.locate(run)
+        if not len(rankings[name].pair):
+            raise InputError("This run retrieves no pair that has a label. Check the ids.", name)
+    return Runs(qrels, rankings)

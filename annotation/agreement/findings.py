@@ -1,0 +1,119 @@
+"""The report's figures as sentences that a lead can act on."""
+
+from annotation.agreement.disagreements import Boundary
+from annotation.agreement.report import Findings, Report
+from annotation.agreement.stability import Stability
+
+RELIABLE, TENTATIVE = 0.8, 0.667  # Krippendorff's bounds.
+TREC_REJUDGED = 0.42  # Ordinal; eight IR researchers on TREC DL 2019 passages (Parry et al., SIGIR 2025).
+_STABLE_TAU = 0.9
+_BANDS = (
+    (RELIABLE, "The labels are reliable by the textbook's standard (0.8)."),
+    (
+        TENTATIVE,
+        "The labels are good for this field, and fit for tentative conclusions by the textbook (0.667).",
+    ),
+    (TREC_REJUDGED - 0.05, "Agreement is usual for relevance judging, though below the textbook's 0.667."),
+    (0.1, "Agreement is low, even for relevance judging."),
+    (-float("inf"), "The judges agree hardly more than chance would have them, or less."),
+)
+
+
+def findings(report: Report) -> Findings:
+    return Findings(_trust(report), _problems(report), _next_steps(report))
+
+
+def _trust(report: Report) -> list[str]:
+    if report.alpha is None:
+        return [f"Alpha is undefined. {report.note}"]
+    verdict = _band(report.alpha)
+    lines = [verdict if report.interval else f"A first impression only. {verdict} {report.note}"]
+    if report.interval and _band(report.interval[0]) != verdict:
+        lines.append(f"It may be worse than that: the interval reaches down to {report.interval[0]:.2f}.")
+    lines.append(
+        f"For comparison, IR researchers who re-judged TREC passages reached {TREC_REJUDGED} "
+        "(ordinal, four grades)."
+    )
+    return lines + _dominance(report, report.alpha) + [_movement(each) for each in report.stability[:1]]
+
+
+def _band(alpha: float) -> str:
+    return next(sentence for bound, sentence in _BANDS if alpha >= bound)
+
+
+def _dominance(report: Report, alpha: float) -> list[str]:
+    total = sum(report.grades.values())
+    name, count = max(report.grades.items(), key=lambda item: item[1])
+    if count / total < 0.75 or alpha >= TENTATIVE or (report.raw_agreement or 0) < 0.7:
+        return []
+    chance = sum((each / total) ** 2 for each in report.grades.values())
+    return [
+        f'Alpha is low though raw agreement is {report.raw_agreement:.0%}, because one grade dominates: "{name}" '
+        f"is {count / total:.0%} of the labels, so chance alone would agree {chance:.0%} of the time. "
+        "Alpha measures what is left, which is mostly how well judges agree on the rare grades."
+    ]
+
+
+def _movement(stability: Stability) -> str:
+    widest = max(run.high - run.low for run in stability.runs)
+    line = f"Under other judges' labels, a run's {stability.measure} moves by up to {widest:.3f}."
+    if stability.tau is not None:
+        order = "hardly changes" if stability.tau >= _STABLE_TAU else "depends on who judged"
+        line += (
+            f" The order of the runs {order} (Kendall's tau {stability.tau:.2f}), "
+            f"and the best run stays best in {stability.same_winner:.0%} of {stability.draws} draws."
+        )
+    if stability.shared_share < 0.9:
+        line += (
+            f" This understates it: only {stability.shared_share:.0%} of judged pairs have a second label."
+        )
+    return line
+
+
+def _problems(report: Report) -> list[str]:
+    if not report.pairs and not any(judge.flag for judge in report.judges):
+        return []
+    lines = [
+        f"{judge.judge}{f' is flagged: {judge.flag}' if judge.flag else ''}. {judge.evidence}"
+        for judge in sorted(report.judges, key=lambda judge: not judge.flag)
+        if judge.evidence
+    ]
+    if not lines:
+        lines.append("No judge stands apart on the evidence so far.")
+    if boundary := _weakest_boundary(report):
+        lines.append(
+            f'The least clear boundary is between "{boundary.lower}" and "{boundary.upper}": '
+            f"alpha is {boundary.alpha:.2f} there, and labels fall on both sides for {boundary.split_pairs:,} pairs."
+        )
+    if len(report.by_query) > 1 and (worst := report.by_query[0]).mean_gap:
+        lines.append(
+            f'Judges part most on query "{worst.query_id}": they give the same grade '
+            f"{worst.raw_agreement:.0%} of the time there, against {report.raw_agreement:.0%} overall."
+        )
+    return lines
+
+
+def _weakest_boundary(report: Report) -> Boundary | None:
+    evident = [each for each in report.boundaries if each.alpha is not None and each.split_pairs >= 10]
+    return min(evident, key=lambda each: each.alpha or 0) if evident and len(report.boundaries) > 1 else None
+
+
+def _next_steps(report: Report) -> list[str]:
+    lines = []
+    if not report.interval:
+        lines.append("Have a second judge label pairs from ten queries or more, relevant ones among them.")
+    for judge in report.judges:
+        if judge.flag in ("strict", "lenient"):
+            lines.append(f"Go through the grades' meanings with {judge.judge}, using disputed pairs.")
+        elif judge.flag:
+            lines.append(f"Read some of {judge.judge}'s labels, and leave them out if the flag holds.")
+    if any(judge.evidence and not judge.flag for judge in report.judges):
+        lines.append(
+            "Mix the judges, or add gold pairs, so that each is compared with more than one partner."
+        )
+    boundary = _weakest_boundary(report)
+    if boundary and (boundary.alpha or 0) < TENTATIVE:
+        lines.append(f'Say in the guidelines what separates "{boundary.lower}" from "{boundary.upper}".')
+    if report.disputed:
+        lines.append(f"Review the disputed pairs: {report.disputed:,}.")
+    return lines or ["Nothing needs fixing."]

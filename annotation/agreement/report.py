@@ -1,0 +1,84 @@
+"""What an agreement report holds. Whatever is undefined is None, never 0, 1 or NaN."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from annotation.agreement.alpha import Reliability
+from annotation.agreement.disagreements import Boundary, Query
+from annotation.agreement.judges import Judge
+from annotation.agreement.kappa import JudgePair
+from annotation.agreement.stability import Stability
+from annotation.agreement.timeline import Period
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ROWS = {
+    "judges": Judge,
+    "judge_pairs": JudgePair,
+    "by_query": Query,
+    "boundaries": Boundary,
+    "timeline": Period,
+}
+
+
+class Findings(NamedTuple):
+    """The report in plain sentences. They hold users' text, so show them as text."""
+
+    trust: list[str]
+    problems: list[str]
+    next_steps: list[str]
+
+
+@dataclass(frozen=True)
+class Report:
+    level: str
+    alpha: float | None
+    interval: tuple[float, float] | None
+    raw_agreement: float | None
+    pairs: int
+    """With two labels or more."""
+    queries: int
+    note: str | None
+    """Why there is no alpha, or no interval."""
+    labels: int
+    relevant_from: float | None
+    disputed: int | None
+    """Pairs that are still disputed. None where labels have no order."""
+    fleiss_kappa: float | None
+    grades: dict[str, int]
+    """How often each grade was given to a shared pair."""
+    levels: dict[str, Reliability] = field(repr=False)
+    judges: list[Judge] = field(repr=False)
+    judge_pairs: list[JudgePair] = field(repr=False)
+    by_query: list[Query] = field(repr=False)
+    boundaries: list[Boundary] = field(repr=False)
+    timeline: list[Period] = field(repr=False)
+    guideline_changes: list[datetime] = field(repr=False)
+    stability: list[Stability] = field(repr=False)
+    findings: Findings = field(repr=False)
+    notes: list[str] = field(default_factory=list, repr=False)
+    """How the labels were read or chosen."""
+
+    def table(
+        self, name: Literal["judges", "judge_pairs", "by_query", "boundaries", "timeline"]
+    ) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(getattr(self, name), columns=_ROWS[name]._fields)  # type: ignore[attr-defined]
+
+    def as_dict(self) -> dict[str, Any]:
+        """Ready for JSON."""
+        return {name: _plain(value) for name, value in vars(self).items()}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, int | float | str | None):
+        return value
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="seconds")
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    items = [_plain(item) for item in value]
+    return dict(zip(value._fields, items, strict=True)) if hasattr(value, "_fields") else items

@@ -1,0 +1,48 @@
+"""The pairs that wait for a lead's decision."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from annotation.agreement.consensus import NO_LABEL, consensus
+from annotation.agreement.stakes import DEPTH, stakes
+from annotation.workflow import labels, runs, scoring
+from annotation.workflow.scope import Tx
+
+
+def review_order(tx: Tx) -> pa.Table:
+    """Disputed and can't-judge pairs with no decision, those that most affect the scores first.
+
+    query_id, doc_id, reason, lowest, highest (null with no label), effect (see `stakes`), pair_pk.
+    """
+    return labels.derived(tx, "review order", lambda: _order(tx))
+
+
+def _order(tx: Tx) -> pa.Table:
+    pairs, given, scale = labels.pairs(tx), labels.counted(tx), tx.settings.scale
+    no_coin = np.zeros(len(pairs), bool)
+    pair = labels.pair_rows(tx, given["pair_pk"])
+    spread = consensus(pair, given["label"].to_numpy(), no_coin, "median", scale.relevant_from)
+    waiting = spread.disputed.copy()
+    unsure = labels.answers(tx).select(["pair_pk", "label", "left_out"])
+    unsure = unsure.filter(pc.field("label").is_null() & ~pc.field("left_out"))
+    waiting[labels.pair_rows(tx, unsure["pair_pk"])] = True
+    waiting[labels.pair_rows(tx, labels.decisions(tx)["pair_pk"])] = False
+
+    # A pair with no label could turn out to have any grade.
+    unlabelled = spread.lowest == NO_LABEL
+    lowest, highest = spread.lowest.clip(0), np.where(unlabelled, len(scale) - 1, spread.highest)
+    effect = np.zeros(len(pairs))
+    if waiting.any() and runs.listed(tx):
+        effect = stakes(*scoring.located(tx, DEPTH), lowest, highest, scale.relevant_from)
+
+    rows = np.flatnonzero(waiting)
+    rows = rows[np.lexsort(((lowest - highest)[rows], -effect[rows]))]
+    columns = {
+        "reason": pa.array(["can't judge", "disputed"]).take(spread.disputed[rows].astype(np.int8)),
+        "lowest": pa.array(lowest[rows], mask=unlabelled[rows]),
+        "highest": pa.array(highest[rows], mask=unlabelled[rows]),
+        "effect": effect[rows],
+        "pair_pk": pairs["pair_pk"].take(rows),
+    }
+    return labels.with_ids(tx, pa.table(columns))

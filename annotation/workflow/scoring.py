@@ -1,0 +1,110 @@
+"""A project's runs, located in its consensus labels."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from annotation.errors import InputError
+from annotation.formats.arrays import Flags
+from annotation.formats.parallel import in_parallel
+from annotation.metrics.measures import Measure
+from annotation.metrics.qrels import Qrels, Ranking, count_within
+from annotation.metrics.study import Measures, Pool, Study, parse_measures
+from annotation.metrics.unjudged import TOP, open_pairs, top_depth, with_top_pairs
+from annotation.workflow import labels, runs
+from annotation.workflow.scope import Tx
+
+_OWN_POOL = 0.95
+"""With this share of all labels in one run's top, the pool is that run's own."""
+
+
+def study(
+    tx: Tx, names: Sequence[str] | None = None, *, depth: int = TOP, relevant_from: int | None = None
+) -> Study:
+    """These runs, or all, on the queries that have a label. The qrels list each run's top `depth` too."""
+    known = {run.name: run for run in runs.listed(tx)}
+    if not known:
+        raise InputError("This project has no run to score yet. Import one first.")
+    chosen = [known.get(name) or runs.get(tx, name) for name in dict.fromkeys(names or known)]
+    whole = labels.derived(tx, ("study", depth), lambda: _whole_study(tx, depth))
+    rankings = {run.name: whole.rankings[run.name] for run in chosen}
+    threshold = whole.relevant_from if relevant_from is None else relevant_from
+    return Study(whole.qrels, rankings, threshold, whole.top_grade, whole.pool)
+
+
+def study_for(
+    tx: Tx, names: Sequence[str] | None, measures: Measures, default: Iterable[str], relevant_from: int | None = None
+) -> tuple[Study, list[Measure]]:
+    """The measures, and a study that lists every unjudged top pair that could change them."""
+    threshold = tx.settings.scale.relevant_from if relevant_from is None else relevant_from
+    parsed = parse_measures(measures, default, threshold)
+    return study(tx, names, depth=max(TOP, *map(top_depth, parsed)), relevant_from=threshold), parsed
+
+
+def is_shallow(tx: Tx) -> bool:
+    """Whether judging stops at first hits, and so leaves out pooled pairs that could be judged."""
+    if tx.settings.order != "first-hit":
+        return False
+    pairs = labels.pairs(tx)
+    left = pairs["pooled"].to_numpy() & pairs["has_text"].to_numpy()
+    answers = labels.answers(tx)
+    left[labels.pair_rows(tx, answers["pair_pk"])[~answers["left_out"].to_numpy()]] = False
+    left[labels.pair_rows(tx, labels.decisions(tx)["pair_pk"])] = False
+    return bool(left.any())
+
+
+def located(tx: Tx, depth: int = TOP) -> tuple[Qrels, dict[str, Ranking]]:
+    """The consensus, whose first pairs are those of `labels.pairs`, and where each run ranks them."""
+    qrels, rankings = tx.cached(("located runs", depth), tx.revision, lambda: _locate(tx, depth))
+    consensus, grade = labels.consensus(tx), np.full(len(qrels.grade), np.nan)
+    grade[labels.pair_rows(tx, consensus["pair_pk"])] = consensus["relevance"].to_numpy()
+    return qrels.relabel(grade), rankings
+
+
+def _whole_study(tx: Tx, depth: int) -> Study:
+    consensus, scale = labels.consensus(tx), tx.settings.scale
+    if not len(consensus):
+        raise InputError("This project has no labels to score by yet. Judge some pairs first.")
+    qrels, rankings = located(tx, depth)
+    grade, pooled = qrels.grade, np.zeros(len(qrels.grade), bool)
+    pooled[: len(labels.pairs(tx))] = labels.pairs(tx)["pooled"].to_numpy()
+    begun = qrels.total(qrels.query, ~np.isnan(grade)) > 0
+    pooled = pooled[begun[qrels.query]]
+    qrels, kept = qrels.only(begun, rankings.values())
+    rankings = dict(zip(rankings, kept, strict=True))
+    unpooled = frozenset(run.name for run in runs.listed(tx) if not run.depth)
+    shallow = is_shallow(tx)
+    wanted = pooled & _above_first_hits(tx, qrels, kept) if shallow else pooled
+    pool = Pool(
+        not_begun=int((~begun).sum()),
+        partly_judged=qrels.total(qrels.query, wanted & np.isnan(qrels.grade)) > 0,
+        unpooled=unpooled,
+        alone=frozenset(name for name, ranking in rankings.items() if _is_alone(ranking, qrels, pooled)),
+        shallow=shallow,
+    )
+    return Study(qrels, rankings, scale.relevant_from, len(scale) - 1, pool)
+
+
+def _locate(tx: Tx, depth: int) -> tuple[Qrels, dict[str, Ranking]]:
+    """Every pair, unlabelled and in the order of `labels.pairs`, then the runs' top pairs outside the pool."""
+    listed, pairs = runs.listed(tx), labels.pairs(tx)
+    tops = [runs.top(runs.ranking(tx, run), depth) for run in listed if run.depth < depth]
+    unlabelled = pairs.append_column("relevance", pa.nulls(len(pairs), pa.int64()))
+    qrels = Qrels.from_table(with_top_pairs(unlabelled, tops))
+    rankings = in_parallel(qrels.locate, (runs.ranking(tx, run) for run in listed))
+    return qrels, {run.name: ranking for run, ranking in zip(listed, rankings, strict=True)}
+
+
+def _above_first_hits(tx: Tx, qrels: Qrels, rankings: list[Ranking]) -> Flags:
+    measure = Measure.parse(f"RR@{tx.settings.cutoff}", tx.settings.scale.relevant_from)
+    above = np.zeros(len(qrels.grade), bool)
+    for ranking in rankings:
+        above[open_pairs(measure, ranking, qrels)] = True
+    return above
+
+
+def _is_alone(ranking: Ranking, qrels: Qrels, pooled: Flags) -> bool:
+    in_pool = ranking.where(pooled[ranking.pair])
+    top = in_pool.where(in_pool.rank == count_within(in_pool.query))
+    return bool(len(top.judged(qrels).pair) >= _OWN_POOL * np.count_nonzero(~np.isnan(qrels.grade)))
