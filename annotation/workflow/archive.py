@@ -21,23 +21,25 @@ from sqlalchemy.exc import IntegrityError
 from annotation.errors import InputError
 from annotation.formats.text import File, check_unpacked_size
 from annotation.formats.writers.output import Folder
-from annotation.scale import Grade, Scale
+from annotation.scale import Scale
 from annotation.store import bulk
 from annotation.store import tables as t
 from annotation.store.database import Database
 from annotation.workflow import orders, projects, refresh
 from annotation.workflow.scope import Scope, Tx
-from annotation.workflow.settings import Settings
+from annotation.workflow.settings import Settings, from_dict
 
 VERSION = 1
 """Rises when a migration changes the tables, and `_read` must then bring older archives up to date."""
 MAX_ROWS = 50_000_000
 
 _MANIFEST = "project.json"
+# Who is signed in, where the queue stands and which jobs run mean nothing in another database.
 _TABLES = [
-    table for table in t.metadata.sorted_tables if "project_pk" in table.c and table is not t.reservation
+    table
+    for table in t.metadata.sorted_tables
+    if "project_pk" in table.c and table.name not in ("reservation", "model_job", "model_failure")
 ]
-# Who is signed in and where the queue stands mean nothing in another database.
 _STAYS = {
     "judge": (
         "uid",
@@ -116,9 +118,7 @@ def _read(file: File) -> tuple[Settings, dict[Table, pa.Table]]:
 def _settings(manifest: Any) -> Settings:
     if manifest["archive_version"] > VERSION:
         raise InputError("this archive was made by a newer version of annotation. Upgrade to import it.")
-    scale = manifest["settings"]["scale"]
-    scale = Scale(**scale | {"grades": tuple(Grade(**grade) for grade in scale["grades"])})
-    settings = Settings(**manifest["settings"] | {"scale": scale})
+    settings = from_dict(manifest["settings"])
     orders.named(settings.order)
     return settings
 

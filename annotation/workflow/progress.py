@@ -25,12 +25,17 @@ class Status:
     judgments: int
     """Each judge's current labels."""
     cannot_judge: int
+    """Answers of "can't judge"."""
     judged_pairs: int
     """Pairs in the qrels."""
+    judged_twice: int
+    """Those with two labels or more."""
     labels_needed: int
     """To finish what is asked for now."""
     waiting_for_text: int
     disputed: int
+    undecidable: int
+    """Pairs that somebody could not judge and no lead has decided, other than the disputed."""
     gold: int
     model_labels: int
 
@@ -53,9 +58,11 @@ def status(tx: Tx) -> Status:
         judgments=len(answers) - answers["label"].null_count,
         cannot_judge=answers["label"].null_count,
         judged_pairs=len(qrels),
+        judged_twice=_trues(pc.greater(qrels["labels"], 1)),
         labels_needed=(free or 0) + count(t.reservation, t.reservation.c.purpose == "regular"),
         waiting_for_text=len(pooled) - _trues(pooled["has_text"]),
         disputed=_trues(qrels["disputed"]),
+        undecidable=len(review.open_pairs(tx)) - _trues(qrels["disputed"]),
         gold=_trues(pc.equal(qrels["source"], "gold")),
         model_labels=count(t.model_label),
     )
@@ -97,6 +104,13 @@ def team(tx: Tx) -> pa.Table:
             }
         )
     return pa.Table.from_pylist(rows, _TEAM)
+
+
+def unjudged(tx: Tx, qrels: pa.Table) -> int:
+    """How many pooled pairs are missing from a table that has `pair_pk`."""
+    missing = labels.pairs(tx)["pooled"].to_numpy().copy()
+    missing[labels.pair_rows(tx, qrels["pair_pk"])] = False
+    return int(missing.sum())
 
 
 def waiting(tx: Tx) -> pa.Table:

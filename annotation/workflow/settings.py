@@ -88,6 +88,12 @@ def load(connection: Connection, project_pk: int) -> Settings:
     return Settings(scale=scale, guidelines=guidelines or "", **{name: row[name] for name in _PLAIN})
 
 
+def from_dict(values: dict[str, Any]) -> Settings:
+    """The reverse of `dataclasses.asdict`."""
+    grades = tuple(Grade(**grade) for grade in values["scale"]["grades"])
+    return Settings(**values | {"scale": Scale(**values["scale"] | {"grades": grades})})
+
+
 def clean_name(name: object, of: str) -> str:
     """The name of a project, judge or run, without the spaces around it."""
     text = str(name).strip()

@@ -8,12 +8,11 @@ import pyarrow as pa
 from sqlalchemy import select
 
 from annotation.errors import InputError, NotFoundError
-from annotation.scale import Grade, Scale
 from annotation.store import bulk
 from annotation.store import tables as t
-from annotation.workflow import labels, people
+from annotation.workflow import labels, people, progress
 from annotation.workflow.scope import PROJECT, Scope, Tx
-from annotation.workflow.settings import Settings, clean_name
+from annotation.workflow.settings import Settings, clean_name, from_dict
 
 _ALL = (
     select(t.snapshot.c.name, t.snapshot.c.created_at, t.snapshot.c.about)
@@ -77,13 +76,11 @@ def qrels(tx: Tx, snapshot: Snapshot) -> pa.Table:
 
 
 def _about(tx: Tx, consensus: pa.Table) -> dict[str, Any]:
-    unjudged = labels.pairs(tx)["pooled"].to_numpy().copy()
-    unjudged[labels.pair_rows(tx, consensus["pair_pk"])] = False
     return {
         "settings": asdict(tx.settings),
         "pairs": len(consensus),
         "disputed": int(consensus["disputed"].to_numpy().sum()),
-        "unjudged": int(unjudged.sum()),
+        "unjudged": progress.unjudged(tx, consensus),
         "judgments": tx.count(t.judgment),
         "decisions": tx.count(t.decision),
         "left_out": [judge.name for judge in people.everyone(tx) if judge.left_out],
@@ -92,7 +89,4 @@ def _about(tx: Tx, consensus: pa.Table) -> dict[str, Any]:
 
 def _snapshot(row: Any) -> Snapshot:
     about = json.loads(row.about)
-    settings = about.pop("settings")
-    scale = settings.pop("scale")
-    grades = tuple(Grade(**grade) for grade in scale.pop("grades"))
-    return Snapshot(row.name, row.created_at, Settings(scale=Scale(grades, **scale), **settings), **about)
+    return Snapshot(row.name, row.created_at, from_dict(about.pop("settings")), **about)

@@ -1,0 +1,49 @@
+"""Each judge's current labels, as a table."""
+
+from collections.abc import Callable, Iterator
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from sqlalchemy import select
+
+from annotation.formats.writers.output import Content
+from annotation.store import bulk
+from annotation.store import tables as t
+from annotation.workflow import labels
+from annotation.workflow.exporting.qrels import describe
+from annotation.workflow.exporting.request import Draft, Request, if_any
+from annotation.workflow.scope import Tx
+
+
+def raw_judgments(write: Callable[[pa.Table], Content], tx: Tx, request: Request, path: str) -> Draft:
+    answers = labels.answers(tx)
+    given = answers.filter(pc.field("label").is_valid())
+    disputed = pc.sum(labels.consensus(tx)["disputed"], min_count=0).as_py()
+    notes = [
+        f"Labels: {len(given):,}. Judges: {pc.count_distinct(given['judge_pk']).as_py():,}.",
+        describe(tx.settings.scale),
+        f"Disputed pairs: {disputed:,}.",
+        "Left out are corrected labels, skips, practice, leads' decisions and models' labels.",
+        *if_any(len(answers) - len(given), 'Left out, and not written as 0, are answers of "can\'t judge"'),
+        *if_any(
+            len(given) - len(labels.independent(tx)),
+            "Included, though the app's alpha does not use them, are tie-breaks and labels of left-out judges",
+        ),
+    ]
+
+    def content() -> Iterator[bytes]:
+        yield from write(_table(tx, given))
+
+    return Draft(content(), notes)
+
+
+def _table(tx: Tx, given: pa.Table) -> pa.Table:
+    columns = t.judgment.c
+    noted = select(columns.pk, columns.note).where(columns.project_pk == tx.project_pk, columns.note != "")
+    notes = bulk.read(tx.connection, noted)
+    note = notes["note"].take(pc.index_in(given["judgment_pk"], notes["pk"].combine_chunks()))
+    # As text without a time zone, which Arrow could not look up on Windows.
+    time = given["made_at"].cast(pa.timestamp("ms")).cast(pa.large_string())
+    time = pc.replace_substring_regex(time, r" (.{8}).*", r"T\1Z")
+    table = given.select(["query_id", "doc_id", "judge", "label"])
+    return table.append_column("note", note).append_column("labelled_at", time)

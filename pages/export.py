@@ -1,0 +1,37 @@
+"""How do I take the labels to another tool?"""
+
+import streamlit as st
+
+from annotation.web import downloads, session, widgets
+from annotation.web.sections import export_archive, export_options
+from annotation.workflow import exporting
+
+project = session.lead_project()
+st.title("Export")
+
+if not project.has_labels():
+    widgets.notice("Nobody has labelled a pair yet, so the qrels are empty.")
+    widgets.link("judge", "Go to Judge")
+
+formats = exporting.FORMATS
+name = st.selectbox("Format", formats, format_func=lambda name: formats[name].title, width=360)
+wanted = export_options.choose(project, name)
+
+with widgets.errors():
+    summary = exporting.describe(project.scope, wanted)
+    address = downloads.address(project.scope, wanted)
+    st.link_button("Download", address, type="primary", icon=":material/download:")
+
+    st.subheader("What it holds")
+    widgets.text("\n".join(summary.notes))
+    if summary.usage:
+        st.subheader("To use it")
+        if "RUN." in summary.usage:
+            st.caption(
+                "This gives the scores that Evaluate shows. RUN is a file from one of the exports of runs."
+            )
+        st.code(summary.usage, language=None, wrap_lines=True)
+
+st.divider()
+with st.expander("Import a project from an archive"):
+    export_archive.show()
