@@ -9,6 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from annotation.errors import InputError
+from annotation.formats import limits
 from annotation.formats.arrays import Flags, Floats, Ints, from_numpy, to_numpy
 
 _BLOCK_BYTES = 1 << 20
@@ -20,10 +21,13 @@ class Block(NamedTuple):
     first_line: int
 
 
-def blocks(stream: IO[bytes]) -> Iterator[Block]:
+def blocks(stream: IO[bytes], source: str) -> Iterator[Block]:
     line = 1
     while start := stream.read(_BLOCK_BYTES):
-        rest = stream.readline()
+        rest = stream.readline(limits.LINE_CHARACTERS)
+        if len(rest) == limits.LINE_CHARACTERS:
+            too_long = line + start.count(b"\n")
+            raise InputError(f"a line may hold {limits.LINE_CHARACTERS:,} characters.", source, too_long)
         data = b"".join([b"\n", start, rest, b"" if (rest or start).endswith(b"\n") else b"\n"])
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -80,5 +80,6 @@ def _hash(texts: pa.Array) -> Hashes:
 
 
 def _mix(hashes: Hashes) -> Hashes:
-    product = hashes * _ODD
-    return product ^ (product >> np.uint64(29))
+    product: Hashes = hashes * _ODD
+    product ^= product >> np.uint64(29)
+    return product

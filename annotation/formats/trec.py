@@ -48,7 +48,7 @@ def read_qrels(stream: IO[bytes], source: str) -> pa.Table:
 
 def _read(stream: IO[bytes], source: str, parse: Callable[[Fields, int], pa.Table]) -> tuple[pa.Table, int]:
     """The rows, and the number of fields in the first line, which decides the layout."""
-    rest = blocks(stream)
+    rest = blocks(stream, source)
     head = next((part for block in rest if len((part := Fields.split(block, source)).line)), None)
     if head is None:
         raise InputError("the file is empty.", source)
@@ -110,7 +110,7 @@ def _from_ranks(run: pa.Table, source: str) -> pa.Table:
 def _repeated(query: Ints, rank: Ints) -> Ints:
     key = query * (np.ptp(rank) + 1) + rank
     order = np.argsort(key, kind="stable")
-    return order[1:][np.diff(key[order]) == 0]
+    return order[np.flatnonzero(np.diff(key[order]) == 0) + 1]
 
 
 def _repeat(table: pa.Table, row: int, first: int, source: str, fault: str, advice: str) -> InputError:

@@ -1,7 +1,9 @@
 """Labels as arrays, and where a run ranks the pairs that they cover."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +17,6 @@ from annotation.formats.arrays import (
     from_numpy,
     positions,
     strings,
-    take,
     to_numpy,
     whole,
 )
@@ -42,6 +43,17 @@ class Qrels:
         """The same pairs with other grades. Rankings hold for both."""
         return replace(self, grade=np.asarray(grade, np.float64))
 
+    def only(self, keep: Flags, rankings: Iterable["Ranking"]) -> tuple["Qrels", list["Ranking"]]:
+        """These qrels and rankings of them, with just the queries marked in `keep`."""
+        pairs = keep[self.query]
+        new_query, new_pair = np.cumsum(keep) - 1, np.cumsum(pairs) - 1
+        doc_ids = None if self.doc_ids is None else self.doc_ids.filter(from_numpy(pairs))
+        qrels = Qrels(
+            [*compress(self.query_ids, keep)], new_query[self.query[pairs]], self.grade[pairs], doc_ids
+        )
+        kept = (ranking.where(keep[ranking.query]) for ranking in rankings)
+        return qrels, [Ranking(new_pair[r.pair], new_query[r.query], r.rank, r.retrieved[keep]) for r in kept]
+
     def total(self, query: Ints, values: Floats | Flags | None = None) -> Floats:
         """For each query, the sum of its values, or their number."""
         return np.bincount(query, values, len(self.query_ids)).astype(np.float64)
@@ -63,8 +75,9 @@ class Qrels:
         docs, keys, pairs = self._index
         run_query, run_query_ids = encode(run["query_id"])
         own = positions(run_query_ids, strings(self.query_ids)).astype(np.int64)
-        rows = to_numpy(pc.indices_nonzero(whole(pc.is_in(run["doc_id"], docs)))).astype(np.int64)
-        key = own[run_query[rows]] * len(docs) + positions(take(run["doc_id"], rows), docs)
+        doc = whole(pc.index_in(run["doc_id"], docs))
+        rows = to_numpy(pc.indices_nonzero(doc.is_valid())).astype(np.int64)
+        key = own[run_query[rows]] * len(docs) + to_numpy(doc.take(from_numpy(rows)))
         at = np.searchsorted(keys, key) % max(len(keys), 1)
         found = keys[at] == key
         rank, sizes = ranks(run, run_query, len(own), rows[found])

@@ -34,7 +34,11 @@ def study(
 
 
 def study_for(
-    tx: Tx, names: Sequence[str] | None, measures: Measures, default: Iterable[str], relevant_from: int | None = None
+    tx: Tx,
+    names: Sequence[str] | None,
+    measures: Measures,
+    default: Iterable[str],
+    relevant_from: int | None = None,
 ) -> tuple[Study, list[Measure]]:
     """The measures, and a study that lists every unjudged top pair that could change them."""
     threshold = tx.settings.scale.relevant_from if relevant_from is None else relevant_from

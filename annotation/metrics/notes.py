@@ -1,0 +1,87 @@
+"""The sentences that go with scores: what was left out, and where the numbers could mislead."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from annotation.metrics.measures import Measure
+from annotation.metrics.study import RELATIVE_TO_POOL, Pool, Study
+from annotation.metrics.tables import count
+from annotation.metrics.unjudged import TOP
+
+_FEW_QUERIES = 200
+
+
+def notes(study: Study, measures: list[Measure]) -> list[str]:
+    about_pool = _about_pool(study, study.pool, measures) if study.pool else ()
+    return [*about_pool, *_about_runs(study, measures), *_about_queries(study, measures)]
+
+
+def _about_pool(study: Study, pool: Pool, measures: list[Measure]) -> Iterator[str]:
+    if pool.not_begun:
+        yield f"{count(pool.not_begun, 'query has', 'queries have')} no label yet: left out, not scored 0."
+    if partly := int(pool.partly_judged.sum()):
+        yield f"{count(partly, 'query is', 'queries are')} only partly judged, so the scores may still move."
+    shown = [m for m in measures if not all(study.withheld(m, run) for run in study.rankings)]
+    if relative := [m.name for m in shown if m.family in RELATIVE_TO_POOL]:
+        yield (
+            f"{_listed(relative)} {'is' if len(relative) == 1 else 'are'} relative to the pool: "
+            "a relevant passage that nobody judged is not counted, which flatters the runs that were pooled."
+        )
+
+
+def _about_runs(study: Study, measures: list[Measure]) -> Iterator[str]:
+    runs_by_note = defaultdict(list)
+    for run in study.rankings:
+        for note in _about_run(study, run, measures):
+            runs_by_note[note].append(run)
+    for note, runs in runs_by_note.items():
+        yield f"{'Every run' if len(runs) == len(study.rankings) > 1 else _listed(runs)}: {note}."
+    tops = {name: ranking.top(TOP) for name, ranking in study.rankings.items()}
+    judged = {name: len(top.judged(study.qrels).pair) for name, top in tops.items()}
+    unjudged = {name: int(top.retrieved.sum()) - judged[name] for name, top in tops.items()}
+    if runs := [f"{name} ({number:,})" for name, number in unjudged.items() if number]:
+        yield f"Unjudged passages in the top {TOP} count as irrelevant for now: {_listed(runs)}."
+
+
+def _about_run(study: Study, run: str, measures: list[Measure]) -> Iterator[str]:
+    ranking = study.rankings[run]
+    if study.pool and run in study.pool.unpooled:
+        yield "not pooled, so its scores are too low wherever it finds passages that no pooled run did"
+    withheld = defaultdict(list)
+    for measure in measures:
+        if reason := study.withheld(measure, run):
+            withheld[reason].append(measure.name)
+    for reason, names in withheld.items():
+        yield f"{_listed(names)} withheld, because {reason}"
+    if missing := int((ranking.retrieved == 0).sum()):
+        yield f"{count(missing, 'query is', 'queries are')} missing from the run and scored 0"
+    if ranking.other_queries and not study.pool:
+        yield f"{count(len(ranking.other_queries), 'query is', 'queries are')} not in the qrels and left out"
+    if not len(ranking.pair) and not study.pool:
+        yield "none of its passages is in the qrels. Check that both use the same passage ids"
+
+
+def _about_queries(study: Study, measures: list[Measure]) -> Iterator[str]:
+    relevant = study.qrels.relevant(study.relevant_from)
+    if hopeless := int((relevant == 0).sum()):
+        yield (
+            f"{count(hopeless, 'query has', 'queries have')} no passage of grade {study.relevant_from} or "
+            "more: counted, with a score of 0 wherever that threshold applies."
+        )
+    if len(relevant) < _FEW_QUERIES:
+        yield (
+            f"With {count(len(relevant), 'query', 'queries')}, one slipping from rank 1 to 3 moves MRR by "
+            f"{(1 - 1 / 3) / len(relevant):.3f}. As a rule of thumb, steady means need {_FEW_QUERIES}."
+        )
+    if np.median(relevant) > 1 and any(measure.family == "RR" for measure in measures):
+        yield (
+            f"A typical query has {np.median(relevant):.0f} relevant passages. MRR sees only the first, "
+            "so nDCG or recall fits better."
+        )
+
+
+def _listed(names: list[str], most: int = 5) -> str:
+    *others, last = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return f"{', '.join(others)} and {last}" if others else last

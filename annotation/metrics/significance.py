@@ -1,0 +1,102 @@
+"""How far a mean over queries can be trusted, and whether two runs differ by more than chance."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from annotation.formats.arrays import Floats
+
+ALPHA = 0.05
+POWER = 0.8
+DRAWS = 10_000
+
+Interval = tuple[float, float]
+
+
+def mean_interval(scores: Floats) -> Interval | None:
+    """A 95% interval for the mean of scores between 0 and 1; none for a single query.
+
+    Wilson's interval with the variance φ·μ·(1 − μ), where φ comes from the scores. A t-interval, which it
+    nears as queries are added, is far too narrow when few queries nearly all score 0 or 1.
+    """
+    count, mean = len(scores), float(scores.mean())
+    if count < 2:
+        return None
+    dispersion = float(scores.var(ddof=1)) / (mean * (1 - mean)) if np.ptp(scores) > 1e-12 else 1
+    spread = _t_critical(count - 1) ** 2 * dispersion / count
+    half = (spread * max(mean * (1 - mean), 0) + spread**2 / 4) ** 0.5
+    low, high = ((mean + spread / 2 + side * half) / (1 + spread) for side in (-1, 1))
+    return max(0.0, min(low, mean)), min(1.0, max(high, mean))
+
+
+def difference_interval(differences: Floats) -> Interval | None:
+    """The paired t-interval, at 95%."""
+    if len(differences) < 2:
+        return None
+    half = _t_critical(len(differences) - 1) * _standard_error(differences)
+    return float(differences.mean() - half), float(differences.mean() + half)
+
+
+def t_test(differences: Floats) -> float | None:
+    """The two-sided p of a paired t-test; none where the differences are all the same but not 0."""
+    from scipy.special import stdtr
+
+    if not differences.any():
+        return 1.0
+    if np.ptp(differences) == 0:
+        return None
+    t = abs(differences.mean()) / _standard_error(differences)
+    return max(float(2 * stdtr(len(differences) - 1, -t)), float(np.finfo(float).tiny))
+
+
+def randomisation_test(differences: Floats) -> float:
+    """The two-sided p of a paired randomisation test: how often random signs give a sum as large.
+
+    Exact for up to 16 queries that differ. Beyond that the signs are drawn from a fixed seed, and the
+    observed ones count as one more draw, so p is never 0.
+    """
+    sizes = np.sort(np.abs(differences[differences != 0]))
+    observed = abs(differences.sum()) - 1e-9
+    # One random byte signs eight queries at once, by picking one of their 256 possible sums.
+    signs = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1) * 2.0 - 1
+    sums = np.pad(sizes, (0, max(16 - len(sizes), -len(sizes) % 8))).reshape(-1, 8) @ signs.T
+    if len(sums) == 2:
+        return float((np.abs(np.add.outer(sums[0], sums[1])) >= observed).mean())
+    random, totals = np.random.default_rng(0), np.zeros(DRAWS)
+    for eight in sums:
+        totals += eight.take(np.frombuffer(random.bytes(DRAWS), np.uint8))
+    return float((np.count_nonzero(np.abs(totals) >= observed) + 1) / (DRAWS + 1))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's correction: the chance of any false finding among these stays under the level asked of one."""
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return [min(float(p), 1.0) for p in adjusted]
+
+
+def detectable_difference(differences: Floats, comparisons: int = 1) -> float | None:
+    """The smallest true difference that this many queries, varying this much, find four times in five."""
+    from scipy.special import stdtrit
+
+    if np.ptp(differences) == 0:
+        return None
+    quantiles = stdtrit(len(differences) - 1, [1 - ALPHA / 2 / comparisons, POWER])
+    return float(quantiles.sum() * _standard_error(differences))
+
+
+def _standard_error(values: Floats) -> float:
+    return float(values.std(ddof=1) / len(values) ** 0.5)
+
+
+def _t_critical(freedom: int) -> float:
+    """Student's t at 97.5%, to four decimals. Importing scipy for it takes longer than scoring 37 runs.
+
+    Past the first few, this is the Cornish–Fisher series in 1 / freedom.
+    """
+    first = (12.70620, 4.30265, 3.18245, 2.77645, 2.57058, 2.44691, 2.36462)
+    if freedom <= len(first):
+        return first[freedom - 1]
+    series = (1.959964, 2.372271, 2.822499, 2.555850, 1.589534)
+    return sum(term / freedom**power for power, term in enumerate(series))

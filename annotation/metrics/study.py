@@ -1,0 +1,98 @@
+"""Runs located in one set of qrels: what every report and comparison starts from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from annotation.formats.arrays import Flags, Ints
+from annotation.metrics.measures import Measure
+from annotation.metrics.qrels import Qrels, Ranking
+from annotation.metrics.tables import count
+from annotation.metrics.unjudged import FIRST_HIT, open_pairs
+
+Measures = str | Iterable[object] | None
+"""Names of measures, or ir_measures' objects; none for the default ones."""
+
+NEED_ALL_RELEVANT = ("R", "Rprec")
+RELATIVE_TO_POOL = ("nDCG", "AP", *NEED_ALL_RELEVANT)
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """What a project knows of its labels, and a qrels file does not."""
+
+    not_begun: int
+    """Queries with no label, which are left out."""
+    partly_judged: Flags
+    """For each query, whether it has pairs left to judge."""
+    unpooled: frozenset[str]
+    """The runs whose top was never put before the judges."""
+    alone: frozenset[str]
+    """The runs whose own top holds nearly every label."""
+    shallow: bool
+    """Whether judging stops at each run's first relevant passage."""
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    qrels: Qrels
+    rankings: dict[str, Ranking]
+    relevant_from: int
+    top_grade: float
+    """The most that an unjudged passage could turn out to be."""
+    pool: Pool | None = None
+
+    def withheld(self, measure: Measure, run: str) -> str | None:
+        """Why these labels cannot give this measure for this run, if they cannot."""
+        if self.pool is None:
+            return None
+        if self.pool.shallow and measure.family not in (*FIRST_HIT, "Judged"):
+            return (
+                "judging stops at each run's first relevant passage, which settles only MRR and hit rate. "
+                "Change the project's order to pool and judge the rest"
+            )
+        if measure.family in NEED_ALL_RELEVANT and run in self.pool.alone:
+            return (
+                "the labels cover only this run's own top, so it cannot fail to find the known relevant "
+                "passages. Pool and judge a different run too"
+            )
+        return None
+
+    def pairs_to_judge(self, measures: Iterable[Measure], runs: Iterable[str] | None = None) -> Ints:
+        """The unjudged top pairs that could change a score of these runs, or of any, that is not withheld."""
+        wanted = np.zeros(len(self.qrels.grade), bool)
+        for measure, run in product(measures, runs or self.rankings):
+            if measure.family != "Judged" and not self.withheld(measure, run):
+                wanted[open_pairs(measure, self.rankings[run], self.qrels)] = True
+        return np.flatnonzero(wanted)
+
+    def title(self, measure: Measure) -> str:
+        relative = self.pool is not None and measure.family in RELATIVE_TO_POOL
+        return f"{measure.name} (relative to the pool)" if relative else measure.name
+
+    def marked(self, run: str) -> str:
+        return f"{run} (not pooled)" if self.pool and run in self.pool.unpooled else run
+
+    @property
+    def basis(self) -> str:
+        queries = count(len(self.qrels.query_ids), "query", "queries")
+        return f"{queries}; relevant from grade {self.relevant_from}."
+
+    def summary(self) -> dict[str, int]:
+        """The counts that every score rests on."""
+        counts = {
+            "queries": len(self.qrels.query_ids),
+            "relevant_from": self.relevant_from,
+            "queries_without_relevant": int((self.qrels.relevant(self.relevant_from) == 0).sum()),
+        }
+        if self.pool:
+            counts["queries_not_begun"] = self.pool.not_begun
+            counts["queries_partly_judged"] = int(self.pool.partly_judged.sum())
+        return counts
+
+
+def parse_measures(names: Measures, default: Iterable[str], relevant_from: int) -> list[Measure]:
+    typed = [names] if isinstance(names, str) else [*map(str, names or ())]
+    return [Measure.parse(name, relevant_from) for name in dict.fromkeys(typed or default)]
