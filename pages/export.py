@@ -3,7 +3,7 @@
 import streamlit as st
 
 from annotation.web import downloads, session, widgets
-from annotation.web.sections import export_archive, export_options
+from annotation.web.sections import export_options
 from annotation.workflow import exporting
 
 project = session.lead_project()
@@ -32,6 +32,5 @@ with widgets.errors():
             )
         st.code(summary.usage, language=None, wrap_lines=True)
 
-st.divider()
-with st.expander("Import a project from an archive"):
-    export_archive.show()
+if name == "archive":
+    widgets.link("new_project", "Import an archive as a new project")

@@ -34,6 +34,7 @@ VERSION = 1
 MAX_ROWS = 50_000_000
 
 _MANIFEST = "project.json"
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, pa.ArrowException, OSError, LookupError, RuntimeError, TypeError, ValueError)
 # Who is signed in, where the queue stands and which jobs run mean nothing in another database.
 _TABLES = [
     table
@@ -110,7 +111,7 @@ def _read(file: File) -> tuple[Settings, dict[Table, pa.Table]]:
                 contents[table] = _checked(table, rows, contents, settings.scale)
     except InputError as error:
         raise InputError(error.problem, file.name) from None
-    except (zipfile.BadZipFile, zlib.error, pa.ArrowException, LookupError, TypeError, ValueError) as error:
+    except _UNREADABLE as error:
         raise _damaged(file, str(error).strip("\"'")) from error
     return settings, contents
 
@@ -133,6 +134,10 @@ def _rows(table: Table, packed: bytes) -> pa.Table:
 def _checked(table: Table, rows: pa.Table, earlier: dict[Table, pa.Table], scale: Scale) -> pa.Table:
     if "label" in rows.column_names and len(rows.filter(~pc.field("label").isin([None, *range(len(scale))]))):
         raise ValueError(f"a {table.name} is off the scale")
+    for column in rows.columns:
+        if column.type == pa.large_binary():
+            for packed in column.to_pylist():
+                bulk.unpack(packed).validate(full=True)
     for column, target in _references(table):
         positions = pc.index_in(rows[column.name], earlier[target]["pk"].combine_chunks())
         if positions.null_count > rows[column.name].null_count:

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Table, func, select
 
 from annotation import clock
 from annotation.store import tables as t
-from annotation.workflow import labels, people, seats
+from annotation.workflow import labels, people, review, seats
 from annotation.workflow.scope import PROJECT, Tx
 
 

@@ -7,7 +7,7 @@ from annotation.web import session, widgets
 
 
 def show() -> None:
-    with st.form("import archive", border=False):
+    with st.expander("Or import a project from an archive"), st.form("import archive", border=False):
         upload = st.file_uploader("Archive", type="zip")
         name = st.text_input("Name of the new project", placeholder="The name that it had", width=360)
         submitted = st.form_submit_button("Import")
@@ -15,7 +15,7 @@ def show() -> None:
         with widgets.errors(), st.spinner("Importing"):
             file = File(upload.name, upload.getvalue())
             project = session.workspace().import_archive(file, name.strip() or None)
-            session.choose(project.scope.project_pk)
+            session.adopt(project.scope)
             widgets.flash(f'Imported the project "{project.name}". Its judges need new invitations.')
             st.switch_page("pages/overview.py")
     elif submitted:
