@@ -1,3 +1,194 @@
+"""Commands that bring data in and change the pool."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from annotation.cli.common import AsJson, ProjectName, open_project, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from annotation.formats.request import Progress
+    from annotation.workflow.importing import Imported
+
 commands = typer.Typer()
+
+
+def _files(text: str, *names: str, metavar: str = "FILE") -> Any:
+    return typer.Option(*names, metavar=metavar, help=text)
+
+
+Files = list[str] | None
+Depth = Annotated[
+    int | None,
+    typer.Option(
+        metavar="K", help="Pool each run's top K; 0 only scores it. Default: 10, then the last used."
+    ),
+]
+Replace = Annotated[bool, typer.Option("--replace", help="Let a run take the place of one of the same name.")]
+
+
+@commands.command("import")
+def import_data(
+    context: typer.Context,
+    queries: Annotated[Files, _files("A table of queries, or TREC topics.")] = None,
+    passages: Annotated[Files, _files("A table of passages.")] = None,
+    run: Annotated[
+        Files, _files("A run or a RAG log, or a folder of them.", metavar="FILE_OR_FOLDER")
+    ] = None,
+    depth: Depth = None,
+    pairs: Annotated[Files, _files("A table of pairs to judge, a Quepid book or a BEIR folder.")] = None,
+    labels: Annotated[Files, _files("People's labels: qrels, a row a label, or a column a judge.")] = None,
+    gold: Annotated[Files, _files("Labels that are known to be right.")] = None,
+    model_labels: Annotated[Files, _files("A model's labels. They never count as people's.")] = None,
+    judge: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Who gave labels that name nobody. Default: the file's name."),
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="The run's name. Default: the file's name.")
+    ] = None,
+    replace: Replace = False,
+    column: Annotated[
+        Files, _files("What a column holds, such as passage=name or rater=Ann.", metavar="ROLE=HEADER")
+    ] = None,
+    label_map: Annotated[
+        Files, _files('Grades for other labels, such as "Exact=3,Partial=1".', "--map", metavar="VALUE=GRADE")
+    ] = None,
+    only_named: Annotated[
+        bool, typer.Option("--only-named", help="Keep just the passages that runs, pairs or labels name.")
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would be added; change nothing.")
+    ] = False,
+    project: ProjectName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import queries, passages, runs, pairs and labels: all or nothing. Each file option may be repeated."""
+    from annotation.formats.labels import parse_label_map
+    from annotation.formats.roles import parse_assignments
+
+    with _progress_bar() as progress:
+        imported = open_project(context, project).import_data(
+            queries=queries,
+            passages=passages,
+            runs=run,
+            depth=depth,
+            pairs=pairs,
+            labels=labels,
+            gold=gold,
+            model_labels=model_labels,
+            judge=judge,
+            name=name,
+            replace=replace,
+            columns=parse_assignments(column or ()),
+            label_map=parse_label_map(label_map or ()),
+            only_named=only_named,
+            dry_run=dry_run,
+            progress=progress,
+        )
+    _report(imported, as_json, dry_run)
+
+
+@commands.command("bm25")
+def bm25(
+    context: typer.Context,
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="The run's name.")] = "bm25",
+    depth: Depth = None,
+    replace: Replace = False,
+    project: ProjectName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a BM25 run from the project's queries and passages, and pool from it."""
+    _report(open_project(context, project).add_bm25_run(name, depth=depth, replace=replace), as_json)
+
+
+@commands.command("runs")
+def list_runs(context: typer.Context, project: ProjectName = None, as_json: AsJson = False) -> None:
+    """List the runs, and how deep each is pooled."""
+    runs = open_project(context, project).runs()
+    if as_json:
+        print_json({"runs": runs.to_dict("records")})
+    else:
+        print_table(list(runs.columns), runs.itertuples(index=False))
+
+
+@commands.command("pool")
+def pool(
+    context: typer.Context,
+    run: str,
+    depth: Annotated[int, typer.Option(metavar="K", help="0 only scores the run.")],
+    project: ProjectName = None,
+) -> None:
+    """Pool one run deeper or less deep. Labels stay."""
+    opened = open_project(context, project)
+    opened.set_depth(run, depth)
+    say(f"{run} is pooled to depth {depth}. Pairs in the pool: {opened.status().pairs:,}.")
+
+
+@commands.command("remove-run")
+def remove_run(context: typer.Context, run: str, project: ProjectName = None) -> None:
+    """Remove a run, and the unjudged pairs that only it had pooled. Labels stay."""
+    opened = open_project(context, project)
+    opened.remove_run(run)
+    say(f"Removed {run}. Pairs in the pool: {opened.status().pairs:,}.")
+
+
+@commands.command("search")
+def search(
+    context: typer.Context,
+    query_id: str,
+    words: Annotated[str | None, typer.Argument(help="Default: the query's own text.")] = None,
+    limit: Annotated[int, typer.Option(metavar="N")] = 10,
+    project: ProjectName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search the project's passages for a query."""
+    hits = open_project(context, project).search(query_id, words, limit).fillna("").to_dict("records")
+    if as_json:
+        print_json({"passages": hits})
+        return
+    for hit in hits:
+        say(
+            f"{hit['doc_id']}  {hit['score']:.2f}  {'pooled' if hit['pooled'] else 'not pooled'}  {hit['title']}"
+        )
+        say(f"    {' '.join(hit['text'].split())[:200]}")
+    if not hits:
+        say("No passage has any of these words.")
+
+
+@commands.command("add-pair")
+def add_pair(context: typer.Context, query_id: str, doc_id: str, project: ProjectName = None) -> None:
+    """Pool a passage that no run found, at the front of the queue."""
+    _report(open_project(context, project).add_pair(query_id, doc_id), as_json=False)
+
+
+def _report(imported: "Imported", as_json: bool, dry_run: bool = False) -> None:
+    if as_json:
+        print_json(asdict(imported))
+        return
+    say(imported.sentence(dry_run))
+    for note in imported.notes:
+        say(note)
+
+
+@contextmanager
+def _progress_bar() -> Iterator["Progress | None"]:
+    """On a terminal only, and gone when the import ends."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=1.001)  # A finished task's clock would stop.
+        yield lambda step, share: bar.update(task, description=repr(step)[1:-1], completed=share)

@@ -27,7 +27,7 @@ class File:
 
     name: str
     content: Path | bytes = field(repr=False)
-    on_read: Callable[[float], None] | None = field(default=None, compare=False)
+    on_read: Callable[[float], object] | None = field(default=None, compare=False)
     """Told which share of the file has been read."""
 
     def __post_init__(self) -> None:
@@ -66,13 +66,20 @@ class File:
     def size(self) -> int:
         return len(self.content) if isinstance(self.content, bytes) else self.content.stat().st_size
 
+    @property
+    def is_packed(self) -> bool:
+        with self._open_raw() as raw:
+            return raw.read(2) == b"\x1f\x8b"
+
+    def _open_raw(self) -> IO[bytes]:
+        return io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open("rb")
+
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The bytes, unpacked."""
-        with io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open("rb") as raw:
-            packed = raw.read(2) == b"\x1f\x8b"
-            raw.seek(0)
-            yield io.BufferedReader(_Meter(self, raw, gzip.GzipFile(fileobj=raw) if packed else raw), 1 << 16)
+        with self._open_raw() as raw:
+            unpacked = gzip.GzipFile(fileobj=raw) if self.is_packed else raw
+            yield io.BufferedReader(_Meter(self, raw, unpacked), 1 << 16)
 
     def head(self, size: int = 1 << 16) -> bytes:
         with self.open() as stream:

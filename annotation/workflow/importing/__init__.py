@@ -50,6 +50,23 @@ class Imported:
     """Pairs in the whole pool that are held out of the queue until a text arrives."""
     notes: tuple[str, ...]
 
+    def sentence(self, dry_run: bool = False) -> str:
+        counts = [
+            (self.queries, "query", "queries"),
+            (self.passages, "passage", "passages"),
+            (self.runs, "run", "runs"),
+            (self.pairs, "pair", "pairs"),
+            (self.labels, "label", "labels"),
+            (self.gold, "gold label", "gold labels"),
+            (self.model_labels, "model label", "model labels"),
+            (self.reworded, "new text for a known id", "new texts for known ids"),
+        ]
+        added = [f"{count:,} {one if count == 1 else many}" for count, one, many in counts if count]
+        if not added:
+            return "Nothing new: the project has all of this."
+        listed = " and ".join(filter(None, [", ".join(added[:-1]), added[-1]]))
+        return f"{'Would add' if dry_run else 'Added'} {listed}."
+
 
 def preview(scope: Scope, change: Change) -> Imported:
     """Raises whatever `store` would, and writes nothing."""

@@ -1,0 +1,88 @@
+"""Tables with a list of passages in each row, such as RAG logs, spread out to a row a pair."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from annotation.formats.arrays import from_numpy
+from annotation.formats.columns import Reading, recognise
+from annotation.formats.readers.json_text import check_nesting
+from annotation.formats.readers.part import POSITIVE
+from annotation.formats.roles import QUERY_ROLES, RELEVANT, RETRIEVED, Kind, Role
+from annotation.formats.sheet import Sheet, combine, sheets_from_records
+from annotation.formats.table import Table, repeated
+
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
+
+
+def spread(table: Table) -> Table:
+    """Retrieved passages become a run, in the order of their list. Relevant ones become labels."""
+    is_run = table.has(*RETRIEVED)
+    rows, ranks, records = [], [], []
+    for row, passages in enumerate(_passages(table, *(RETRIEVED if is_run else RELEVANT))):
+        rows += [row] * len(passages)
+        ranks += range(1, len(passages) + 1)
+        records += passages
+    lines = table.sheet.lines[rows]
+    items = combine(sheets_from_records(table.sheet.source, zip(lines.tolist(), records, strict=True)))
+    table.sheet.refuse(
+        np.array([not rows or len(items) < len(rows)]), "a list holds no passage, or an empty one."
+    )
+    about_passage = recognise(items, Kind.PASSAGES, {}, lambda _: False).roles
+    about_query = {header: role for header, role in table.reading.roles.items() if role in QUERY_ROLES}
+    queries = table.sheet.take(np.array(rows))
+    columns = {header: queries.table[header] for header in about_query}
+    roles = dict(about_query)
+    for header, role in about_passage.items():
+        name = f"{header} of a passage" if header in columns else header
+        columns[name], roles[name] = items.table[header], role
+    last = "place in the list"
+    columns[last] = from_numpy(np.array(ranks)) if is_run else repeated(POSITIVE, len(rows))
+    roles[last] = Role.RANK if is_run else Role.LABEL
+    sheet = Sheet(table.sheet.source, pa.table(columns), lines)
+    return replace(table, kind=Kind.RUN if is_run else table.kind, sheet=sheet, reading=Reading(roles))
+
+
+def _passages(table: Table, text_role: Role, id_role: Role) -> Iterator[list[dict[str, Any]]]:
+    for row, (texts, ids) in enumerate(zip(_lists(table, text_role), _lists(table, id_role), strict=True)):
+        if texts and ids and len(texts) != len(ids):
+            raise table.sheet.error(f"the lists have {len(texts)} passages but {len(ids)} ids.", row)
+        yield [
+            (dict(text) if isinstance(text, Mapping) else {"text": text} if texts else {})
+            | ({"doc_id": doc_id} if ids else {})
+            for text, doc_id in zip_longest(texts, ids)
+        ]
+
+
+def _lists(table: Table, role: Role) -> Iterator[list[Any]]:
+    cells = table.sheet.text(table.header(role)) if table.has(role) else repeated("", len(table))
+    for row, cell in enumerate(cells.to_pylist()):
+        try:
+            items = _parse(cell) if cell else []
+        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            items = None
+        if not isinstance(items, list | tuple):
+            raise table.sheet.error(f'"{table.header(role)}" is not a list such as ["first", "second"].', row)
+        check_nesting(items, table.sheet.source, int(table.sheet.lines[row]))
+        yield list(items)
+
+
+def _parse(cell: str) -> object:
+    """JSON, or a list as Python or numpy prints it."""
+    try:
+        return json.loads(cell)
+    except ValueError:
+        pass
+    with warnings.catch_warnings(action="ignore"):  # About backslashes that escape nothing.
+        if re.fullmatch(r"\[[\s,]*\]", _STRING.sub("", cell)):
+            # numpy prints no commas, and Python would join the neighbours into one passage.
+            return [ast.literal_eval(text.replace("\n", "\\n")) for text in _STRING.findall(cell)]
+        return ast.literal_eval(cell)

@@ -1,0 +1,1 @@
+"""One reader a format. Each turns a source into sheets, and leaves their meaning to `columns`."""

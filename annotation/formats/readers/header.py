@@ -1,0 +1,99 @@
+"""Find the header of a table that may have a title above it, or no header at all."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import pyarrow as pa
+
+from annotation.errors import InputError
+from annotation.formats.escapes import unguard_cells
+from annotation.formats.readers.part import Part
+from annotation.formats.roles import Kind, Role, Roles, plain
+from annotation.formats.sheet import Row, Sheet, clean_header, sheets_from_rows
+
+HEAD_ROWS = 200
+_TITLE_ROWS = 30
+
+# Without a header, a table is in the order of MS MARCO's files.
+_LAYOUTS: dict[tuple[Kind, int], tuple[Role, ...]] = {
+    (Kind.QUERIES, 1): (Role.QUERY,),
+    (Kind.QUERIES, 2): (Role.QUERY_ID, Role.QUERY),
+    (Kind.PASSAGES, 1): (Role.PASSAGE,),
+    (Kind.PASSAGES, 2): (Role.DOC_ID, Role.PASSAGE),
+    (Kind.PAIRS, 2): (Role.QUERY_ID, Role.DOC_ID),
+    (Kind.PAIRS, 4): (Role.QUERY_ID, Role.DOC_ID, Role.QUERY, Role.PASSAGE),
+    (Kind.LABELS, 3): (Role.QUERY_ID, Role.DOC_ID, Role.LABEL),
+}
+
+
+def width(cells: Sequence[str]) -> int:
+    """Up to the last cell that holds something."""
+    return max((place for place, cell in enumerate(cells, 1) if cell.strip()), default=0)
+
+
+def usual_width(head: Sequence[Row]) -> int:
+    widths = Counter(filter(None, (width(cells) for _, cells in head)))
+    return max(widths, key=lambda count: (widths[count], -count), default=0)
+
+
+def named_header(head: Sequence[Row], known: Collection[str]) -> tuple[int, int]:
+    """How many known names the likeliest header has, and its place. (0, 0) if no row is one."""
+    usual, best = usual_width(head), (0, 0)
+    seen_data = False
+    for place, (_, cells) in enumerate(head[:_TITLE_ROWS]):
+        count = len({plain(cell) for cell in cells if len(cell) < 100}.intersection(known))
+        full = sum(bool(cell.strip()) for cell in cells) >= usual
+        # One name alone may be a query such as "search", so it must head the table, with no id beside it.
+        alone = count == 1 and full and not seen_data and not any(map(_has_digit, cells[:1]))
+        if count > best[0] and (count > 1 or alone):
+            best = count, place
+        seen_data |= full
+    return best
+
+
+def table_part(
+    source: str, kind: Kind, head: list[Row], rest: Iterable[Row], known: Collection[str]
+) -> Part | None:
+    """The table under its header; None if it has none."""
+    count, place = named_header(head, known)
+    if not count:
+        full = [place for place, (_, cells) in enumerate(head) if width(cells) >= usual_width(head) > 1]
+        if not _heads_numbers([head[place][1] for place in full]):
+            return None
+        place = full[0]
+    line, names = head[place]
+    header = clean_header(names, source, line)
+    rows = (row for row in chain(head[place + 1 :], rest) if row[1] != names)  # Files joined end to end.
+    return Part(kind, _unguarded(sheets_from_rows(source, header, rows)))
+
+
+def headless_part(source: str, kind: Kind, head: list[Row], rest: Iterable[Row], columns: int) -> Part:
+    if not columns:
+        raise InputError("the file is empty.", source)
+    header = clean_header([""] * columns, source)
+    layout = _LAYOUTS.get((Kind.LABELS if kind.is_labels else kind, columns), ())
+    roles: Roles = dict(zip(header, layout, strict=False))
+    ids = [place for place, role in enumerate(layout) if role in (Role.QUERY_ID, Role.DOC_ID)]
+    spaced = [any(" " in cell.strip() for cell in cells[ids[0] : ids[-1] + 1]) for _, cells in head if ids]
+    if sum(spaced) > len(spaced) / 2:
+        roles = {}  # That is text, where the layout has ids.
+    return Part(kind, sheets_from_rows(source, header, chain(head, rest)), roles)
+
+
+def _heads_numbers(rows: list[Sequence[str]]) -> bool:
+    """Whether the first row has no digit, above a first column in which every cell has one."""
+    if len(rows) < 2 or any(map(_has_digit, rows[0])):
+        return False
+    return all(_has_digit(cells[0]) for cells in rows[1:])
+
+
+def _has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
+
+
+def _unguarded(sheets: Iterator[Sheet]) -> Iterator[Sheet]:
+    for sheet in sheets:
+        columns = [unguard_cells(column) for column in sheet.table.columns]
+        yield replace(sheet, table=pa.Table.from_arrays(columns, names=sheet.header))

@@ -1,0 +1,23 @@
+"""What a reader returns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from annotation.formats.roles import Kind, Roles
+from annotation.formats.sheet import Sheet
+
+POSITIVE = "positive"
+"""The label of a pair that a data set lists as relevant, without a grade."""
+CANNOT_JUDGE = "can't judge"
+
+
+@dataclass(frozen=True)
+class Part:
+    """One table of a source. Most sources have one; a BEIR folder has queries, passages and labels."""
+
+    kind: Kind
+    batches: Iterator[Sheet]
+    roles: Roles = field(default_factory=dict)
+    """The roles that the format settles."""
+    name: str | None = None
+    """For its run or judge, where that is not the name of the source."""

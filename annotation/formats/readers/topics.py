@@ -1,0 +1,58 @@
+"""TREC topics: the SGML of the ad hoc tracks, whose tags are left open, and the XML of the later ones."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from annotation.errors import InputError
+from annotation.formats.readers.part import Part
+from annotation.formats.roles import Kind, Role
+from annotation.formats.sheet import sheets_from_records
+from annotation.formats.text import File
+
+# SGML is not XML, and an XML parser would expand whatever entities a file declares, so tags are matched here.
+_TOPIC = re.compile(r"<(?:top|topic)(\s[^<>]*)?>", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*["']([^"']*)["']""")
+_FIELD = re.compile(r"<(\w+)[^<>]*>((?:[^<]|<(?![/\w]))*+)")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+_LEAD_IN = re.compile(r"^(?:Number|Topic|Description|Narrative|Domain)\s*:\s*", re.IGNORECASE)
+
+
+def read_topics(file: File) -> Part:
+    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), file.read_text())
+    text = _CDATA.sub(lambda data: html.escape(data[1]), text)
+    if not _TOPIC.search(text):
+        raise InputError("this is markup, but it has no <top> or <topic> as TREC topics do.", file.name)
+    return Part(Kind.QUERIES, sheets_from_records(file.name, _topics(text)), {"query": Role.QUERY})
+
+
+def _topics(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+    before, *pieces = _TOPIC.split(text)
+    line = before.count("\n") + 1
+    for attributes, body in zip(pieces[::2], pieces[1::2], strict=True):
+        found = [*_ATTRIBUTE.findall(attributes or ""), *_FIELD.findall(body)]
+        yield line, _topic({tag.lower(): _clean(value) for tag, value in reversed(found)})
+        line += f"{attributes}{body}".count("\n")
+
+
+def _topic(fields: dict[str, str]) -> dict[str, str]:
+    def first(*tags: str) -> str:
+        return next(filter(None, map(fields.get, tags)), "")
+
+    description = first("desc", "description", "question")
+    query = first("title", "query") or description
+    needs = [description if description != query else "", first("narr", "narrative")]
+    return {
+        "query_id": re.sub(r"^0+(?=\d+$)", "", first("num", "number", "id")),  # Topic 051 is 51 in qrels.
+        "query": query,
+        "description": "\n\n".join(filter(None, needs)),
+        "domain": first("dom"),
+        "type": fields.get("type", ""),
+    }
+
+
+def _clean(value: str) -> str:
+    # Only entities that end in a semicolon: "R&D" and "AT&T" stand unescaped in SGML topics.
+    value = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), value)
+    return _LEAD_IN.sub("", " ".join(value.split()))

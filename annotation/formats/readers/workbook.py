@@ -1,0 +1,91 @@
+"""Excel workbooks, and zip files in general."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from itertools import islice
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from annotation.errors import InputError
+from annotation.formats import limits
+from annotation.formats.columns import quoted
+from annotation.formats.readers.header import HEAD_ROWS, headless_part, named_header, table_part, usual_width
+from annotation.formats.readers.part import Part
+from annotation.formats.roles import Kind, plain
+from annotation.formats.sheet import Row, as_text
+from annotation.formats.text import File, check_unpacked_size
+
+_CELL = re.compile(rb"""\br=["']([A-Z]{1,3})(\d+)["']""")
+
+
+@contextmanager
+def open_zip(file: File) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.read_bytes())) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+            check_unpacked_size(unpacked, file.size, file.name)
+            if unpacked > limits.WHOLE_FILE_BYTES:
+                megabytes = limits.WHOLE_FILE_BYTES // limits.MEGABYTE
+                raise InputError(f"a workbook or zip file may unpack to {megabytes} MB.", file.name)
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise InputError("this workbook or zip file is damaged or has a password.", file.name) from error
+
+
+def read_workbook(file: File, archive: zipfile.ZipFile, kind: Kind, known: Collection[str]) -> Part:
+    """The sheet named after what is imported, else the only one that holds a table."""
+    _check_extent(archive, file.name)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.read_bytes()))
+        shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        called = [name for name in shown if plain(name).rstrip("s") == plain(kind).rstrip("s")]
+        sheets = {name: _rows(book.get_sheet_by_name(name)) for name in called or shown}
+    except CalamineError as error:
+        raise InputError(f"this is not a workbook that can be read: {error}", file.name) from error
+    heads = {name: list(islice(rows, HEAD_ROWS)) for name, rows in sheets.items()}
+    tables = [name for name, head in heads.items() if named_header(head, known)[0] > 1]
+    tables = tables or [name for name, head in heads.items() if usual_width(head)]
+    if len(tables) > 1:
+        raise InputError(
+            f'the sheets {quoted(tables)} each hold a table. Name the one to import "{kind}".', file.name
+        )
+    if not tables:
+        raise InputError("the workbook is empty.", file.name)
+    head, rest = heads[tables[0]], sheets[tables[0]]
+    return table_part(file.name, kind, head, rest, known) or headless_part(
+        file.name, kind, head, rest, usual_width(head)
+    )
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+    rows = sheet.iter_rows() if sheet.height else ()
+    return ((number, list(map(as_text, cells))) for number, cells in enumerate(rows, 1))
+
+
+def _check_extent(archive: zipfile.ZipFile, source: str) -> None:
+    """The reader sets aside memory for the whole rectangle, however few cells in it are filled."""
+    for name in archive.namelist():
+        if "worksheets/" not in name:
+            continue
+        rows = columns = 0
+        with archive.open(name) as xml:
+            tail = b""
+            while block := xml.read(1 << 22):
+                cells = _CELL.findall(tail + block)
+                rows = max([rows, *(int(row) for _, row in cells[-1:])])
+                columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
+                tail = block[-32:]
+        if rows * columns > limits.WORKBOOK_CELLS:
+            raise InputError(
+                f"a sheet spans {rows:,} rows and {columns:,} columns; it may span {limits.WORKBOOK_CELLS:,} "
+                "cells. Delete what lies far from the table, or save it as CSV.",
+                source,
+            )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))

@@ -1,0 +1,66 @@
+"""What one import is asked to read."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from annotation.errors import InputError
+from annotation.formats.roles import Columns, Kind, Role
+from annotation.formats.sources import Source, run_files, several
+from annotation.formats.text import File
+
+Progress = Callable[[str, float], object]
+"""Told what is being done, and which share of that step is finished."""
+
+
+@dataclass(frozen=True)
+class Input:
+    kind: Kind
+    source: Source
+    name: str | None = None
+    """For its run, or for the judge of labels that name none. Otherwise that is the file's name."""
+    roles: Mapping[int, Sequence[tuple[str, Role]]] = field(default_factory=dict)
+    """What is said of this source alone, for each of its tables by number."""
+
+
+@dataclass(frozen=True)
+class Request:
+    inputs: Sequence[Input]
+    columns: Columns | None = None
+    label_map: Mapping[object, object] | None = None
+    only_named: bool = False
+    """Keep just the passages that runs, pairs or labels name."""
+
+
+def gather(*sources: Any, judge: str | None, name: str | None) -> list[Input]:
+    """The inputs for what was given of each `Kind`, in that order."""
+    inputs = []
+    for kind, given in zip(Kind, sources, strict=True):
+        if kind is Kind.RUN:
+            inputs += _runs(given, name)
+        else:
+            # A table of pairs may hold a run's lists or labels, and so takes either name.
+            called = judge if kind.is_labels else name or judge
+            inputs += [Input(kind, source, called) for source in several(given)]
+    return inputs
+
+
+def _runs(given: Any, name: str | None) -> list[Input]:
+    if isinstance(given, Mapping) and given and all(map(_is_whole_run, given.values())):
+        return [Input(Kind.RUN, source, str(called)) for called, source in given.items()]
+    sources = run_files(several(given))
+    if name and len(sources) > 1:
+        raise InputError(f'One name, "{name}", cannot serve {len(sources)} runs. Import them one at a time.')
+    inputs = []
+    for place, source in enumerate(sources, 1):
+        numbered = len(sources) > 1 and not isinstance(source, str | os.PathLike | File)
+        inputs.append(Input(Kind.RUN, source, f"run{place}" if numbered else name))
+    return inputs
+
+
+def _is_whole_run(value: object) -> bool:
+    """Tells `{name: run}` from one run, `{query_id: {doc_id: score}}`."""
+    if isinstance(value, Mapping):
+        return bool(value) and all(isinstance(inner, Mapping | list | tuple) for inner in value.values())
+    return not isinstance(value, list | tuple) or (bool(value) and isinstance(value[0], Mapping))

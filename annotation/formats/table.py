@@ -1,0 +1,133 @@
+"""A source's tables, with the meaning of each column settled."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from annotation.errors import InputError
+from annotation.formats import limits
+from annotation.formats.arrays import Ints, from_numpy, positions, strings, to_numpy
+from annotation.formats.columns import Reading, match_headers, quoted, recognise
+from annotation.formats.readers.detect import read_parts
+from annotation.formats.readers.part import Part
+from annotation.formats.roles import KNOWN_NAMES, Kind, Role, plain
+from annotation.formats.sheet import Sheet, combine, is_blank
+from annotation.formats.sources import Source
+
+Stated = Sequence[tuple[str, Role]]
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: Kind
+    sheet: Sheet
+    reading: Reading
+    name: str | None
+    """Of its file, for its run or its judge."""
+
+    def __len__(self) -> int:
+        return len(self.sheet)
+
+    def has(self, *roles: Role) -> bool:
+        return bool(self.reading.columns(*roles))
+
+    def header(self, role: Role) -> str:
+        return self.reading.columns(role)[0]
+
+    def text(self, role: Role) -> pa.ChunkedArray:
+        """A column's cells, trimmed unless it is the passage; all blank if there is no such column."""
+        if not self.has(role):
+            return repeated("", len(self))
+        header = self.header(role)
+        cells = self.sheet.raw(header) if role is Role.PASSAGE else self.sheet.text(header)
+        self.limit(header, cells, limits.TEXT_CHARACTERS)
+        return cells
+
+    def ids(self, role: Role) -> pa.ChunkedArray:
+        cells = self.sheet.filled(self.header(role))
+        self.limit(self.header(role), cells, limits.ID_CHARACTERS)
+        return cells
+
+    def passage_keys(self) -> pa.ChunkedArray:
+        """What tells passages apart where they have no ids: the title, if any, and the text."""
+        text = pc.utf8_trim_whitespace(self.text(Role.PASSAGE))
+        if self.has(Role.TITLE):
+            both = pc.binary_join_element_wise(self.text(Role.TITLE), text, strings(["\n"])[0])
+            text = pc.utf8_trim_whitespace(both)
+        self.sheet.refuse(is_blank(text), f'"{self.header(Role.PASSAGE)}" is empty.')
+        return text
+
+    def take(self, rows: Ints) -> "Table":
+        return replace(self, sheet=self.sheet.take(rows))
+
+    def limit(self, header: str, cells: pa.ChunkedArray, most: int) -> None:
+        if (pc.max(pc.binary_length(cells)).as_py() or 0) > most:
+            too_long = to_numpy(pc.utf8_length(cells)) > most
+            self.sheet.refuse(too_long, f'"{header}" has more than {most:,} characters.')
+
+
+def repeated(text: str, count: int) -> pa.ChunkedArray:
+    return pa.chunked_array([strings([text]).take(from_numpy(np.zeros(count, np.int8)))])
+
+
+class Tables:
+    """Reads sources under the same statements about columns."""
+
+    def __init__(self, stated: Stated, is_label: Callable[[str], bool]) -> None:
+        self.stated, self.is_label = stated, is_label
+        self._used: set[tuple[str, Role]] = set()
+        self._seen: list[str] = []
+
+    def parts(self, source: Source, kind: Kind) -> list[Part]:
+        return read_parts(
+            source, kind, KNOWN_NAMES | {plain(name) for name, _ in self.stated if not name.isdigit()}
+        )
+
+    def start_of(self, part: Part, own: Stated = ()) -> Table:
+        """The first rows, with the question, if any, left open. `own` is what was said of this table alone."""
+        return self._recognise(part, next(part.batches), own)
+
+    def whole(self, part: Part, own: Stated = ()) -> Table:
+        table = self._recognise(part, combine(part.batches), own)
+        if not len(table):
+            raise InputError("there are no rows.", table.sheet.source)
+        return self._settled(table)
+
+    def only(self, part: Part, doc_ids: pa.Array, own: Stated = ()) -> tuple[Table, int]:
+        """The passages with these ids, and how many there were in all. No more than a batch of others is held."""
+        start = self._settled(self.start_of(part, own))
+        if not start.has(Role.DOC_ID):
+            raise InputError("no column holds the ids by which to keep passages.", start.sheet.source)
+        kept, total = [], 0
+        for sheet in chain([start.sheet], part.batches):
+            total += len(sheet)
+            kept.append(
+                sheet.take(np.flatnonzero(positions(sheet.text(start.header(Role.DOC_ID)), doc_ids) >= 0))
+            )
+        return self._recognise(replace(part, roles=start.reading.roles), combine(kept), own), total
+
+    def require_all_used(self) -> None:
+        for name, role in self.stated:
+            if (name, role) not in self._used:
+                raise InputError(
+                    f'No table that can have a {role} column has one named "{name}". '
+                    f"The columns are {quoted(dict.fromkeys(self._seen))}."
+                )
+
+    def _recognise(self, part: Part, sheet: Sheet, own: Stated) -> Table:
+        matched = match_headers(sheet, part.kind, [*self.stated, *own])
+        self._used.update(matched.values())
+        self._seen += sheet.header
+        said = {header: role for header, (_, role) in matched.items()}
+        settled = {header: role for header, role in part.roles.items() if role not in said.values()}
+        return Table(part.kind, sheet, recognise(sheet, part.kind, settled | said, self.is_label), part.name)
+
+    @staticmethod
+    def _settled(table: Table) -> Table:
+        if question := table.reading.question:
+            raise InputError(f"{question} The columns are {quoted(table.sheet.header)}.", table.sheet.source)
+        return table
