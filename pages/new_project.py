@@ -20,3 +20,5 @@ if st.button("Create project", type="primary"):
         st.switch_page("pages/data.py")
 
 export_archive.show()
+
+export_archive.show()

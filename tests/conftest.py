@@ -35,3 +35,27 @@ def workspace(db):
 def project(workspace):
     """An empty project on the graded scale."""
     return workspace.create_project("study")
+
+
+@pytest.fixture
+def render(workspace, monkeypatch):
+    """Runs a page without a browser, signed in as the lead or by `link`, and returns the `AppTest`."""
+    from streamlit.testing.v1 import AppTest
+
+    from annotation.web import session, site, widgets
+    from annotation.workflow import access
+
+    monkeypatch.setattr(site, "_site", site.Site(workspace, "127.0.0.1", 8501))
+    # A page that runs by itself has no others to link to.
+    monkeypatch.setattr(widgets, "link", lambda page, label: widgets.text(label))
+
+    def run(page, project=None, link=None):
+        token = access.sign_in(workspace.database, (link or workspace.lead_link()).rpartition("/")[2])
+        monkeypatch.setattr(session, "token", lambda: token)
+        test = AppTest.from_file(str(ROOT / "pages" / f"{page}.py"), default_timeout=60)
+        if project:
+            test.query_params["project"] = project.name
+        assert not test.run().exception
+        return test
+
+    return run

@@ -1,5 +1,8 @@
 """Small projects for tests."""
 
+import html
+import re
+
 import pyarrow as pa
 
 from annotation.formats import bundle
@@ -34,3 +37,27 @@ def judge_all(project, judge, label=lambda pair: 1, batch=10):
             project.record(judge, pair.query_id, pair.doc_id, label(pair))
         seen += pairs
     return seen
+
+
+def shown(test):
+    """All the text on an `AppTest`'s page."""
+    parts = []
+    for node in test.main:
+        if node.type == "html":
+            parts.append(html.unescape(re.sub("<[^>]+>", " ", node.proto.body)))
+        elif node.type in (
+            "title",
+            "subheader",
+            "markdown",
+            "caption",
+            "text",
+            "code",
+            "info",
+            "warning",
+            "error",
+            "success",
+        ):
+            parts.append(node.value)
+        elif node.type == "metric":
+            parts.append(f"{node.label} {node.value}")
+    return "\n".join(parts)

@@ -16,6 +16,7 @@ from annotation.cli import (
     scoring,
     serving,
     storage,
+    team,
 )
 from annotation.cli.common import ProjectName, Shared
 from annotation.errors import AnnotationError
@@ -27,6 +28,7 @@ for module in (
     serving,
     projects,
     importing,
+    team,
     agreement,
     review,
     scoring,

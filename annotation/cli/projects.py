@@ -1,3 +1,130 @@
+"""Commands that make projects, set them up and show how far they are."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
+from annotation.cli.common import (
+    AsJson,
+    ProjectName,
+    open_project,
+    open_workspace,
+    print_json,
+    print_table,
+    say,
+)
+
 commands = typer.Typer()
+
+ScaleSpec = Annotated[str | None, typer.Option(help='binary, graded (the default), likert, or "0=No,1=Yes".')]
+RelevantFrom = Annotated[
+    int | None, typer.Option(metavar="G", help="The first grade that counts as relevant.")
+]
+Judges = Annotated[int | None, typer.Option(metavar="N", help="How many people judge a pair; 1 at first.")]
+Overlap = Annotated[
+    float | None, typer.Option(help="The share of pairs, 0 to 1, that get more than one judge.")
+]
+Tiebreak = Annotated[bool | None, typer.Option(help="Ask one more judge where the first ones disagree.")]
+Order = Annotated[str | None, typer.Option(help="pool (the default), first-hit or estimate.")]
+Guidelines = Annotated[Path | None, typer.Option(metavar="FILE", help="A text file to show to judges.")]
+
+
+@commands.command()
+def create(
+    context: typer.Context,
+    name: str,
+    scale: ScaleSpec = None,
+    relevant_from: RelevantFrom = None,
+    judges_per_pair: Judges = None,
+    overlap: Overlap = None,
+    tiebreak: Tiebreak = None,
+    order: Order = None,
+    guidelines: Guidelines = None,
+) -> None:
+    """Make a project."""
+    from annotation.workflow.projects import draft
+
+    choices = _choices(context)
+    draft(**choices)  # A mistake should not leave an empty database behind.
+    settings = open_workspace(context, create=True).create_project(**choices).settings
+    grades = ", ".join(f"{number} {grade.name}" for number, grade in enumerate(settings.scale.grades))
+    say(f'Created "{settings.name}". Grades: {grades}; relevant from {settings.scale.relevant_from}.')
+    say("Next: annotation import --queries FILE --passages FILE --run FILE")
+
+
+@commands.command()
+def configure(
+    context: typer.Context,
+    project: ProjectName = None,
+    name: Annotated[str | None, typer.Option(help="A new name.")] = None,
+    scale: ScaleSpec = None,
+    relevant_from: RelevantFrom = None,
+    judges_per_pair: Judges = None,
+    overlap: Overlap = None,
+    tiebreak: Tiebreak = None,
+    order: Order = None,
+    cutoff: Annotated[int | None, typer.Option(help="The k that first-hit and estimate work for.")] = None,
+    guidelines: Guidelines = None,
+    highlight: Annotated[bool | None, typer.Option(help="Mark the query's words in the passage.")] = None,
+    consensus: Annotated[str | None, typer.Option(help="median, highest or lowest.")] = None,
+    gold_rate: Annotated[
+        float | None, typer.Option(help="The share of each queue that is gold pairs.")
+    ] = None,
+    practice: Annotated[int | None, typer.Option(help="Gold pairs to begin with, answers shown.")] = None,
+    reserve_minutes: Annotated[
+        float | None, typer.Option(help="How long a silent judge keeps pairs.")
+    ] = None,
+    archived: Annotated[bool | None, typer.Option(help="Hand out no more pairs; keep everything.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a project's settings, or change them. Labels are always kept."""
+    opened, choices = open_project(context, project), _choices(context)
+    settings = opened.configure(**choices) if choices else opened.settings
+    if as_json:
+        return print_json(asdict(settings))
+    words = {
+        "scale": ", ".join(f"{number}={grade.name}" for number, grade in enumerate(settings.scale.grades)),
+        "relevant_from": settings.scale.relevant_from,
+        "guidelines": f"{len(settings.guidelines):,} characters",
+    }
+    for setting, value in (asdict(settings) | words).items():
+        say(f"{setting:<17}{value}")
+    return None
+
+
+@commands.command()
+def projects(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the projects."""
+    workspace = open_workspace(context)
+    active = workspace.projects()
+    archived = [name for name in workspace.projects(archived=True) if name not in active]
+    if as_json:
+        print_json({"projects": active, "archived": archived})
+    else:
+        say("\n".join([*active, *(f"{name} (archived)" for name in archived)]))
+
+
+@commands.command()
+def status(context: typer.Context, project: ProjectName = None, as_json: AsJson = False) -> None:
+    """Show how far a project has come, and what to do next."""
+    opened = open_project(context, project)
+    counts = asdict(opened.status())
+    if as_json:
+        return print_json({"project": opened.name, **counts})
+    print_table([opened.name, ""], [(name.replace("_", " "), f"{count:,}") for name, count in counts.items()])
+    say()
+    for step in opened.next_steps():
+        say(f"- {step.sentence} (annotation {step.command})")
+    return None
+
+
+def _choices(context: typer.Context) -> dict[str, Any]:
+    """The settings that were given. The options carry the settings' own names."""
+    given = {name: value for name, value in context.params.items() if value is not None}
+    if "guidelines" in given:
+        from annotation.formats.text import File
+
+        given["guidelines"] = File.of(given["guidelines"]).read_text().strip()
+    return {name: value for name, value in given.items() if name not in ("project", "as_json")}

@@ -3,6 +3,7 @@
 import sqlite3
 import tempfile
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
 from sqlalchemy import Connection, MetaData, Table, func, select, text
@@ -13,8 +14,11 @@ from annotation.store.database import Database
 from annotation.store.migrations import migrate
 
 
-def back_up(database: Database, target: Path) -> None:
+def back_up(database: Database, target: Path | None = None) -> Path:
     """Writes one SQLite file that holds the database as it was at one moment, whatever its kind or version."""
+    if target is None:
+        beside = database.path or Path(f"{database.url.database}.db")
+        target = beside.with_name(f"{beside.name}.{datetime.now():%Y%m%d-%H%M%S-%f}.backup")
     if target.exists():
         raise InputError("the file exists already. Choose a new name.", str(target))
     if not target.parent.is_dir():
@@ -23,6 +27,7 @@ def back_up(database: Database, target: Path) -> None:
         aside = Path(folder) / "backup"
         (_copy_file if database.path else _dump_server)(database, aside)
         aside.replace(target)
+    return target
 
 
 def _copy_file(database: Database, target: Path) -> None:

@@ -1,6 +1,5 @@
 """Opens a database at the current schema, migrating it if it is older."""
 
-import time
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
@@ -22,7 +21,7 @@ def open_database(location: str | Path, *, create: bool = True) -> Database:
         found = _revision(connection, database.name)
     if found != revisions()[-1]:
         if found:
-            back_up(database, _backup_path(database, found))
+            back_up(database)
         migrate(database)
     return database
 
@@ -41,8 +40,3 @@ def _revision(connection: Connection, name: str) -> str | None:
             "It was left untouched; upgrade annotation to open it."
         )
     return found
-
-
-def _backup_path(database: Database, revision: str) -> Path:
-    beside = database.path or Path(f"{database.url.database}.db")
-    return beside.with_name(f"{beside.name}.format-{revision}.{time.time_ns()}.backup")

@@ -77,6 +77,11 @@ def remember_address(database: Database, url: str) -> None:
         connection.execute(t.workspace.update().values(url=check_url(url)))
 
 
+def database_uid(database: Database) -> str:
+    with database.read() as connection:
+        return str(connection.scalar(select(t.workspace.c.uid)))
+
+
 def check_url(url: str) -> str:
     try:
         parts = urlsplit(url.strip())

@@ -196,6 +196,18 @@ def consensus(tx: Tx) -> pa.Table:
     return derived(tx, "consensus", make)
 
 
+def unsettled(tx: Tx) -> NDArray[np.bool_]:
+    """For each row of `pairs`: whether it is disputed or somebody could not judge it, and no lead has decided."""
+    agreed, given = consensus(tx), answers(tx).select(["pair_pk", "label", "left_out"])
+    waiting = np.zeros(len(pairs(tx)), bool)
+    waiting[pair_rows(tx, agreed["pair_pk"].filter(agreed["disputed"]))] = True
+    waiting[pair_rows(tx, given.filter(pc.field("label").is_null() & ~pc.field("left_out"))["pair_pk"])] = (
+        True
+    )
+    waiting[pair_rows(tx, decisions(tx)["pair_pk"])] = False
+    return waiting
+
+
 def qrels(tx: Tx) -> pa.Table:
     """query_id, doc_id, relevance."""
     return consensus(tx).select([*_IDS, "relevance"])

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from sqlalchemy import ColumnElement, Table, func, select
 
 from annotation import clock
 from annotation.store import tables as t
-from annotation.workflow import labels, people, review, seats
+from annotation.workflow import labels, people, seats
 from annotation.workflow.scope import PROJECT, Tx
 
 
@@ -34,8 +35,8 @@ class Status:
     """To finish what is asked for now."""
     waiting_for_text: int
     disputed: int
-    undecidable: int
-    """Pairs that somebody could not judge and no lead has decided, other than the disputed."""
+    to_review: int
+    """Disputed pairs and those that somebody could not judge, until a lead decides them."""
     gold: int
     model_labels: int
 
@@ -62,7 +63,7 @@ def status(tx: Tx) -> Status:
         labels_needed=(free or 0) + count(t.reservation, t.reservation.c.purpose == "regular"),
         waiting_for_text=len(pooled) - _trues(pooled["has_text"]),
         disputed=_trues(qrels["disputed"]),
-        undecidable=len(review.open_pairs(tx)) - _trues(qrels["disputed"]),
+        to_review=int(labels.unsettled(tx).sum()),
         gold=_trues(pc.equal(qrels["source"], "gold")),
         model_labels=count(t.model_label),
     )
@@ -111,6 +112,19 @@ def unjudged(tx: Tx, qrels: pa.Table) -> int:
     missing = labels.pairs(tx)["pooled"].to_numpy().copy()
     missing[labels.pair_rows(tx, qrels["pair_pk"])] = False
     return int(missing.sum())
+
+
+def labels_over_time(tx: Tx, points: int = 100) -> pa.Table:
+    """time, labels: how many of today's labels had been given by then, at up to `points` moments."""
+    answers = labels.answers(tx)
+    times = np.sort(answers["made_at"].filter(answers["label"].is_valid()).to_numpy())
+    moments = np.unique(times[np.linspace(0, len(times) - 1, min(points, len(times)), dtype=int)])
+    return pa.table(
+        {
+            "time": pa.array(moments, pa.timestamp("ms", "UTC")),
+            "labels": np.searchsorted(times, moments, "right"),
+        }
+    )
 
 
 def waiting(tx: Tx) -> pa.Table:

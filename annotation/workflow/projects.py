@@ -18,8 +18,12 @@ from annotation.workflow.settings import Settings
 _QUEUE = ("scale", "judges_per_pair", "overlap", "tiebreak", "order", "cutoff", "consensus")
 
 
-def create(database: Database, name: str, **choices: Any) -> Scope:
-    settings = _with(Settings(name, Scale.parse("graded")), choices)
+def draft(name: str, **choices: Any) -> Settings:
+    """The defaults with these choices, checked."""
+    return _with(Settings(name, Scale.parse("graded")), choices)
+
+
+def create(database: Database, settings: Settings) -> Scope:
     with database.write() as connection:
         return Scope(database, insert(connection, settings))
 
@@ -37,14 +41,21 @@ def insert(connection: Connection, settings: Settings) -> int:
     return project_pk
 
 
+def listed(database: Database) -> dict[int, Any]:
+    """Rows with `pk`, `name` and `archived`, by key, oldest first."""
+    with database.read() as connection:
+        rows = select(t.project.c.pk, t.project.c.name, t.project.c.archived).order_by(t.project.c.pk)
+        return {row.pk: row for row in connection.execute(rows)}
+
+
 def names(database: Database, *, archived: bool = False) -> list[str]:
     """Oldest first. Archived projects only on request."""
-    return [row.name for row in _rows(database) if archived or not row.archived]
+    return [row.name for row in listed(database).values() if archived or not row.archived]
 
 
 def find(database: Database, name: str | None) -> Scope:
     """With no name, the only project that is not archived."""
-    rows = _rows(database)
+    rows = listed(database).values()
     if not rows:
         raise NotFoundError("There is no project yet. Make one with `annotation create NAME`.")
     if name is None:
@@ -111,12 +122,6 @@ def _keep_meaning(tx: Tx, old: Scale, new: Scale) -> None:
             "Labels have been given on this scale, so its grades cannot be added, removed or renamed. "
             "You can still change their descriptions and which of them count as relevant."
         )
-
-
-def _rows(database: Database) -> list[Any]:
-    with database.read() as connection:
-        listed = select(t.project.c.pk, t.project.c.name, t.project.c.archived).order_by(t.project.c.pk)
-        return list(connection.execute(listed))
 
 
 def _name_taken(name: str) -> InputError:

@@ -41,7 +41,7 @@ class Workspace:
     ) -> Project:
         """Takes the same further settings as `Project.configure`."""
         choices = {"scale": scale, "judges_per_pair": judges_per_pair, "order": order, **settings}
-        return Project(projects.create(self.database, name, **choices))
+        return Project(projects.create(self.database, projects.draft(name, **choices)))
 
     def import_archive(self, source: str | Path | File, name: str | None = None) -> Project:
         """A new project from the export `archive`, under its old name unless another is given."""
@@ -57,13 +57,15 @@ class Workspace:
         """Their names, oldest first; archived ones only on request."""
         return projects.names(self.database, archived=archived)
 
-    def lead_link(self, url: str | None = None) -> str:
-        """A single-use sign-in link that leads every project."""
+    def lead_link(self, url: str | None = None, *, revoke: bool = False) -> str:
+        """A single-use sign-in link that leads every project. `revoke` ends the earlier ones and their sign-ins."""
+        if revoke:
+            access.sign_out_owner(self.database)
         return access.invite_owner(self.database, url)
 
-    def backup(self, path: str | Path) -> None:
-        """Writes a consistent copy, as a SQLite file, while people go on judging."""
-        backup.back_up(self.database, Path(path))
+    def backup(self, path: str | Path | None = None) -> Path:
+        """Writes a consistent copy, as a SQLite file, while people go on judging. Returns its path."""
+        return backup.back_up(self.database, Path(path) if path else None)
 
     def copy_to(self, db: str | Path) -> dict[str, int]:
         """Copies everything into another database that has no project yet. Returns the rows per table."""

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from annotation.workflow import access, people, progress, projects
+from annotation.workflow.next_steps import Step, next_steps
 from annotation.workflow.settings import Settings
 from annotation.workspace.base import ProjectBase, frame
 
@@ -18,6 +19,17 @@ class Managing(ProjectBase):
     def status(self) -> progress.Status:
         with self.scope.read() as tx:
             return progress.status(tx)
+
+    def next_steps(self) -> list[Step]:
+        """What a lead should do next, most pressing first."""
+        with self.scope.read() as tx:
+            team_size = sum(not (judge.removed or judge.left_out) for judge in people.everyone(tx))
+            return next_steps(progress.status(tx), tx.settings, team_size)
+
+    def has_labels(self) -> bool:
+        """Whether anybody, a model included, has used the scale. From then on its grades are fixed."""
+        with self.scope.read() as tx:
+            return projects.has_labels(tx)
 
     def team(self) -> "pd.DataFrame":
         """judge, role, state, left_out, labels, seconds (per label), last_label_at."""

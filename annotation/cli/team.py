@@ -1,0 +1,75 @@
+"""Commands for the people in a project."""
+
+from typing import Annotated
+
+import typer
+
+from annotation.cli.common import AsJson, ProjectName, open_project, print_json, print_table, say
+
+commands = typer.Typer()
+
+
+def _person(does: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar="NAME", help=does)
+    return option
+
+
+@commands.command()
+def invite(
+    context: typer.Context,
+    name: str,
+    project: ProjectName = None,
+    role: Annotated[str | None, typer.Option(help="judge (the default for a new name) or lead.")] = None,
+    url: Annotated[
+        str | None, typer.Option(metavar="PUBLIC_URL", help="Default: where the app was last served.")
+    ] = None,
+) -> None:
+    """Print a sign-in link for one person."""
+    link = open_project(context, project).invite(name, role, url)
+    say(f"Send this link to {name}. It works once, within 7 days:", err=True)
+    say(link)
+
+
+@commands.command()
+def team(
+    context: typer.Context,
+    project: ProjectName = None,
+    sign_out: Annotated[str | None, _person("End this person's sign-ins and links.")] = None,
+    remove: Annotated[
+        str | None, _person("Sign them out and give them no more pairs. Their labels count.")
+    ] = None,
+    leave_out: Annotated[
+        str | None, _person("Stop their labels from counting, and queue their pairs again.")
+    ] = None,
+    count_in: Annotated[str | None, _person("Undo --leave-out.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List a project's people, or change one. No label is deleted."""
+    from annotation.workflow import progress
+
+    opened = open_project(context, project)
+    changes = [
+        (sign_out, opened.sign_out),
+        (remove, opened.remove_judge),
+        (leave_out, opened.leave_out),
+        (count_in, lambda name: opened.leave_out(name, False)),
+    ]
+    for name, change in changes:
+        if name is not None:
+            change(name)
+    with opened.scope.read() as tx:
+        people = progress.team(tx).drop_columns("last_label_at").to_pylist()
+    if as_json:
+        print_json({"team": people})
+    else:
+        rows = [
+            (
+                one["judge"],
+                one["role"],
+                "left out" if one["left_out"] else one["state"],
+                f"{one['labels']:,}",
+                one["seconds"] or "-",
+            )
+            for one in people
+        ]
+        print_table(["name", "role", "state", "labels", "seconds a label"], rows)

@@ -1,0 +1,1 @@
+"""The app in the browser: sign-in, routes, the desk, and what the pages share."""

@@ -1,0 +1,56 @@
+const KEYS = {
+  u: "undo",
+  z: "undo",
+  backspace: "undo",
+  s: "skip",
+  x: "cannot",
+  n: "note",
+  p: "promote",
+  g: "guidelines",
+  "?": "guidelines",
+  h: "history",
+  escape: "leaveAsIs",
+};
+const SCROLL = { arrowdown: 0.25, arrowup: -0.25, pagedown: 0.85, pageup: -0.85, " ": 0.85 };
+
+/** What the key means, also on a layout whose letters are not Latin or whose digits need Shift. */
+function keyName({ key = "", code = "" }) {
+  if (/^[a-z0-9?]$/i.test(key)) return key.toLowerCase();
+  const place = key.length === 1 && /^(?:Digit|Key)(.)$/.exec(code);
+  return (place ? place[1] : key).toLowerCase();
+}
+
+function onKey(desk, event) {
+  const { view, panels } = desk;
+  const name = keyName(event);
+  const take = (act) => {
+    event.preventDefault();
+    event.stopImmediatePropagation(); // Streamlit has keys of its own.
+    if (!event.repeat) act();
+  };
+  if (event.target === view.note && !event.isComposing && (name === "escape" || (name === "enter" && !event.shiftKey))) {
+    return take(() => view.root.focus({ preventScroll: true }));
+  }
+  if (event.target.closest?.("textarea, select, input:not([type=radio], [type=checkbox]), [contenteditable]")) return;
+  if (event.altKey || ((event.ctrlKey || event.metaKey) && name !== "z")) return;
+  if (panels.open === "cannot" && panels.choices[name - 1]) return take(() => panels.choices[name - 1].click());
+  if (panels.open === "guidelines" && KEYS[name] === "guidelines") return take(() => panels.close());
+  if (panels.open) return;
+  if (desk.paused) return take(() => desk.resume());
+  if (desk.feedback && (name === "enter" || name === " ")) return take(() => desk.onward());
+  if (/^\d$/.test(name)) return take(() => desk.grade({ grade: name }));
+  if (KEYS[name]) return take(() => desk[KEYS[name]]());
+  if (SCROLL[name] && !(name === " " && event.target.closest?.("button, a"))) {
+    event.preventDefault();
+    view.scroller.scrollBy(0, SCROLL[name] * view.scroller.clientHeight);
+  }
+}
+
+function onClick(desk, event) {
+  const button = event.target.closest("[data-do]");
+  if (desk.paused) return desk.resume();
+  if (!button) return;
+  // After a click or tap, Space and Enter must not press the same button for the next pair.
+  if (event.detail) desk.view.root.focus({ preventScroll: true });
+  desk[button.dataset.do](button.dataset);
+}

@@ -1,0 +1,126 @@
+"""The desk's requests: deliver answers and fetch pairs, count progress, search the history."""
+
+import json
+import time
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from anyio import CapacityLimiter, to_thread
+from pydantic import BaseModel, Field, StrictInt, ValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from annotation import clock
+from annotation.errors import BusyError
+from annotation.web import guard
+from annotation.workflow import planner
+from annotation.workflow.actions import Action
+from annotation.workflow.desk import DESKS
+from annotation.workflow.desk.base import Delivery, Desk, SomeoneElseError
+
+MAX_BYTES = 4_000_000
+# The desk gives up on a request after 8 s. Told "busy" before that, it goes on showing "Saving".
+_PATIENCE_SECONDS = 5.0
+# Threads of the desks' own, so that labels queued behind an import hold up no other request.
+_THREADS = CapacityLimiter(8)
+
+
+class _Sent(BaseModel):
+    id: Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
+    query_id: str
+    doc_id: str
+    kind: str
+    label: StrictInt | None = None
+    note: str | None = None
+    spent: int | None = None
+    at: Annotated[int, Field(ge=0)] | None = None
+
+
+class _Body(BaseModel):
+    uid: str
+    actions: Annotated[list[dict[str, Any]], Field(max_length=200)] = []
+    wants_pairs: bool = False
+    holding: set[str] = set()
+    passed: Annotated[set[str], Field(max_length=1000)] = set()
+    revision: int | None = None
+    leaving: bool = False
+    search: Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")] = ""
+    offset: Annotated[int, Field(ge=0, le=10**9)] = 0
+
+
+def _exchange(desk: Desk, body: _Body, patience: float) -> dict[str, Any]:
+    actions, refused = [], {}
+    for raw in body.actions:  # One at a time, so that a bad one does not block those behind it.
+        try:
+            sent = _Sent.model_validate(raw)
+            actions.append(
+                Action(
+                    sent.query_id, sent.doc_id, sent.kind, sent.label, sent.note, sent.spent, sent.at, sent.id
+                )
+            )
+        except ValidationError:
+            refused[ascii(raw.get("id")).strip("'")] = "The server could not read this answer."
+    receipt = desk.exchange(Delivery(actions, body.wants_pairs, body.passed, body.leaving), patience)
+    planner.nudge(desk.scope)
+    refused |= {str(actions[position].uid): str(error) for position, error in receipt.refused.items()}
+    reply = {"saved": [action.uid for action in actions if action.uid not in refused], "refused": refused}
+    if receipt.pairs is None:
+        return reply
+    current = receipt.revision == body.revision
+    return reply | {
+        "held": [pair["key"] for pair in receipt.pairs],
+        "pairs": [pair for pair in receipt.pairs if not (current and pair["key"] in body.holding)],
+        "share": receipt.share,
+        "idle": receipt.idle,
+        "setup": None if current else desk.setup(),
+    }
+
+
+_CALLS: dict[str, Callable[[Desk, _Body, float], dict[str, Any]]] = {
+    "exchange": _exchange,
+    "progress": lambda desk, body, patience: desk.progress(),
+    "history": lambda desk, body, patience: {"pairs": desk.history(body.search, body.offset)},
+}
+
+
+async def _answer(request: Request) -> Response:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    kind, call = DESKS.get(request.path_params["mode"]), _CALLS.get(request.path_params["call"])
+    if kind is None or call is None:
+        raise HTTPException(404)
+    content = await _read(request)
+
+    def work() -> dict[str, Any]:
+        scope = guard.scope_for(request, kind.role)
+        try:
+            body = _Body.model_validate(json.loads(content))
+        except (ValueError, RecursionError):
+            raise HTTPException(400, "This is not a request from the desk.") from None
+        return call(
+            kind(scope, request.state.visitor.name, body.uid), body, max(0.01, deadline - time.monotonic())
+        )
+
+    try:
+        reply = await to_thread.run_sync(work, limiter=_THREADS)
+    except BusyError:
+        reply = {"busy": True}
+    except SomeoneElseError as error:
+        raise HTTPException(409, str(error)) from None
+    return JSONResponse(reply | {"now": clock.now()})
+
+
+async def _read(request: Request) -> bytes:
+    content = bytearray()
+    try:
+        async for chunk in request.stream():
+            content += chunk
+            if len(content) > MAX_BYTES:
+                raise HTTPException(413, "The request is too large.")
+    except ClientDisconnect:
+        raise HTTPException(400) from None
+    return bytes(content)
+
+
+ROUTES = [Route("/api/projects/{project:int}/{mode}/{call}", _answer, methods=["POST"])]

@@ -1,0 +1,150 @@
+/** A new element. Strings among the children become text, never markup. */
+function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+const plural = (count, word) => `${count.toLocaleString("en")} ${word}${count === 1 ? "" : "s"}`;
+const shortened = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
+
+function fill(node, ...children) {
+  node.replaceChildren(...children);
+  node.hidden = children.every((child) => child === "");
+}
+
+/** Draws the desk. It decides nothing. */
+class View {
+  constructor(html, mode) {
+    this.root = element("div", { className: "desk", tabIndex: -1, innerHTML: html });
+    for (const node of this.root.querySelectorAll("[data-part]")) this[node.dataset.part] = node;
+    this.mode = mode;
+    this.promote.hidden = mode !== "review";
+    new ResizeObserver(() => this.fitWindow()).observe(this.root);
+  }
+
+  fitWindow() {
+    const page = this.root.closest("[data-testid=stMainBlockContainer]");
+    const above = this.root.getBoundingClientRect().top - (page?.getBoundingClientRect().top ?? 0);
+    requestAnimationFrame(() => this.root.style.setProperty("--above", `${Math.round(above)}px`));
+  }
+
+  configure(setup) {
+    this.setup = setup;
+    this.patternOf = null;
+    this.grades.replaceChildren(
+      ...setup.grades.map(({ name, description }, grade) => {
+        const title = element("b", {}, element("kbd", {}, `${grade}`), " ", element("bdi", {}, name));
+        const button = element("button", { ariaKeyShortcuts: `${grade}` }, title);
+        if (description) button.append(element("small", { dir: "auto" }, description));
+        Object.assign(button.dataset, { do: "grade", grade });
+        return button;
+      }),
+    );
+  }
+
+  /** An answer in words: "2 · Answers in part". */
+  words({ kind, label }) {
+    if (label !== null && label !== undefined) return `${label} · ${this.setup.grades[label]?.name ?? ""}`;
+    return { skip: "Skipped", undo: "Undone" }[kind] ?? "Can't judge";
+  }
+
+  showPair(pair) {
+    const newQuery = pair.query_id !== this.lastQuery;
+    this.lastQuery = pair.query_id;
+    if (this.patternOf !== pair.query) {
+      this.patternOf = pair.query;
+      this.pattern = this.setup.highlight ? queryPattern(pair.query) : null;
+    }
+    Object.assign(this.pair.dataset, { testid: "pair", queryId: pair.query_id, docId: pair.doc_id });
+    this.queryCard.classList.toggle("desk-new", newQuery);
+    this.kicker.textContent = newQuery ? "New query" : "Same query";
+    fill(this.query, pair.query);
+    fill(this.description, pair.description ?? "");
+    fill(this.title, ...marked(pair.title ?? "", this.pattern));
+    fill(this.passage, ...marked(pair.passage, this.pattern));
+    fill(this.fields, ...Object.entries(pair.fields).map((field) => this.fieldRow(field)));
+    fill(this.answers, ...(pair.answers ?? []).map((answer) => this.answerRow(answer)));
+    fill(this.hint, this.hintFor(pair));
+    for (const button of this.grades.children) button.ariaCurrent = `${+button.dataset.grade === pair.said?.label}`;
+    this.note.value = pair.draft ?? (pair.said?.kind === "cannot" ? "" : pair.said?.note) ?? "";
+    this.note.hidden = !this.note.value;
+    this.promote.ariaPressed = `${pair.said?.kind === "gold"}`;
+    this.showParts("pair", "grades");
+    this.scroller.scrollTop = 0;
+    const heard = [newQuery && `New query: ${pair.query}.`, pair.title, shortened(pair.passage, 2000)];
+    this.spoken.textContent = heard.filter(Boolean).join(" ");
+  }
+
+  showIdle(sentence) {
+    for (const name of ["testid", "queryId", "docId"]) delete this.pair.dataset[name];
+    if (this.idle.textContent !== sentence) this.idle.textContent = sentence;
+    this.note.hidden = true;
+    this.showParts("idle");
+  }
+
+  /** In the practice round: whether `given` was right, and why. */
+  showFeedback(pair, given) {
+    const right = this.words({ label: pair.answer });
+    const verdict = given === pair.answer ? `✓ Right: ${right}` : `✕ The answer is ${right}; you chose ${this.words({ label: given })}`;
+    const onward = element("button", {}, element("kbd", {}, "Enter"), " Next");
+    onward.dataset.do = "onward";
+    this.feedback.replaceChildren(element("b", {}, verdict), element("p", { dir: "auto" }, pair.explanation ?? ""), onward);
+    this.showParts("pair", "feedback");
+  }
+
+  showParts(...shown) {
+    for (const name of ["idle", "pair", "grades", "feedback"]) this[name].hidden = !shown.includes(name);
+  }
+
+  showProgress({ done, left }) {
+    Object.assign(this.bar, { max: Math.max(1, done + left), value: done });
+    const verb = this.mode === "review" ? "decided" : "judged";
+    this.count.textContent = `${done.toLocaleString("en")} ${verb} · ${left.toLocaleString("en")} left`;
+  }
+
+  showStatus(trouble, waiting, durable) {
+    const state = trouble?.kind ?? (waiting ? "saving" : "saved");
+    const word = { saved: "✓ Saved", saving: "Saving…", offline: "Offline", "signed-out": "Signed out", failed: "Not saved" }[state];
+    this.status.dataset.state = state;
+    this.status.textContent = trouble || waiting > 1 ? `${word} · ${waiting} waiting` : word;
+    const kept = durable ? "Your answers are kept in this browser" : "Keep this tab open: your answers are kept only in it";
+    const sentence = {
+      offline: `No connection. You can go on. ${kept}, and are sent when the server is back.`,
+      "signed-out": `${trouble?.detail} ${kept}, and are sent when ${this.setup.name} signs in here with a new link.`,
+      failed: `The server cannot save: ${trouble?.detail} ${kept}, and are sent when it can.`,
+    }[state];
+    if (this.trouble.textContent !== (sentence ?? "")) fill(this.trouble, sentence ?? "");
+  }
+
+  showRefused(entries) {
+    const ids = entries.map((entry) => entry.id).join();
+    if (ids === this.refusedIds) return;
+    this.refusedIds = ids;
+    const rows = entries.map((entry) => {
+      const buttons = Object.entries({ retry: "Try again", discard: "Discard" }).map(([action, text]) => {
+        const button = element("button", {}, text);
+        Object.assign(button.dataset, { do: action, id: entry.id });
+        return button;
+      });
+      const what = `Not saved: “${this.words(entry)}” for query ${entry.query_id}, passage ${entry.doc_id}.`;
+      return element("p", {}, `${what} ${entry.refused} `, ...buttons);
+    });
+    fill(this.refused, ...rows);
+  }
+
+  hintFor(pair) {
+    if (pair.said) return `You answered “${this.words(pair.said)}”. Choose a grade to change that, or press Esc to leave it.`;
+    if (pair.answer !== null) return "Practice: you will be shown the right answer, and it does not count.";
+    return pair.skipped ? "You skipped this earlier. If it cannot be judged, press X." : "";
+  }
+
+  fieldRow([name, value]) {
+    return element("div", {}, element("dt", { dir: "auto" }, name), element("dd", { dir: "auto" }, ...marked(`${value}`, this.pattern)));
+  }
+
+  answerRow({ judge, label, note }) {
+    const said = element("b", {}, this.words({ label }));
+    return element("li", {}, element("bdi", {}, judge), said, element("span", { dir: "auto" }, note ?? ""));
+  }
+}

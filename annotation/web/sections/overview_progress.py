@@ -1,0 +1,52 @@
+"""The Overview's figures and charts."""
+
+import pyarrow.compute as pc
+import streamlit as st
+
+from annotation.web import widgets
+from annotation.wording import counted
+from annotation.workflow import progress
+from annotation.workflow.progress import Status
+from annotation.workspace import Project
+
+_MOST_JUDGES = 15
+
+
+def figures(status: Status) -> None:
+    share = status.judged_pairs / max(status.pairs, 1)
+    widgets.text(
+        f"{status.judged_pairs:,} of {counted(status.pairs, 'pair')} judged, across {counted(status.queries, 'query')}."
+    )
+    st.progress(min(share, 1.0))
+    shown = {
+        "Labels given": status.judgments,
+        "Labels still needed": status.labels_needed,
+        "Judges": status.judges,
+        "To review": status.to_review,
+        "Runs": status.runs,
+    }
+    with st.container(horizontal=True):
+        for label, value in shown.items():
+            st.metric(label, f"{value:,}")
+
+
+def charts(project: Project) -> None:
+    import altair as alt
+
+    with project.scope.read() as tx:
+        team, growth = progress.team(tx), progress.labels_over_time(tx)
+    team = team.filter(pc.field("labels") > 0).sort_by([("labels", "descending")]).slice(0, _MOST_JUDGES)
+    left, right = st.columns(2, gap="large")
+    left.subheader("Labels by judge")
+    by_judge = alt.Chart(team.select(["judge", "labels", "seconds"])).mark_bar()
+    left.altair_chart(
+        by_judge.encode(
+            alt.X("labels:Q", title=None),
+            alt.Y("judge:N", title=None, sort=None, axis=alt.Axis(labelLimit=180)),
+            tooltip=["judge:N", "labels:Q", alt.Tooltip("seconds:Q", title="seconds a label")],
+        ).properties(height=alt.Step(32))
+    )
+    if len(growth) > 2:
+        right.subheader("Labels over time")
+        over_time = alt.Chart(growth, height=200).mark_line(interpolate="step-after")
+        right.altair_chart(over_time.encode(alt.X("time:T", title=None), alt.Y("labels:Q", title=None)))

@@ -1,0 +1,77 @@
+"""What the pages share. Streamlit reads most text as Markdown; whatever goes through here stays as typed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from importlib.resources import files
+from typing import Literal, NoReturn
+
+import streamlit as st
+
+from annotation.errors import AnnotationError
+
+Kind = Literal["info", "success", "warning", "error"]
+
+_STYLE = f"<style>{files('annotation.web').joinpath('pages.css').read_text(encoding='utf-8')}</style>"
+_FLASH = "widgets.flash"
+_SIGNS = {"info": "i", "success": "✓", "warning": "!", "error": "✕"}
+
+
+def begin_page() -> None:
+    st.html(_STYLE)
+    # The place is always kept, so that what follows does not move and lose its state.
+    place = st.empty()
+    if message := st.session_state.pop(_FLASH, None):
+        with place:
+            notice(message, "success")
+
+
+def text(sentence: str) -> None:
+    st.html(f'<p class="plain" dir="auto">{escape(sentence)}</p>')
+
+
+def caption(sentence: str) -> None:
+    st.html(f'<p class="plain caption" dir="auto">{escape(sentence)}</p>')
+
+
+def heading(title: str) -> None:
+    st.html(f'<h3 class="plain" dir="auto">{escape(title)}</h3>')
+
+
+def notice(sentence: str, kind: Kind = "info") -> None:
+    st.html(
+        f'<div class="notice {kind}" role="{"alert" if kind == "error" else "status"}">'
+        f'<b role="img" aria-label="{kind}">{_SIGNS[kind]}</b><p class="plain">{escape(sentence)}</p></div>'
+    )
+
+
+def flash(sentence: str) -> None:
+    """A notice of success at the top of the next run, for a page that is about to rerun."""
+    st.session_state[_FLASH] = sentence
+
+
+@contextmanager
+def errors() -> Iterator[None]:
+    """Shows what went wrong inside the block, and lets the page go on after it."""
+    try:
+        yield
+    except AnnotationError as error:
+        notice(str(error), "error")
+
+
+def link(page: str, label: str) -> None:
+    """To pages/<page>.py. The label is Markdown, so it must hold nobody's text."""
+    st.page_link(f"pages/{page}.py", label=label, icon=":material/arrow_forward:")
+
+
+def empty(sentence: str, page: str) -> NoReturn:
+    """Ends a page that has nothing to show, with the way to the page that changes that."""
+    notice(sentence)
+    link(page, f"Go to {page.capitalize()}")
+    st.stop()
+
+
+def signed_in_as(name: str) -> None:
+    st.html(
+        f'<p class="plain caption">Signed in as <bdi>{escape(name)}</bdi> · <a href="/sign-out">Sign out</a></p>'
+    )

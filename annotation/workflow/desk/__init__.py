@@ -1,0 +1,9 @@
+"""The server's side of the desk, at which judges label and leads review.
+
+The desk sends what was done since it last heard back, and is told what was saved and what to show next.
+"""
+
+from annotation.workflow.desk.judging import JudgingDesk
+from annotation.workflow.desk.reviewing import ReviewDesk
+
+DESKS = {"judge": JudgingDesk, "review": ReviewDesk}

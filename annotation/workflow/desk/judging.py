@@ -1,0 +1,104 @@
+"""The judging desk. Nothing it returns holds another person's label, a rank, or a sign of what is gold."""
+
+import math
+from typing import Any
+
+from sqlalchemy import bindparam, exists, func, select
+
+from annotation import clock
+from annotation.store import tables as t
+from annotation.wording import counted
+from annotation.workflow import judging, progress, queue, reservations, seats, standing
+from annotation.workflow.desk.base import AHEAD, Delivery, Desk, Receipt, key, shown
+from annotation.workflow.scope import PROJECT, Tx
+
+# Long enough for a reload, or for the judge's other tab to speak up.
+_GRACE = 3 * clock.SECOND
+
+_open = t.pair.c.project_pk == PROJECT, seats.OPEN
+_taken = t.reservation.c.project_pk == PROJECT, t.reservation.c.purpose == "regular"
+_others = t.judge.c.project_pk == PROJECT, t.judge.c.pk != bindparam("judge"), ~t.judge.c.left_out
+_active = t.judge.c.lease_until > bindparam("now")
+_TEAM = select(func.count().filter(_active), func.count().filter(~_active, t.judge.c.invited)).where(*_others)
+_FREE = select(func.sum(select(t.pair.c.free).where(*_open).limit(bindparam("count")).subquery().c.free))
+_TAKEN = select(func.count()).where(*_taken)
+
+
+class JudgingDesk(Desk):
+    role = "judge"
+    table = t.judgment
+    answered = standing.ANSWERED
+
+    def exchange(self, delivery: Delivery, patience: float) -> Receipt:
+        receipt = Receipt()
+        # Two transactions, since the queue must not wait for locks while it holds those of the labels.
+        if delivery.actions or delivery.leaving:
+            with self.scope.write(patience) as tx:
+                judge = self._person(tx)
+                receipt.refused = judging.store(tx, judge, delivery.actions)
+                if delivery.leaving:
+                    reservations.renew(tx, judge.pk, _GRACE)
+        if delivery.wants_pairs:
+            self._top_up(delivery, receipt, patience)
+        return receipt
+
+    def progress(self) -> dict[str, int]:
+        with self.scope.read() as tx:
+            judge = self._person(tx)
+
+            def count(*where: Any) -> int:
+                return int(tx.execute(select(func.count()).where(*where)).scalar_one())
+
+            # Starting from the judge's own rows keeps this from walking through the project.
+            still_open = t.pair.c.free + 0 > 0
+            mine = t.judgment.c.judge_pk == judge.pk, t.judgment.c.pair_pk == t.pair.c.pk, standing.ANSWERED
+            held = t.reservation.c.judge_pk == judge.pk, t.reservation.c.pair_pk == t.pair.c.pk
+            left = count(*_open) - count(*mine, still_open) + count(*held, ~still_open)
+            return {"done": self._done(tx, judge), "left": left}
+
+    def _top_up(self, delivery: Delivery, receipt: Receipt, patience: float) -> None:
+        with self.scope.write(patience) as tx:
+            judge = self._person(tx)
+            if delivery.passed:
+                held = reservations.held(tx, judge.pk)
+                reservations.release(
+                    tx, [judge.pk], [pk for pk, pair in held.items() if key(pair) in delivery.passed]
+                )
+            receipt.revision, receipt.share = tx.revision, _share(tx, judge)
+            pairs, _ = queue.top_up(tx, judge, receipt.share)
+        receipt.pairs = [shown(pair) for pair in pairs.values()]
+        if not pairs:
+            with self.scope.read() as tx:
+                receipt.idle = why_idle(tx, judge)
+
+
+def _share(tx: Tx, judge: Any) -> int:
+    """An even part of the work that is left, with one part kept back if somebody invited has yet to come."""
+    present, awaited = tx.execute(_TEAM, judge=judge.pk, now=clock.now()).one()
+    parts = 1 + present + min(awaited, 1)
+    if parts == 1:
+        return AHEAD
+    work = tx.execute(_FREE, count=AHEAD * parts).scalar() or 0
+    if work < AHEAD * parts:
+        work += tx.execute(_TAKEN).scalar_one()
+    return max(1, min(AHEAD, math.ceil(work / parts)))
+
+
+def why_idle(tx: Tx, judge: Any) -> str:
+    def any_row(*where: Any) -> bool:
+        return bool(tx.execute(select(exists().where(*where)), judge=judge.pk).scalar())
+
+    if tx.settings.archived:
+        return "This project is archived, so it has nothing more to judge."
+    if judge.left_out or judge.removed:
+        return "The project's lead has paused your part in it. Your labels are kept."
+    if not any_row(t.pair.c.project_pk == PROJECT, t.pair.c.pooled):
+        return "This project has no pairs yet. They will appear here once its lead has imported some."
+    held = t.reservation.alias()
+    if any_row(held.c.project_pk == PROJECT, held.c.pair_pk == t.pair.c.pk, standing.NEW_TO_JUDGE):
+        return "Other judges hold the remaining pairs. Any that they leave will appear here."
+    if waiting := len(progress.waiting(tx)):
+        return f"You have judged all that you can for now. The lead has yet to import the text of {counted(waiting, 'pair')}."
+    if any_row(*_open) or any_row(*_taken):
+        return "You have judged all of your pairs. The rest need the view of another judge."
+    return "Every pair that is asked for has been judged. Thank you."

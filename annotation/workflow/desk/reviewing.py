@@ -1,0 +1,88 @@
+"""The review desk: disputed and can't-judge pairs, each with all that the judges said."""
+
+from collections import defaultdict
+from typing import Any
+
+from sqlalchemy import exists, select
+
+from annotation import clock
+from annotation.store import bulk
+from annotation.store import tables as t
+from annotation.workflow import decisions, labels, reservations, review, standing
+from annotation.workflow.actions import find_pair
+from annotation.workflow.desk.base import AHEAD, Delivery, Desk, Receipt, shown
+from annotation.workflow.reservations import Pair
+from annotation.workflow.scope import Tx
+
+# Ranking the disputes scores every run, which a reviewer should not wait for after each decision.
+_RANKING_LIFE = 30 * clock.SECOND
+
+
+class ReviewDesk(Desk):
+    role = "lead"
+    table = t.decision
+    answered = standing.DECIDED
+
+    def exchange(self, delivery: Delivery, patience: float) -> Receipt:
+        receipt = Receipt()
+        if delivery.actions:
+            with self.scope.write(patience) as tx:
+                receipt.refused = decisions.store(tx, self._person(tx), delivery.actions)
+        if delivery.wants_pairs:
+            with self.scope.read() as tx:
+                self._person(tx)
+                receipt.revision = tx.revision
+                pairs = _undecided(
+                    tx, _ranking(tx, recent=bool(delivery.actions)), AHEAD + len(delivery.passed)
+                )
+            receipt.pairs = sorted(pairs, key=lambda pair: pair["key"] in delivery.passed)[:AHEAD]
+            if not pairs:
+                receipt.idle = "Nothing is left to review. New disputes will appear here."
+        return receipt
+
+    def progress(self) -> dict[str, int]:
+        with self.scope.read() as tx:
+            return {"done": self._done(tx, self._person(tx)), "left": int(labels.unsettled(tx).sum())}
+
+    def history(self, search: str = "", offset: int = 0) -> list[dict[str, Any]]:
+        pairs = super().history(search, offset)
+        with self.scope.read() as tx:
+            keys = [find_pair(tx, pair["query_id"], pair["doc_id"]).pk for pair in pairs]
+            said = _answers(tx, keys)
+        return [pair | {"answers": said[pk]} for pair, pk in zip(pairs, keys, strict=True)]
+
+
+def _ranking(tx: Tx, *, recent: bool) -> list[int]:
+    """The pairs to review, as they are now or, if that is good enough, as they recently were."""
+    made_at, order = tx.last_cached("review desk") or (0, [])
+    if not recent or clock.now() - made_at > _RANKING_LIFE:
+        _, order = tx.cached(
+            "review desk", clock.now(), lambda: (clock.now(), review.review_order(tx)["pair_pk"].to_pylist())
+        )
+    return list(order)
+
+
+def _undecided(tx: Tx, order: list[int], count: int) -> list[dict[str, Any]]:
+    undecided = ~exists().where(t.decision.c.pair_pk == t.pair.c.pk, standing.DECIDED)
+    rows: list[Any] = []
+    for pks in bulk.chunks(order, 2 * AHEAD):
+        found = {row.pk: row for row in tx.execute(reservations.SHOWN.where(t.pair.c.pk.in_(pks), undecided))}
+        rows += [found[pk] for pk in pks if pk in found]
+        if len(rows) >= count:
+            break
+    said = _answers(tx, [row.pk for row in rows[:count]])
+    return [shown(Pair.of(row)) | {"answers": said[row.pk]} for row in rows[:count]]
+
+
+def _answers(tx: Tx, pair_pks: list[int]) -> dict[int, list[dict[str, Any]]]:
+    judge = t.judge.alias()
+    rows = (
+        select(t.judgment.c.pair_pk, judge.c.name, t.judgment.c.label, t.judgment.c.note)
+        .join_from(t.judgment, judge)
+        .where(t.judgment.c.pair_pk.in_(pair_pks), standing.COUNTS)
+        .order_by(judge.c.name)
+    )
+    said = defaultdict(list)
+    for row in tx.execute(rows):
+        said[row.pair_pk].append({"judge": row.name, "label": row.label, "note": row.note})
+    return said

@@ -1,0 +1,30 @@
+"""Overview: how far the project has come, and what to do next."""
+
+import streamlit as st
+
+from annotation.web import session, widgets
+from annotation.web.sections import overview_progress
+
+project = session.lead_project()
+st.title("Overview")
+widgets.heading(project.name)
+
+
+@st.fragment(run_every=10)
+def live() -> None:
+    status = project.status()
+    if status.pairs:
+        overview_progress.figures(status)
+    st.subheader("What to do next")
+    for step in project.next_steps():
+        sentence, way = st.columns([4, 1], vertical_alignment="center")
+        with sentence:
+            widgets.text(step.sentence)
+        with way:
+            widgets.link(step.page, step.page.capitalize())
+    # The order's own progress
+    if status.judgments:
+        overview_progress.charts(project)
+
+
+live()

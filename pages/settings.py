@@ -1,0 +1,67 @@
+"""Settings: how this project is judged."""
+
+from typing import Any
+
+import streamlit as st
+
+from annotation.agreement.consensus import RULES
+from annotation.web import session, widgets
+from annotation.web.sections import settings_form
+
+project = session.lead_project()
+now = project.settings
+st.title("Settings")
+new: dict[str, Any] = {"name": st.text_input("Name", now.name, max_chars=100)}
+
+st.subheader("What judges see")
+new["guidelines"] = settings_form.guidelines(now.guidelines)
+new["highlight"] = st.toggle("Mark the query's words in the passage", now.highlight)
+
+st.subheader("Scale")
+if project.has_labels():
+    widgets.caption("Labels have been given, so the grades stay. You can still explain them better.")
+    scale = settings_form.edit_scale(now.scale)
+elif st.toggle("Use another scale"):
+    scale = settings_form.choose_scale()
+else:
+    scale = settings_form.edit_scale(now.scale)
+
+st.subheader("The queue")
+new |= settings_form.team(now)
+new["order"] = settings_form.order(now.order)
+if new["order"] != "pool":
+    new["cutoff"] = st.number_input(
+        "For the top", 1, 1000, now.cutoff, help="The k of MRR@k or nDCG@k.", width=220
+    )
+new["reserve_minutes"] = st.number_input(
+    "Minutes that a silent judge keeps their pairs", 0.01, 10_080.0, now.reserve_minutes, 1.0, "%g", width=320
+)
+
+st.subheader("Gold and consensus")
+gold_rate = st.slider(
+    "Share of each judge's queue that is gold pairs, unmarked",
+    0,
+    50,
+    round(now.gold_rate * 100),
+    format="%d%%",
+)
+new["gold_rate"] = gold_rate / 100
+new["practice"] = st.number_input(
+    "Practice pairs",
+    0,
+    100,
+    now.practice,
+    help="Gold pairs that each judge begins with, and sees the answers to.",
+    width=220,
+)
+new["consensus"] = st.radio(
+    "Where labels differ, the qrels take the", RULES, RULES.index(now.consensus), horizontal=True
+)
+
+st.subheader("Archive")
+new["archived"] = st.toggle("Archived: hand out no more pairs. Every label is kept.", now.archived)
+
+if st.button("Save settings", type="primary"):
+    with widgets.errors():
+        project.configure(scale=scale(), **new)
+        widgets.notice("Saved. Judges get the change within a few seconds.", "success")
