@@ -15,7 +15,6 @@ class Cause(NamedTuple):
     label: str
     work: str
     finding: str
-    """Follows "In 3 of the 5 misses, "."""
 
 
 CAUSES = {
@@ -87,31 +86,29 @@ class Diagnosis:
 
     @property
     def reading(self) -> str:
-        mrr = round(float(((self.first_rank <= TOP) / self.first_rank).mean()), 12)
+        mrr = round(float(self.reciprocal_rank.mean()), 12)
         words = next(words for least, words in _READINGS if mrr >= least)
         return f"As a rule of thumb, at an MRR@{TOP} of {mrr:.2f} {words}."
 
-    def next_work(self, *, can_judge: bool) -> tuple[str, str]:
-        """Where work would pay most, in a word and in a sentence. `can_judge`: more labels can be had."""
-        misses = self.misses
-        key = max(misses, key=misses.__getitem__)
-        if can_judge and self.unsettled > max(misses[key] / 2, len(self.cause) / 10):
-            work, why = (
-                "more judging",
-                f"In {self._share(self.unsettled)}, unjudged passages could be a better hit",
-            )
-        elif misses[key]:
-            work, total = CAUSES[key].work, sum(misses.values())
-            lead_in = f"In {misses[key]:,} of the {total:,} misses" if total > 1 else "In the one miss"
-            why = f"{lead_in}, {CAUSES[key].finding}"
-        elif late := int((self.first_rank > 1).sum()):
-            work, why = (
-                "ranking",
-                f"No query is missed, but in {self._share(late)} the first hit is not first",
-            )
-        else:
-            work, why = "harder queries", "Every query is answered at rank 1"
-        return work, f"Next work: {work}. {why}."
+    @property
+    def reciprocal_rank(self) -> Floats:
+        return np.where(self.first_rank <= TOP, 1 / self.first_rank, 0)
 
-    def _share(self, count: int) -> str:
-        return f"{count:,} of {len(self.cause):,} queries"
+    def next_work(self, *, can_judge: bool) -> tuple[str, str]:
+        """What costs the most MRR, in a word and in a sentence. `can_judge`: more labels can be had."""
+        late = (self.first_rank > 1) & (self.first_rank < np.inf)
+        queries = self.misses | {"ranked_too_low": int(late.sum())}
+        cost = {**queries, "ranked_too_low": float((1 - self.reciprocal_rank[late]).sum())}
+        key = max(cost, key=cost.__getitem__)
+        work, finding, number = CAUSES[key].work, CAUSES[key].finding, queries[key]
+        if not number:
+            return "harder queries", "Every query is answered at rank 1, so try harder queries."
+        if can_judge and self.unsettled > number / 2:
+            work, finding, number = (
+                "more judging",
+                "an unjudged passage could be the first hit",
+                self.unsettled,
+            )
+        elif key == "ranked_too_low":
+            finding = "a relevant passage is retrieved, but is not first"
+        return work, f"Next work: {work}. In {number:,} of {len(self.cause):,} queries, {finding}."

@@ -5,6 +5,7 @@ from typing import Any
 
 from annotation.metrics.comparison import Comparison
 from annotation.metrics.diagnosis import CAUSES
+from annotation.metrics.measures import Measure
 from annotation.metrics.report import Report, RunReport
 from annotation.metrics.tables import Table, span
 from annotation.metrics.unjudged import TOP
@@ -13,9 +14,7 @@ from annotation.metrics.unjudged import TOP
 def score_table(report: Report) -> Table:
     """A row for each run: every mean with its 95% interval."""
     header = ["Run", *map(report.study.title, report.measures)]
-    rows = [
-        [report.study.marked(run.name), *(_mean(run, m.name) for m in report.measures)] for run in report.runs
-    ]
+    rows = [[report.study.marked(run.name), *(_mean(run, m) for m in report.measures)] for run in report.runs]
     return Table(header, rows)
 
 
@@ -104,9 +103,11 @@ def trec_lines(report: Report, *, per_query: bool = False) -> Iterator[str]:
         yield from (f"{name:<22}\tall\t{score.mean:.4f}" for name, score in scores)
 
 
-def _mean(run: RunReport, measure: str) -> str:
-    score = run.scores.get(measure)
-    return f"{score.mean:.4f} ({span(score.interval)})" if score else "withheld"
+def _mean(run: RunReport, measure: Measure) -> str:
+    score = run.scores.get(measure.name)
+    if score is None:
+        return "withheld"
+    return f"{score.mean:.4f}" + ("" if measure.family == "Judged" else f" ({span(score.interval)})")
 
 
 def _cell(value: object, digits: int) -> str:

@@ -10,6 +10,7 @@ import pyarrow as pa
 from annotation.errors import InputError
 from annotation.formats.loading import Source, load_qrels, load_run, run_files
 from annotation.formats.parallel import in_parallel
+from annotation.formats.sources import several
 from annotation.metrics import comparison, report
 from annotation.metrics.order import ranked
 from annotation.metrics.qrels import Qrels, Ranking
@@ -85,7 +86,7 @@ def _each(runs: Runs, keep: Callable[[str, pa.Table], Kept]) -> dict[str, Kept]:
     if isinstance(runs, Mapping):
         sources = runs.items()
     else:
-        sources = [(None, run) for run in run_files(runs if isinstance(runs, list | tuple) else [runs])]
+        sources = [(None, run) for run in run_files(several(runs))]
     kept: dict[str, Kept] = {}
     seen = Counter[str]()
     for name, result in in_parallel(load, sources):

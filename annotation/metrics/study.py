@@ -69,8 +69,9 @@ class Study:
         return np.flatnonzero(wanted)
 
     def title(self, measure: Measure) -> str:
-        relative = self.pool is not None and measure.family in RELATIVE_TO_POOL
-        return f"{measure.name} (relative to the pool)" if relative else measure.name
+        """The heading for the measure's mean."""
+        name = f"M{measure.name}" if measure.name.startswith("RR") else measure.name
+        return f"{name} (relative to the pool)" if self.pool and measure.family in RELATIVE_TO_POOL else name
 
     def marked(self, run: str) -> str:
         return f"{run} (not pooled)" if self.pool and run in self.pool.unpooled else run

@@ -1,0 +1,84 @@
+"""Reports and comparisons on a terminal."""
+
+from annotation.cli.common import print_json, print_table, say
+from annotation.metrics import layout
+from annotation.metrics.comparison import Comparison
+from annotation.metrics.report import Report, RunReport
+from annotation.metrics.tables import Table
+
+_RUNS_IN_FULL = 3
+_BAR = 40
+
+
+def print_report(report: Report, output: str, *, per_query: bool, brief: bool) -> None:
+    if output == "json":
+        print_json(report.to_dict(per_query=per_query))
+    elif output == "text":
+        _print_text(report, per_query=per_query, brief=brief)
+    else:
+        if output == "trec":
+            say("\n".join(layout.trec_lines(report, per_query=per_query)))
+        elif output == "csv":
+            _export(
+                layout.query_table(report, 8) if per_query else layout.plain_table(report.score_columns()),
+                output,
+            )
+        else:
+            _export(layout.query_table(report) if per_query else layout.score_table(report), output)
+        _print_notes([report.study.basis, *report.notes], err=True)
+
+
+def print_comparison(comparison: Comparison, output: str) -> None:
+    if output == "json":
+        print_json(comparison.to_dict())
+        return
+    table = layout.comparison_table(comparison)
+    basis = f"Against {comparison.baseline}. {comparison.study.basis}"
+    if output != "text":
+        _export(layout.plain_table(comparison.columns()) if output == "csv" else table, output)
+        _print_notes([basis, *comparison.notes], err=True)
+        return
+    say(basis)
+    _show(table)
+    if len(comparison.study.rankings) <= _RUNS_IN_FULL + 1:
+        say("\n".join(["", *(result.sentence for result in comparison.results)]))
+    _print_notes(comparison.notes)
+
+
+def _print_text(report: Report, *, per_query: bool, brief: bool) -> None:
+    say(f"{report.study.basis} In brackets, 95% intervals.")
+    if per_query:
+        _show(layout.query_table(report))
+    _show(layout.score_table(report))
+    if not brief:
+        _show(layout.miss_table(report))
+    _show(layout.range_table(report))
+    if not brief and len(report.runs) <= _RUNS_IN_FULL:
+        for run in report.runs:
+            _print_diagnosis(report, run)
+    _print_notes(report.notes)
+
+
+def _print_diagnosis(report: Report, run: RunReport) -> None:
+    histogram = run.diagnosis.histogram
+    say(f"\n{run.name}: queries by the rank of their first relevant passage")
+    for rank, queries in histogram.items():
+        if queries or rank.isdigit():
+            say(f"{rank:>9} {queries:>6,} {'#' * -(-_BAR * queries // max(histogram.values()))}".rstrip())
+    say(run.diagnosis.reading)
+    say(report.next_work(run)[1])
+
+
+def _show(table: Table) -> None:
+    if table.rows:
+        say()
+        print_table(table.header, table.rows)
+
+
+def _export(table: Table, output: str) -> None:
+    say({"csv": table.csv, "markdown": table.markdown, "latex": table.latex}[output]().removesuffix("\n"))
+
+
+def _print_notes(notes: list[str], *, err: bool = False) -> None:
+    if notes:
+        say("\n".join(["", *(f"- {note}" for note in notes)]), err=err)
