@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Collection
+from itertools import islice
 from typing import IO
 
 import pyarrow as pa
@@ -19,7 +20,7 @@ def first_lines(file: File) -> list[str]:
     """The ASCII of the first lines that are neither blank nor comments: enough to tell formats apart."""
     text = file.head().decode("ascii", "ignore").replace("\0", "")
     lines = (line.strip() for line in text.splitlines()[:5000])
-    return [line for line in lines if line and not line.startswith("#")][:30]
+    return list(islice((line for line in lines if line and not line.startswith("#")), 30))
 
 
 def is_trec(file: File, known: Collection[str] = KNOWN_NAMES) -> bool:
