@@ -38,6 +38,15 @@ def project(workspace):
 
 
 @pytest.fixture
+def endpoint(monkeypatch):
+    """A stand-in for a model's server, and no real one's address or key in the environment."""
+    from tests.endpoint import serving
+
+    with serving(monkeypatch) as server:
+        yield server
+
+
+@pytest.fixture
 def render(workspace, monkeypatch):
     """Runs a page without a browser, signed in as the lead or by `link`, and returns the `AppTest`."""
     from streamlit.testing.v1 import AppTest

@@ -100,3 +100,16 @@ def reasons(tx: Tx, model: Model, pair_pks: Sequence[int]) -> list[str | None]:
         for row in tx.execute(rows.where(columns.pair_pk.in_(some)))
     }
     return [found.get(pk) for pk in pair_pks]
+
+
+def in_full(tx: Tx, model: Model) -> pa.Table:
+    """query_id, doc_id, label, reason, model, prompt_version, sorted by the ids."""
+    given = labels_of(tx, model)
+    texts = {
+        "reason": reasons(tx, model, given["pair_pk"].to_pylist()),
+        "model": [model.name] * len(given),
+        "prompt_version": [model.prompt_version] * len(given),
+    }
+    for name, values in texts.items():
+        given = given.append_column(name, pa.array(values, pa.large_string()))
+    return given.drop_columns("pair_pk")

@@ -1,0 +1,105 @@
+"""A model's labels against people's."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from annotation.agreement import resampling
+from annotation.agreement.coincidence import alphas, coincidences
+from annotation.agreement.kappa import cohen_kappa
+from annotation.agreement.labels import Labels, known
+from annotation.assistant.report import Comparison, Figure, Leniency, SamePairs
+from annotation.formats.arrays import Floats, Ints
+
+
+class Sample:
+    """Rows that belong to queries, and figures on them whose intervals come from resampling those queries."""
+
+    def __init__(self, query: Ints, query_ids: Sequence[str]) -> None:
+        self.queries = len(np.unique(query))
+        self.group, self.groups = resampling.query_groups(query, query_ids)
+
+    def sums(self, rows: Floats) -> Floats:
+        """Groups × columns."""
+        return np.column_stack([np.bincount(self.group, column, self.groups) for column in rows.T])
+
+    def figure(self, sums: Floats, statistic: Callable[[Floats], Floats]) -> Figure:
+        """`statistic` takes a total of `sums`, or a stack of such totals."""
+        value = known(statistic(sums.sum(axis=0)))
+        if value is None or self.queries < resampling.MIN_QUERIES:
+            return Figure(value, None)
+        return Figure(value, resampling.interval(statistic(resampling.resample(sums)), self.queries))
+
+
+def compare(people: Labels, consensus: Floats, model: Floats) -> Comparison | None:
+    """`consensus` and `model` have a grade or NaN for each pair of `people`. None if no pair has both."""
+    rows = np.flatnonzero(~np.isnan(consensus + model))
+    if not len(rows):
+        return None
+    grades, size = people.grades, len(people.grades)
+    agreed, given = consensus[rows].astype(int), model[rows].astype(int)
+    # A gold label stands for one person where no judge has labelled the pair.
+    counts = np.where(people.sizes[rows, None] > 0, people.counts[rows], np.eye(size)[agreed])
+    sample = Sample(people.query[rows], people.query_ids)
+    confusion = np.bincount(agreed * size + given, minlength=size**2).reshape(size, size)
+    gaps = sample.sums(np.column_stack([given - agreed, np.ones(len(rows))]))
+    return Comparison(
+        pairs=len(rows),
+        queries=sample.queries,
+        level=grades.level,
+        alpha=sample.figure(
+            _with_model(sample, counts, given), lambda sums: alphas(sums, grades, grades.level)
+        ),
+        same_pairs=_same_pairs(people, model),
+        kappa=cohen_kappa(confusion),
+        confusion=confusion.tolist(),
+        leniency=Leniency(
+            sample.figure(gaps, lambda sums: sums[..., 0] / sums[..., 1]),
+            float(grades.relevant[given].mean()),
+            float(grades.relevant[agreed].mean()),
+        ),
+    )
+
+
+def worst(people: Labels, consensus: Floats, model: Floats, count: int) -> Ints:
+    """The pairs furthest from the consensus. Of equals, those furthest from the judges, then the most judged."""
+    gap = np.nan_to_num(np.abs(model - consensus))
+    rows = np.flatnonzero(gap >= max(np.sort(gap)[-count:].min(initial=np.inf), 1))
+    from_judges = (people.counts[rows] * np.abs(np.arange(len(people.grades)) - model[rows, None])).sum(
+        axis=1
+    )
+    sizes = people.sizes[rows]
+    mean_gap = np.where(sizes > 0, from_judges / np.maximum(sizes, 1), gap[rows])
+    shuffled = np.random.default_rng(0).permutation(len(rows))  # Or one query would fill the list.
+    return rows[np.lexsort((shuffled, -sizes, -mean_gap, -gap[rows]))[:count]]
+
+
+def _same_pairs(people: Labels, model: Floats) -> SamePairs | None:
+    """The model meets single people, as people do. Their consensus is less noisy, and would flatter it."""
+    rows = np.flatnonzero((people.sizes > 1) & ~np.isnan(model))
+    if not len(rows):
+        return None
+    sample, counts = Sample(people.query[rows], people.query_ids), people.counts[rows]
+    among_people = coincidences(counts, sample.group, sample.groups)
+    both = np.stack([_with_model(sample, counts, model[rows].astype(int)), among_people], axis=1)
+
+    def figure(weights: tuple[int, int]) -> Figure:
+        used = np.flatnonzero(weights)
+        return sample.figure(
+            both[:, used],
+            lambda sums: alphas(sums, people.grades, people.grades.level) @ np.take(weights, used),
+        )
+
+    return SamePairs(len(rows), sample.queries, figure((1, 0)), figure((0, 1)), figure((1, -1)))
+
+
+def _with_model(sample: Sample, counts: Floats, model: Ints) -> Floats:
+    """Groups × grades × grades: coincidences of the model's label with that of each person in turn.
+
+    A pair weighs what it does in the people's own coincidences, which is 2 if only one person judged it.
+    """
+    size, judges = counts.shape[1], counts.sum(axis=1, keepdims=True)
+    shares = counts * np.maximum(judges, 2) / (2 * judges)
+    cells = [np.bincount(sample.group * size + model, column, sample.groups * size) for column in shares.T]
+    one_way = np.column_stack(cells).reshape(sample.groups, size, size)
+    return np.asarray(one_way + one_way.transpose(0, 2, 1), np.float64)

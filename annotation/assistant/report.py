@@ -1,0 +1,106 @@
+"""What the report on a model holds. Whatever is undefined is None."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from annotation.agreement.report import plain
+
+
+class Figure(NamedTuple):
+    value: float | None
+    interval: tuple[float, float] | None
+    """95%, from resampling queries."""
+
+    def text(self, form: str = ".2f") -> str:
+        if self.value is None:
+            return "undefined"
+        value = format(self.value, form)
+        return f"{value} ({self.interval[0]:{form}} to {self.interval[1]:{form}})" if self.interval else value
+
+
+class SamePairs(NamedTuple):
+    """Alpha on the pairs that the model and at least two people have labelled."""
+
+    pairs: int
+    queries: int
+    model: Figure
+    """The model against one person."""
+    people: Figure
+    """One person against another."""
+    difference: Figure
+    """Model − people."""
+
+
+class Leniency(NamedTuple):
+    grades: Figure
+    """The model's grade − the consensus, on average."""
+    model_relevant: float
+    people_relevant: float
+    """The shares of the pairs that each calls relevant."""
+
+
+class RunScores(NamedTuple):
+    run: str
+    people: float
+    model: float
+    people_rank: int
+    model_rank: int
+
+
+class RunOrder(NamedTuple):
+    measure: str
+    queries: int
+    """Those whose top results both have labelled."""
+    tau: Figure
+    """Kendall's tau-b between the two orders."""
+    runs: list[RunScores]
+    """In people's order."""
+
+
+class Disagreement(NamedTuple):
+    query_id: str
+    doc_id: str
+    query: str | None
+    passage: str | None
+    people: int
+    model: int
+    reason: str | None
+
+
+class Comparison(NamedTuple):
+    """On the pairs that have both the model's label and people's."""
+
+    pairs: int
+    queries: int
+    level: str
+    alpha: Figure
+    """The model against one person."""
+    same_pairs: SamePairs | None
+    kappa: float | None
+    """Cohen's, unweighted, against the consensus."""
+    confusion: list[list[int]]
+    """The consensus down, the model across."""
+    leniency: Leniency
+
+
+class Verdict(NamedTuple):
+    answer: Literal["yes", "no", "unsure"]
+    sentence: str
+
+
+@dataclass(frozen=True)
+class ModelReport:
+    model: str
+    labels: int
+    verdict: Verdict
+    findings: list[str]
+    """Plain sentences that hold users' text, so show them as text."""
+    grades: list[str] = field(repr=False)
+    comparison: Comparison | None = field(repr=False)
+    run_orders: list[RunOrder] = field(repr=False)
+    disagreements: list[Disagreement] = field(repr=False)
+    """The worst first."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """Ready for JSON."""
+        return {name: plain(value) for name, value in vars(self).items()}

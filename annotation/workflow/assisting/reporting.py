@@ -1,0 +1,67 @@
+"""The report on one of a project's models."""
+
+import numpy as np
+
+from annotation.assistant import comparison, findings
+from annotation.assistant.report import Disagreement, ModelReport, RunOrder
+from annotation.assistant.run_order import run_order
+from annotation.formats.arrays import Floats, Ints
+from annotation.metrics.measures import Measure
+from annotation.store import tables as t
+from annotation.workflow import agreement, labels, models, runs, scoring
+from annotation.workflow.models import Model
+from annotation.workflow.reservations import SHOWN
+from annotation.workflow.scope import Tx
+
+WORST = 10
+
+
+def report(tx: Tx, model: Model) -> ModelReport:
+    return tx.cached(("model report", model.pk), (labels.version(tx), model), lambda: _report(tx, model))
+
+
+def _report(tx: Tx, model: Model) -> ModelReport:
+    people, given = agreement.coded(tx), models.grades(tx, model)
+    agreed, consensus = labels.consensus(tx), np.full(len(given), np.nan)
+    consensus[labels.pair_rows(tx, agreed["pair_pk"])] = agreed["relevance"].to_numpy()
+    found, names = comparison.compare(people, consensus, given), list(people.grades.names)
+    run_count = len(runs.listed(tx))
+    orders = _run_orders(tx, given) if found and run_count else []
+    worst = comparison.worst(people, consensus, given, WORST)
+    return ModelReport(
+        model=model.title,
+        labels=model.labels,
+        verdict=findings.verdict(found),
+        findings=findings.findings(found, orders, names, run_count) if found else [],
+        grades=names,
+        comparison=found,
+        run_orders=orders,
+        disagreements=_disagreements(tx, model, worst, consensus),
+    )
+
+
+def _run_orders(tx: Tx, given: Floats) -> list[RunOrder]:
+    people, rankings = scoring.located(tx)
+    pairs, settings = labels.pairs(tx), tx.settings
+    outside = 0, len(people.grade) - len(pairs)  # The runs' top pairs that are not in the project.
+    model = people.relabel(np.pad(given, outside, constant_values=np.nan))
+    judgeable = np.pad(pairs["pooled"].to_numpy() & pairs["has_text"].to_numpy(), outside)
+    judgeable |= ~np.isnan(people.grade)
+    measures = (
+        Measure.parse(f"{name}@{settings.cutoff}", settings.scale.relevant_from) for name in ("nDCG", "RR")
+    )
+    return [
+        order for measure in measures if (order := run_order(measure, rankings, people, model, judgeable))
+    ]
+
+
+def _disagreements(tx: Tx, model: Model, rows: Ints, consensus: Floats) -> list[Disagreement]:
+    pair_pks = labels.pairs(tx)["pair_pk"].take(rows).to_pylist()
+    shown = {row.pk: row for row in tx.execute(SHOWN.where(t.pair.c.pk.in_(pair_pks)))}
+    said = zip(
+        consensus[rows], models.grades(tx, model)[rows], models.reasons(tx, model, pair_pks), strict=True
+    )
+    return [
+        Disagreement(pair.query_id, pair.doc_id, pair.query, pair.passage, int(people), int(given), reason)
+        for pair, (people, given, reason) in zip(map(shown.__getitem__, pair_pks), said, strict=True)
+    ]
