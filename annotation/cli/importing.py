@@ -68,8 +68,8 @@ def import_data(
     as_json: AsJson = False,
 ) -> None:
     """Import queries, passages, runs, pairs and labels: all or nothing. Each file option may be repeated."""
-    from annotation.formats.labels import parse_label_map
     from annotation.formats.roles import parse_assignments
+    from annotation.formats.tables.grading import parse_label_map
 
     with _progress_bar() as progress:
         imported = open_project(context, project).import_data(

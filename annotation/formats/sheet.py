@@ -69,6 +69,9 @@ class Sheet:
             raise self.error(f'"{self.raw(column)[row]}" in the column "{column}" is not a number.', row)
         return numbers
 
+    def first(self, count: int) -> "Sheet":
+        return replace(self, table=self.table.slice(0, count), lines=self.lines[:count])
+
     def take(self, rows: Ints) -> "Sheet":
         return replace(self, table=self.table.take(from_numpy(rows)), lines=self.lines[rows])
 
@@ -84,12 +87,8 @@ class Sheet:
             raise self.error(problem, faulty.argmax())
 
 
-def flags(column: pa.ChunkedArray) -> Flags:
-    return to_numpy(column.cast(pa.uint8())).astype(bool)
-
-
 def is_blank(cells: pa.ChunkedArray) -> Flags:
-    return np.equal(to_numpy(pc.binary_length(cells)), 0)
+    return ~to_numpy(pc.binary_length(cells)).astype(bool)
 
 
 def as_number(text: str) -> float:

@@ -6,15 +6,15 @@ import numpy as np
 import pyarrow as pa
 
 from annotation.errors import InputError
-from annotation.formats import ids
 from annotation.formats.arrays import encode, from_numpy, strings
-from annotation.formats.columns import quoted
-from annotation.formats.labels import label_cells, label_number, special_meaning, without_repeats
-from annotation.formats.lists import spread
-from annotation.formats.rankings import PAIR, first_answers, runs_in
 from annotation.formats.roles import RELEVANT, RETRIEVED, Columns, Kind, Role, stated_roles
 from annotation.formats.sources import Source
-from annotation.formats.table import Table, Tables
+from annotation.formats.tables import ids
+from annotation.formats.tables.labels import label_cells, label_number, special_meaning, without_repeats
+from annotation.formats.tables.lists import spread
+from annotation.formats.tables.rankings import PAIR, first_answers, runs_in
+from annotation.formats.tables.table import Table, Tables
+from annotation.wording import quoted
 
 
 def run(source: Source) -> pa.Table:

@@ -37,7 +37,9 @@ def read_delimited(file: File, kind: Kind, known: Collection[str]) -> Part:
     lines = chain(start, lines)
     if part := table_part(file.name, kind, heads[separator], (), known):
         stray_quotes = separator == "\t" and _has_stray_quotes(start)
-        rows = _split(lines) if stray_quotes else _parse(lines, separator, file.name)
+        names = heads[separator][named_header(heads[separator], known)[1]][1]
+        padded = all(name.startswith(" ") for name in names[1:])
+        rows = _split(lines) if stray_quotes else _parse(lines, separator, file.name, padded)
         return table_part(file.name, kind, list(islice(rows, HEAD_ROWS)), rows, known) or part
     columns = usual_width(heads[separator]) if _is_even(heads[separator], separator, file.suffix) else 1
     if columns == 1:
@@ -64,7 +66,7 @@ def _start(lines: Iterator[str]) -> list[str]:
 def _lenient_rows(lines: list[str], separator: str) -> list[Row]:
     rows: list[Row] = []
     with suppress(csv.Error):
-        rows.extend(enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1))
+        rows.extend(enumerate(csv.reader(lines, delimiter=separator), 1))
     return rows
 
 
@@ -89,8 +91,8 @@ def _has_stray_quotes(lines: list[str]) -> bool:
     return False
 
 
-def _parse(lines: Iterable[str], separator: str, source: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=False)
+def _parse(lines: Iterable[str], separator: str, source: str, padded: bool = False) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=padded)
     line = 1
     try:
         for cells in reader:

@@ -49,7 +49,7 @@ def named_header(head: Sequence[Row], known: Collection[str]) -> tuple[int, int]
         alone = count == 1 and full and not seen_data and not any(map(_has_digit, cells[:1]))
         if count > best[0] and (count > 1 or alone):
             best = count, place
-        seen_data |= full
+        seen_data = full or (seen_data and usual > 1)  # A title is as wide as a list of one column.
     return best
 
 

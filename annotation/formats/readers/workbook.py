@@ -12,12 +12,12 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from annotation.errors import InputError
 from annotation.formats import limits
-from annotation.formats.columns import quoted
 from annotation.formats.readers.header import HEAD_ROWS, headless_part, named_header, table_part, usual_width
 from annotation.formats.readers.part import Part
 from annotation.formats.roles import Kind, plain
 from annotation.formats.sheet import Row, as_text
 from annotation.formats.text import File, check_unpacked_size
+from annotation.wording import quoted
 
 _CELL = re.compile(rb"""\br=["']([A-Z]{1,3})(\d+)["']""")
 

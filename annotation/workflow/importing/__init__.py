@@ -10,6 +10,7 @@ import numpy as np
 
 from annotation.formats.bundle import Bundle
 from annotation.store import tables as t
+from annotation.wording import counted
 from annotation.workflow import refresh
 from annotation.workflow.importing.pairs import Pairs
 from annotation.workflow.importing.rankings import Rankings
@@ -51,17 +52,17 @@ class Imported:
     notes: tuple[str, ...]
 
     def sentence(self, dry_run: bool = False) -> str:
-        counts = [
-            (self.queries, "query", "queries"),
-            (self.passages, "passage", "passages"),
-            (self.runs, "run", "runs"),
-            (self.pairs, "pair", "pairs"),
-            (self.labels, "label", "labels"),
-            (self.gold, "gold label", "gold labels"),
-            (self.model_labels, "model label", "model labels"),
-            (self.reworded, "new text for a known id", "new texts for known ids"),
-        ]
-        added = [f"{count:,} {one if count == 1 else many}" for count, one, many in counts if count]
+        counts = {
+            "query": self.queries,
+            "passage": self.passages,
+            "run": self.runs,
+            "pair": self.pairs,
+            "label": self.labels,
+            "gold label": self.gold,
+            "model label": self.model_labels,
+            "changed text": self.reworded,
+        }
+        added = [counted(count, noun) for noun, count in counts.items() if count]
         if not added:
             return "Nothing new: the project has all of this."
         listed = " and ".join(filter(None, [", ".join(added[:-1]), added[-1]]))

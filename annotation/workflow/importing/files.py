@@ -4,8 +4,9 @@ import pyarrow as pa
 
 from annotation.errors import InputError
 from annotation.formats.bundle import Bundle
-from annotation.formats.reading import Stored, read_bundle
+from annotation.formats.reading import read_bundle
 from annotation.formats.request import Progress, Request
+from annotation.formats.tables.collector import Stored
 from annotation.workflow import importing, labels, runs, texts
 from annotation.workflow.importing import Change, Imported
 from annotation.workflow.scope import Scope, Tx

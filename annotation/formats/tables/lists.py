@@ -13,12 +13,12 @@ import numpy as np
 import pyarrow as pa
 
 from annotation.formats.arrays import from_numpy
-from annotation.formats.columns import Reading, recognise
 from annotation.formats.readers.json_text import check_nesting
 from annotation.formats.readers.part import POSITIVE
 from annotation.formats.roles import QUERY_ROLES, RELEVANT, RETRIEVED, Kind, Role
 from annotation.formats.sheet import Sheet, combine, sheets_from_records
-from annotation.formats.table import Table, repeated
+from annotation.formats.tables.columns import Reading, recognise
+from annotation.formats.tables.table import Table, repeated
 
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
 
@@ -26,7 +26,9 @@ _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
 def spread(table: Table) -> Table:
     """Retrieved passages become a run, in the order of their list. Relevant ones become labels."""
     is_run = table.has(*RETRIEVED)
-    rows, ranks, records = [], [], []
+    rows: list[int] = []
+    ranks: list[int] = []
+    records: list[dict[str, Any]] = []
     for row, passages in enumerate(_passages(table, *(RETRIEVED if is_run else RELEVANT))):
         rows += [row] * len(passages)
         ranks += range(1, len(passages) + 1)

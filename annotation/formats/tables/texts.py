@@ -7,12 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotation.errors import InputError
-from annotation.formats import ids, limits
+from annotation.formats import limits
 from annotation.formats.arrays import Ints
 from annotation.formats.bundle import PASSAGES, QUERIES
 from annotation.formats.repeats import first_rows
 from annotation.formats.roles import Kind, Role
-from annotation.formats.table import Table
+from annotation.formats.tables import ids
+from annotation.formats.tables.table import Table
 
 _TEXT = pa.large_string()
 

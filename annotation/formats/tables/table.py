@@ -11,12 +11,13 @@ import pyarrow.compute as pc
 from annotation.errors import InputError
 from annotation.formats import limits
 from annotation.formats.arrays import Ints, from_numpy, positions, strings, to_numpy
-from annotation.formats.columns import Reading, match_headers, quoted, recognise
 from annotation.formats.readers.detect import read_parts
 from annotation.formats.readers.part import Part
 from annotation.formats.roles import KNOWN_NAMES, Kind, Role, plain
 from annotation.formats.sheet import Sheet, combine, is_blank
 from annotation.formats.sources import Source
+from annotation.formats.tables.columns import Reading, match_headers, recognise
+from annotation.wording import quoted
 
 Stated = Sequence[tuple[str, Role]]
 
@@ -129,5 +130,5 @@ class Tables:
     @staticmethod
     def _settled(table: Table) -> Table:
         if question := table.reading.question:
-            raise InputError(f"{question} The columns are {quoted(table.sheet.header)}.", table.sheet.source)
+            raise InputError(question, table.sheet.source)
         return table

@@ -1,4 +1,4 @@
-"""The labels in a table, a row each, and their grades on a scale."""
+"""Put the labels of a file on a project's scale. Nothing is rounded or dropped unless a mapping says so."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,21 +9,14 @@ import pyarrow.compute as pc
 
 from annotation.errors import InputError
 from annotation.formats.arrays import encode, from_numpy, to_numpy
-from annotation.formats.columns import quoted
 from annotation.formats.readers.part import CANNOT_JUDGE, POSITIVE
-from annotation.formats.repeats import first_rows
-from annotation.formats.roles import Role, names, plain
-from annotation.formats.sheet import as_number, as_text, is_blank
-from annotation.formats.table import Table, repeated
+from annotation.formats.sheet import as_number, as_text
+from annotation.formats.tables.labels import NO_GRADE, NO_LABEL, TRUTH, special_meaning
 from annotation.scale import Scale
+from annotation.wording import quoted
 
 SKIP = "skip"
 """In a mapping: import no label for this value."""
-NO_LABEL, NO_GRADE = -2, -1
-
-_NOTHING = ("na", "n/a", "#n/a", "nan", "null", "-")
-_CANNOT = names("cant_judge cannot_judge cannot unrateable unratable")
-_TRUTH = {"true": 1, "false": 0, "yes": 1, "no": 0}
 
 
 class OffScaleError(InputError):
@@ -32,41 +25,6 @@ class OffScaleError(InputError):
     def __init__(self, problem: str, source: str, line: int | None, proposal: dict[str, int | None]) -> None:
         super().__init__(problem, source, line)
         self.proposal = proposal
-
-
-def label_cells(table: Table, pairs: pa.Table, judge: str | None) -> pa.Table:
-    """query_id, doc_id, judge, cell, note, source and line of each cell that is not blank."""
-    sheet, raters = table.sheet, table.reading.columns(Role.RATER)
-    pieces = []
-    for header in table.reading.columns(Role.LABEL, Role.RATER):
-        cells = sheet.text(header)
-        rows = from_numpy(np.flatnonzero(~is_blank(cells)))
-        if header in raters:
-            judges = repeated(judge if judge and len(raters) == 1 else header, len(sheet))
-        elif table.has(Role.JUDGE):
-            judges = table.text(Role.JUDGE)
-            sheet.refuse(is_blank(judges) & ~is_blank(cells), f'"{table.header(Role.JUDGE)}" is empty.')
-        else:
-            judges = repeated(judge or table.name or "imported", len(sheet))
-        columns = {
-            "judge": judges,
-            "cell": cells,
-            "note": table.text(Role.NOTE),
-            "source": repeated(sheet.source, len(sheet)),
-            "line": from_numpy(sheet.lines),
-        }
-        pieces.append(pa.table({"query_id": pairs[0], "doc_id": pairs[1], **columns}).take(rows))
-    return pa.concat_tables(pieces)
-
-
-def special_meaning(cell: str) -> int | None:
-    """Words that stand for no label, or for "can't judge", on any scale."""
-    return NO_LABEL if cell.casefold() in _NOTHING else NO_GRADE if plain(cell) in _CANNOT else None
-
-
-def label_number(cell: str) -> float:
-    """What a label is worth where there is no scale; NaN for a word."""
-    return 1 if cell == POSITIVE else _TRUTH.get(cell.casefold(), as_number(cell))
 
 
 @dataclass(frozen=True)
@@ -98,8 +56,8 @@ class Grading:
             if cell == POSITIVE:
                 return len(self.scale) - 1
             return (
-                _TRUTH.get(cell.casefold())
-                if len(self.scale) == 2 and cell.casefold() in _TRUTH
+                TRUTH.get(cell.casefold())
+                if len(self.scale) == 2 and cell.casefold() in TRUTH
                 else special_meaning(cell)
             )
 
@@ -123,14 +81,14 @@ class Grading:
         if self.mapping:
             return
         if POSITIVE in pc.unique(labels["cell"]).to_pylist():
-            yield f'passages listed as relevant get the label {top}. For another, add --map "{POSITIVE}=GRADE".'
+            yield f'passages listed as relevant get the label {top}. (--map "{POSITIVE}=GRADE")'
         elif used[-1:] == [1] and self.scale.relevant_from > 1:
             yield (
                 f"no label is above 1, and this project counts passages as relevant from "
-                f'{self.scale.relevant_from}. If 1 means relevant, add --map "1={top}".'
+                f'{self.scale.relevant_from}. If 1 means relevant, map it. (--map "1={top}")'
             )
         elif len(used) > 2 and used[0] == 1:
-            yield "no label is 0. Grades count from 0 here; if the file counts from 1, it needs --map."
+            yield "no label is 0. Grades count from 0 here; if the file counts from 1, map it. (--map 1=0,2=1,…)"
 
     def _off_scale(self, values: list[str], source: str, line: int) -> OffScaleError:
         first, *others = (value for value in values if self.grade(value) is None)
@@ -141,11 +99,11 @@ class Grading:
         proposal = {value: self.grade(value) for value in values}
         if not self.mapping and len(values) > 1 and all(as_number(value) - 1 in grades for value in values):
             proposal = {value: int(as_number(value)) - 1 for value in values}
-            problem += " If the file counts from 1, add"
+            problem += " If the file counts from 1, map each value to the grade below it."
         else:
-            problem += f' Give each value a grade, or "{SKIP}" to leave it out:'
+            problem += f' Give each value a grade, or "{SKIP}" to leave it out.'
         example = ",".join(f"{value[:60]}={_spelled(proposal[value])}" for value in values[:12])
-        return OffScaleError(f'{problem} --map "{example}".', source, line or None, proposal)
+        return OffScaleError(f'{problem} (--map "{example}")', source, line or None, proposal)
 
 
 def _spelled(grade: int | None) -> str:
@@ -172,26 +130,3 @@ def parse_label_map(assignments: Sequence[str]) -> dict[object, object]:
             label_map[value], _, value = (part.strip() for part in middle.partition(","))
         label_map[value] = rest[-1].strip()
     return label_map
-
-
-def without_repeats(labels: pa.Table, by_judge: bool) -> pa.Table:
-    """One label for each pair, or for each pair and judge. A second, different one is refused."""
-    keys = labels.select(["query_id", "doc_id"])
-    if by_judge:
-        keys = keys.append_column("judge", pc.utf8_lower(labels["judge"]))
-    rows, firsts = first_rows(keys, keys.column_names)
-    if not len(rows):
-        return labels
-    label = to_numpy(labels["label"])
-    for at in np.flatnonzero(label[rows] != label[firsts])[:1]:
-        this, first = (labels.slice(int(row), 1).to_pylist()[0] for row in (rows[at], firsts[at]))
-        where = "" if first["source"] == this["source"] else f" in {first['source']}"
-        where += f" on line {first['line']}" if first["line"] else " earlier"
-        who = f" from {this['judge']}" if by_judge else ""
-        raise InputError(
-            f'passage "{this["doc_id"]}" has two labels{who} for query "{this["query_id"]}": '
-            f'"{this["cell"]}" here and "{first["cell"]}"{where}. Keep one of them.',
-            this["source"],
-            this["line"] or None,
-        )
-    return labels.take(from_numpy(np.delete(np.arange(len(labels)), rows)))

@@ -6,7 +6,7 @@ import pyarrow as pa
 from annotation.formats.arrays import Ints, encode, from_numpy
 from annotation.formats.repeats import first_rows
 from annotation.formats.roles import Role
-from annotation.formats.table import Table
+from annotation.formats.tables.table import Table
 
 PAIR = ["query_id", "doc_id"]
 
@@ -20,11 +20,11 @@ def runs_in(table: Table, pairs: pa.Table) -> dict[str | None, pa.Table]:
     else:
         score = -np.arange(1.0, len(table) + 1)
     rows = pairs.append_column("score", from_numpy(score))
-    codes, names = encode(table.ids(Role.RUN)) if table.has(Role.RUN) else (None, [])
-    if len(names) < 2:
+    if not table.has(Role.RUN) or len(table.ids(Role.RUN).unique()) == 1:
         _refuse_repeats(table, rows, PAIR)
         return {None: rows}
     _refuse_repeats(table, rows.append_column("run", table.ids(Role.RUN)), [*PAIR, "run"])
+    codes, names = encode(table.ids(Role.RUN))
     return {name.as_py(): rows.filter(from_numpy(codes == code)) for code, name in enumerate(names)}
 
 

@@ -5,11 +5,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotation.errors import InputError, NotFoundError
-from annotation.formats.bm25 import Index
 from annotation.formats.bundle import RUN, Bundle
 from annotation.workflow import importing, labels, pool, texts
 from annotation.workflow.importing import Change, Imported
 from annotation.workflow.scope import Scope, Tx
+from annotation.workflow.searching.bm25 import Index
 
 RUN_LENGTH = 100
 

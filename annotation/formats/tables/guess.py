@@ -1,0 +1,75 @@
+"""A guess at a sheet's columns while it is being made, and what can be asked of their values."""
+
+import re
+from collections.abc import Callable
+
+import pyarrow.compute as pc
+
+from annotation.formats.roles import ROLES_OF, USUAL_NAMES, Kind, Role, Roles, names, plain
+from annotation.formats.sheet import Sheet, as_number
+
+_SAMPLE_ROWS = 20_000
+
+
+class Guess:
+    def __init__(self, sheet: Sheet, kind: Kind, given: Roles, is_label: Callable[[str], bool]) -> None:
+        self.sheet, self.kind, self.roles, self._is_label = sheet, kind, dict(given), is_label
+        self._sample = sheet.first(_SAMPLE_ROWS)
+        self.notes: list[str] = []
+        self.question: str | None = None
+
+    @property
+    def free(self) -> list[str]:
+        return [header for header in self.sheet.header if header not in self.roles]
+
+    def has(self, *roles: Role) -> bool:
+        return any(role in roles for role in self.roles.values())
+
+    def named(self, wanted: list[str]) -> list[str]:
+        """The free columns with one of these names, the likeliest first."""
+        return sorted((h for h in self.free if plain(h) in wanted), key=lambda h: wanted.index(plain(h)))
+
+    def assign(self, role: Role, spelled: str = "", test: Callable[[str], bool] | None = None) -> None:
+        """Unless it is taken, gives the role to the first column with its usual name, or one of these."""
+        if role in ROLES_OF[self.kind] and not self.has(role):
+            if header := next(filter(test, self.named(names(spelled) or USUAL_NAMES[role])), None):
+                self.roles[header] = role
+
+    def values(self, header: str) -> list[str]:
+        """Of the first rows, without the blanks."""
+        return [value for value in self._sample.text(header).to_pylist() if value]
+
+    def matches(self, header: str, pattern: str, share: float = 1.0) -> bool:
+        values = self.values(header)
+        matching = sum(map(bool, map(re.compile(pattern, re.DOTALL).fullmatch, values)))
+        return matching >= share * len(values) > 0
+
+    def is_mostly_filled(self, header: str) -> bool:
+        return len(self.values(header)) >= 0.9 * len(self._sample)
+
+    def is_empty(self, header: str) -> bool:
+        return not self.values(header) and not pc.max(pc.binary_length(self.sheet.raw(header))).as_py()
+
+    def holds_ids(self, header: str) -> bool:
+        return self.matches(header, r"(?=.*\d)[A-Za-z0-9_.:#-]{1,64}")
+
+    def holds_labels(self, header: str) -> bool:
+        """Mostly, so that a slip in typing is reported and does not hide a judge."""
+        values = self.values(header)
+        fits = {value: as_number(value) in range(-2, 11) or self._is_label(value) for value in set(values)}
+        return sum(map(fits.__getitem__, values)) >= 0.75 * len(values)
+
+    def counts_rows(self, header: str) -> bool:
+        numbers = list(map(as_number, self.values(header)))
+        return numbers in (list(range(len(numbers))), list(range(1, len(numbers) + 1)))
+
+    def per_query(self, header: str) -> tuple[int, int]:
+        """How many queries there are, and how many combinations of a query and a value of this column."""
+        key = next((h for h, role in self.roles.items() if role in (Role.QUERY_ID, Role.QUERY)), header)
+        queries = self.sheet.raw(key)
+        both = pc.binary_join_element_wise(queries, self.sheet.raw(header), queries)
+        return len(queries.unique()), len(both.unique())
+
+
+def is_unnamed(header: str) -> bool:
+    return bool(re.fullmatch(r"column \d+|Unnamed: \d+|index|__index_level_\d+__", header))
