@@ -30,8 +30,7 @@ class History(NamedTuple):
     """For each label."""
     guideline_changes: Sequence[float]
     record: Record
-    disputed: int
-    """After review."""
+    to_review: int
 
 
 def analyse(labels: Labels, level: str | None = None, history: History | None = None) -> Report:
@@ -45,7 +44,7 @@ def analyse(labels: Labels, level: str | None = None, history: History | None = 
         **levels[level]._asdict(),
         labels=len(labels),
         relevant_from=grades.relevant_from,
-        disputed=history.disputed if history else _disputed(shared),
+        to_review=history.to_review if history else _disputed(shared),
         fleiss_kappa=fleiss_kappa(shared),
         grades=dict(
             zip(grades.names, np.bincount(shared.grade, minlength=len(grades)).tolist(), strict=True)
@@ -60,7 +59,7 @@ def analyse(labels: Labels, level: str | None = None, history: History | None = 
         timeline=timeline(labels, history.at, changes, level) if history and len(shared) else [],
         guideline_changes=[datetime.fromtimestamp(change, UTC) for change in changes],
         stability=[],
-        findings=Findings([], [], []),
+        findings=Findings([], [], [], []),
     )
     return replace(report, findings=findings(report))
 

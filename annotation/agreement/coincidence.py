@@ -3,6 +3,8 @@
 A pair with m labels adds 1 / (m − 1) to cell (c, k) for each label c and each other label k.
 """
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 
@@ -17,7 +19,9 @@ def coincidences(counts: Floats, group: Ints, groups: int) -> Floats:
     weight = (sizes > 1) / np.maximum(sizes - 1, 1)
     matrices = np.zeros((groups, grades, grades))
     for grade in range(grades):
-        gather = sparse.csc_array((weight * counts[:, grade], group, np.arange(rows + 1)), (groups, rows))
+        gather: Any = sparse.csc_array(
+            (weight * counts[:, grade], group, np.arange(rows + 1)), (groups, rows)
+        )
         matrices[:, grade] = gather @ counts
         matrices[:, grade, grade] -= gather @ np.ones(rows)
     return matrices
@@ -28,7 +32,7 @@ def against_others(labels: Labels) -> Floats:
     weight = (labels.sizes > 1) / np.maximum(labels.sizes - 1, 1)
     grades = len(labels.grades)
     matrices: Floats = (labels.choices @ (labels.counts * weight[:, None])).reshape(-1, grades, grades)
-    themselves = (labels.choices @ weight).reshape(-1, grades, 1) * np.eye(grades)
+    themselves: Floats = (labels.choices @ weight).reshape(-1, grades, 1) * np.eye(grades)
     return matrices - themselves
 
 

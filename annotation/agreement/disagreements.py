@@ -69,7 +69,9 @@ def boundaries(labels: Labels) -> list[Boundary]:
         alpha = known(alphas(total, grades.cut_at(upper), "binary"))
         closeness = counts[:, upper - 1] * counts[:, upper] / labels.sizes**2
         examples = _examples(labels, split * (1 + closeness))
-        found.append(Boundary(*grades.names[upper - 1 : upper + 1], alpha, int(split.sum()), examples))
+        found.append(
+            Boundary(grades.names[upper - 1], grades.names[upper], alpha, int(split.sum()), examples)
+        )
     return found
 
 

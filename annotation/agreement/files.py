@@ -11,7 +11,7 @@ from annotation.agreement.labels import Grades, Labels
 from annotation.agreement.report import Report
 from annotation.agreement.stability import Runs
 from annotation.errors import InputError
-from annotation.formats.arrays import encode, from_numpy, strings, to_numpy
+from annotation.formats.arrays import encode, from_numpy, strings
 from annotation.formats.loading import Source, load_labels, load_run, run_files
 from annotation.metrics.qrels import Qrels
 from annotation.scale import Scale
@@ -37,19 +37,17 @@ def measure_agreement(
 
 
 def _code(table: pa.Table, scale: Scale | None, relevant_from: int | None) -> Labels:
-    if pa.types.is_floating(table["label"].type):
-        distinct, code = np.unique(to_numpy(table["label"]), return_inverse=True)
-        found = [int(value) if value.is_integer() else value for value in distinct.tolist()]
-    else:
-        code, words = encode(table["label"])
-        found = words.to_pylist()
+    code, distinct = encode(table["label"])
+    texts = distinct.to_pylist()
+    values: Sequence[float]
     if scale:
-        grades, values = Grades.of(scale), [scale.grade(each) for each in found]
-    elif any(isinstance(each, str) for each in found):
-        grades = Grades.categories(sorted(found))
-        values = [grades.names.index(word) for word in found]
+        grades, values = Grades.of(scale), [scale.grade(text) for text in texts]
+    elif pa.types.is_floating(table["label"].type):
+        values = [int(number) if number.is_integer() else number for number in map(float, texts)]
+        grades = Grades.found(sorted(set(values)), 1 if relevant_from is None else relevant_from)
     else:
-        grades, values = Grades.found(found, 1 if relevant_from is None else relevant_from), found
+        grades = Grades.categories(sorted(texts))
+        values = [grades.names.index(text) for text in texts]
     column = from_numpy(np.array(values, np.float64)[code])
     return Labels.from_table(table.drop_columns("label").append_column("label", column), grades)
 

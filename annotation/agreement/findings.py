@@ -3,9 +3,11 @@
 from annotation.agreement.disagreements import Boundary
 from annotation.agreement.report import Findings, Report
 from annotation.agreement.stability import Stability
+from annotation.wording import counted
 
 RELIABLE, TENTATIVE = 0.8, 0.667  # Krippendorff's bounds.
 TREC_REJUDGED = 0.42  # Ordinal; eight IR researchers on TREC DL 2019 passages (Parry et al., SIGIR 2025).
+USUAL = TREC_REJUDGED - 0.05
 _STABLE_TAU = 0.9
 _BANDS = (
     (RELIABLE, "The labels are reliable by the textbook's standard (0.8)."),
@@ -13,14 +15,16 @@ _BANDS = (
         TENTATIVE,
         "The labels are good for this field, and fit for tentative conclusions by the textbook (0.667).",
     ),
-    (TREC_REJUDGED - 0.05, "Agreement is usual for relevance judging, though below the textbook's 0.667."),
+    (USUAL, "Agreement is usual for relevance judging, though below the textbook's 0.667."),
     (0.1, "Agreement is low, even for relevance judging."),
     (-float("inf"), "The judges agree hardly more than chance would have them, or less."),
 )
 
 
 def findings(report: Report) -> Findings:
-    return Findings(_trust(report), _problems(report), _next_steps(report))
+    return Findings(
+        _trust(report), list(map(_movement, report.stability)), _problems(report), _next_steps(report)
+    )
 
 
 def _trust(report: Report) -> list[str]:
@@ -34,7 +38,7 @@ def _trust(report: Report) -> list[str]:
         f"For comparison, IR researchers who re-judged TREC passages reached {TREC_REJUDGED} "
         "(ordinal, four grades)."
     )
-    return lines + _dominance(report, report.alpha) + [_movement(each) for each in report.stability[:1]]
+    return lines + _dominance(report, report.alpha)
 
 
 def _band(alpha: float) -> str:
@@ -74,7 +78,7 @@ def _problems(report: Report) -> list[str]:
     if not report.pairs and not any(judge.flag for judge in report.judges):
         return []
     lines = [
-        f"{judge.judge}{f' is flagged: {judge.flag}' if judge.flag else ''}. {judge.evidence}"
+        f"{judge.judge} {f'is flagged: {judge.flag}' if judge.flag else 'differs from their partner'}. {judge.evidence}"
         for judge in sorted(report.judges, key=lambda judge: not judge.flag)
         if judge.evidence
     ]
@@ -100,6 +104,8 @@ def _weakest_boundary(report: Report) -> Boundary | None:
 
 def _next_steps(report: Report) -> list[str]:
     lines = []
+    if not report.labels:
+        return ["Judge some pairs, with two judges on some of them."]
     if not report.interval:
         lines.append("Have a second judge label pairs from ten queries or more, relevant ones among them.")
     for judge in report.judges:
@@ -114,6 +120,6 @@ def _next_steps(report: Report) -> list[str]:
     boundary = _weakest_boundary(report)
     if boundary and (boundary.alpha or 0) < TENTATIVE:
         lines.append(f'Say in the guidelines what separates "{boundary.lower}" from "{boundary.upper}".')
-    if report.disputed:
-        lines.append(f"Review the disputed pairs: {report.disputed:,}.")
+    if report.to_review:
+        lines.append(f"Review {counted(report.to_review, 'pair')} that judges dispute or could not judge.")
     return lines or ["Nothing needs fixing."]

@@ -45,8 +45,10 @@ def flag_judges(labels: Labels, overlaps: Overlaps) -> dict[int, Flag]:
         strength = _clearest_kind(drift, shift, ~_only_each_other(overlaps, trusted))
         if not strength.any():
             return flags | _couples(labels, shift)
+        aside = " This leaves out judges who stand further apart." if flags else ""
         for judge in np.flatnonzero(strength >= _NEARLY_ALL * strength.max()).tolist():
-            flags[judge] = _describe(judge, int(labels.per_judge()[judge]), drift, shift)
+            kind, evidence = _describe(judge, int(labels.per_judge()[judge]), drift, shift)
+            flags[judge] = Flag(kind, evidence + aside)
             trusted[judge] = False
         labels = labels.where(trusted[labels.judge])
     return flags
@@ -149,8 +151,8 @@ def _couples(labels: Labels, shift: Signal) -> dict[int, Flag]:
     return {
         judge: Flag(
             None,
-            f"On {shared[judge]:,.0f} shared pairs they grade {-shift.own[judge]:.2f} lower than their "
-            "partner, on average. Only a third judge or gold pairs can show which of the two is off.",
+            f"On {shared[judge]:,.0f} shared pairs they grade {-shift.own[judge]:.2f} lower, on "
+            "average. Only a third judge or gold pairs can show which of the two is off.",
         )
         for judge in np.flatnonzero(shift.strength * (shift.own < 0)).tolist()
     }

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -132,8 +133,8 @@ class Labels:
         return cells.reshape(shape).astype(np.float64)
 
     @cached_property
-    def choices(self) -> "sparse.csr_array[np.float64, tuple[int, int]]":
-        """(Judge, grade) × pairs: 1 where that judge gave that grade."""
+    def choices(self) -> Any:
+        """A sparse array of (judge, grade) × pairs: 1 where that judge gave that grade."""
         rows = self.judge * np.int64(len(self.grades)) + self.grade
         shape = len(self.judges) * len(self.grades), len(self.query)
         return sparse.csr_array((np.ones(len(self)), (rows, self.pair)), shape=shape)
@@ -143,10 +144,11 @@ class Labels:
         return np.bincount(self.judge, values, len(self.judges)).astype(np.float64)
 
 
-def ratio(part: Floats, whole: Floats | Ints) -> Floats:
+def ratio(part: Floats | Ints, whole: Floats | Ints) -> Floats:
     """NaN where there is nothing to divide by."""
     out = np.full(np.broadcast_shapes(np.shape(part), np.shape(whole)), np.nan)
-    return np.divide(part, whole, out=out, where=whole > 1e-9)
+    np.divide(part, whole, out=out, where=whole > 1e-9)
+    return out
 
 
 def known(value: float | Floats) -> float | None:

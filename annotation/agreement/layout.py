@@ -17,8 +17,14 @@ def span(interval: Sequence[float] | None, style: str = ".2f") -> str:
     return "–" if interval is None else " to ".join(format(end, style) for end in interval)
 
 
-def said(example: Example) -> str:
-    return "; ".join(f"{judge}: {grade}" for judge, grade in example.labels.items())
+def said(example: Example, separator: str = "; ") -> str:
+    return separator.join(f"{judge}: {grade}" for judge, grade in example.labels.items())
+
+
+def fleiss(report: Report) -> str:
+    if report.fleiss_kappa is None:
+        return "Fleiss' kappa does not apply: it needs the same number of labels on every shared pair."
+    return f"Fleiss' kappa: {report.fleiss_kappa:.4f}"
 
 
 def levels(report: Report) -> Rows:
@@ -38,7 +44,7 @@ def runs(stability: Stability) -> Rows:
         {
             "Run": run.run,
             stability.measure: f"{run.score:.3f}",
-            "Under other judges": span((run.low, run.high), ".3f"),
+            "Scores seen": span((run.low, run.high), ".3f"),
             "Rank": str(run.rank),
             "Ranks seen": span(sorted({run.best_rank, run.worst_rank}), "d"),
         }
@@ -46,7 +52,7 @@ def runs(stability: Stability) -> Rows:
     ]
 
 
-def judge_pairs(report: Report) -> Rows:
+def judge_pairs(report: Report, limit: int | None = None) -> Rows:
     """Those who share the most pairs first."""
     return [
         {
@@ -57,7 +63,7 @@ def judge_pairs(report: Report) -> Rows:
             "Linear": figure(each.kappa_linear),
             "Quadratic": figure(each.kappa_quadratic),
         }
-        for each in sorted(report.judge_pairs, key=lambda each: -each.pairs)
+        for each in sorted(report.judge_pairs, key=lambda each: -each.pairs)[:limit]
     ]
 
 

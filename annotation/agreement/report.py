@@ -27,6 +27,8 @@ class Findings(NamedTuple):
     """The report in plain sentences. They hold users' text, so show them as text."""
 
     trust: list[str]
+    runs: list[str]
+    """One for each entry of `stability`."""
     problems: list[str]
     next_steps: list[str]
 
@@ -44,8 +46,8 @@ class Report:
     """Why there is no alpha, or no interval."""
     labels: int
     relevant_from: float | None
-    disputed: int | None
-    """Pairs that are still disputed. None where labels have no order."""
+    to_review: int | None
+    """Disputed and can't-judge pairs with no decision. None where labels have no order."""
     fleiss_kappa: float | None
     grades: dict[str, int]
     """How often each grade was given to a shared pair."""
@@ -58,6 +60,7 @@ class Report:
     guideline_changes: list[datetime] = field(repr=False)
     stability: list[Stability] = field(repr=False)
     findings: Findings = field(repr=False)
+    left_out: list[str] = field(default_factory=list, repr=False)
     notes: list[str] = field(default_factory=list, repr=False)
     """How the labels were read or chosen."""
 
@@ -70,15 +73,16 @@ class Report:
 
     def as_dict(self) -> dict[str, Any]:
         """Ready for JSON."""
-        return {name: _plain(value) for name, value in vars(self).items()}
+        return {name: plain(value) for name, value in vars(self).items()}
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """Named tuples as dicts and times as text, all the way down."""
     if isinstance(value, int | float | str | None):
         return value
     if isinstance(value, datetime):
         return value.isoformat(timespec="seconds")
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    items = [_plain(item) for item in value]
+        return {key: plain(item) for key, item in value.items()}
+    items = [plain(item) for item in value]
     return dict(zip(value._fields, items, strict=True)) if hasattr(value, "_fields") else items

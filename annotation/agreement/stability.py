@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotation.agreement.labels import Labels, known, ratio
+from annotation.agreement.labels import Labels, ratio
 from annotation.formats.arrays import Floats
 from annotation.metrics.measures import Measure
 from annotation.metrics.qrels import Qrels, Ranking
@@ -62,6 +62,17 @@ def stability(labels: Labels, runs: Runs, measures: list[Measure]) -> list[Stabi
     ]
 
 
+def kendall_tau(scores: Floats, reference: Floats) -> Floats:
+    """Tau-b along the last axis; NaN where one side is all ties."""
+    first, second = _beats(scores), _beats(reference)
+    untied = np.abs(first).sum(axis=(-2, -1)) * np.abs(second).sum(axis=(-2, -1))
+    return ratio((first * second).sum(axis=(-2, -1)), np.sqrt(untied))
+
+
+def _beats(scores: Floats) -> Floats:
+    return np.asarray(np.sign((scores[..., :, None] - scores[..., None, :]).round(12)))
+
+
 def _versions(labels: Labels, qrels: Qrels) -> Iterator[Qrels]:
     """The consensus, then the draws.
 
@@ -82,10 +93,8 @@ def _versions(labels: Labels, qrels: Qrels) -> Iterator[Qrels]:
 
 def _summary(measure: str, names: list[str], scores: Floats, share: float) -> Stability:
     """`scores` is versions × runs, the consensus first."""
-    beats = np.sign((scores[:, :, None] - scores[:, None, :]).round(12))
-    ranks = 1 + (beats < 0).sum(axis=2)
-    untied = np.abs(beats).sum(axis=(1, 2))
-    taus = ratio((beats[1:] * beats[0]).sum(axis=(1, 2)), np.sqrt(untied[1:] * untied[0]))
+    ranks = 1 + (_beats(scores) < 0).sum(axis=2)
+    taus = kendall_tau(scores[1:], scores[0])
     columns = (
         scores[0],
         scores.min(axis=0),
@@ -95,6 +104,6 @@ def _summary(measure: str, names: list[str], scores: Floats, share: float) -> St
         ranks.max(axis=0),
     )
     runs = [RunRange(*row) for row in zip(names, *(column.tolist() for column in columns), strict=True)]
-    tau = None if np.isnan(taus).all() else known(np.nanmean(taus))
+    tau = None if np.isnan(taus).all() else float(np.nanmean(taus))
     same_winner = float((ranks[1:, ranks[0] == 1] == 1).any(axis=1).mean())
     return Stability(measure, DRAWS, share, tau, same_winner, sorted(runs, key=lambda run: run.rank))

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from annotation.cli.common import AsJson, ProjectName, open_project, print_json
+from annotation.cli.assisting import print_model_report
+from annotation.cli.common import AsJson, ProjectName, open_project, print_json, say
 from annotation.errors import InputError
 
 commands = typer.Typer()
@@ -42,15 +43,24 @@ def agreement(
         list[str] | None,
         typer.Option("--column", metavar="ROLE=HEADER", help="For files: what a column holds. Repeatable."),
     ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The model to compare with people. Default: the one with most labels."
+        ),
+    ] = None,
     as_json: AsJson = False,
     project: ProjectName = None,
 ) -> None:
     """Say whether the labels can be trusted, who or what is the problem, and what to do next."""
     from annotation.cli.agreement_output import print_report
 
+    model_report = None
+    if files and model:
+        raise InputError("--model is for a project. Among files, give the model's labels as one more judge.")
     if files:
         from annotation.agreement.files import measure_agreement
-        from annotation.formats.columns import parse_assignments
+        from annotation.formats.roles import parse_assignments
 
         roles = parse_assignments(columns or [])
         report = measure_agreement(
@@ -59,8 +69,13 @@ def agreement(
     elif scale or runs or columns or relevant_from is not None:
         raise InputError("--scale, --relevant-from, --run and --column are for files. A project has its own.")
     else:
-        report = open_project(context, project).agreement(level)
+        opened = open_project(context, project)
+        report = opened.agreement(level)
+        model_report = opened.model_report(model) if model or opened.model_names() else None
     if as_json:
-        print_json(report.as_dict())
-    else:
-        print_report(report)
+        print_json(report.as_dict() | {"model": model_report.as_dict() if model_report else None})
+        return
+    print_report(report)
+    if model_report:
+        say()
+        print_model_report(model_report)

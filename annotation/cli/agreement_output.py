@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from annotation.agreement import layout
 from annotation.agreement.report import Report
 from annotation.cli.common import print_table, say
+from annotation.wording import counted
 
 _ROWS = 30
 _QUERIES = 5
@@ -14,9 +15,10 @@ def print_report(report: Report) -> None:
     _part("Can I trust these labels?", [*_headline(report), *report.findings.trust, *report.notes])
     if report.pairs:
         _table(layout.levels(report))
-    if report.fleiss_kappa is not None:
-        say(f"Fleiss' kappa: {report.fleiss_kappa:.4f}")
-    for stability in report.stability:
+    if report.alpha is not None:
+        say(layout.fleiss(report))
+    for stability, sentence in zip(report.stability, report.findings.runs, strict=True):
+        say(f"\n{sentence}")
         _table(layout.runs(stability))
 
     if report.findings.problems:
@@ -42,7 +44,7 @@ def _headline(report: Report) -> list[str]:
     interval = f" (95% interval {layout.span(report.interval)})" if report.interval else ""
     return [
         f"Krippendorff's alpha, {report.level}: {report.alpha:.4f}{interval}. "
-        f"Shared pairs: {report.pairs:,}. Queries: {report.queries:,}."
+        f"It rests on {counted(report.pairs, 'shared pair')} in {counted(report.queries, 'query')}."
     ]
 
 

@@ -1,12 +1,10 @@
 """`review`, `decide`, `trace` and `snapshot`."""
 
 import json
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from annotation import clock
 from annotation.cli.common import AsJson, ProjectName, open_project, print_json, print_table, say
 from annotation.errors import InputError
 
@@ -92,17 +90,7 @@ def snapshot(
 ) -> None:
     """Keep the qrels under a name. `export --snapshot NAME` then gives the same bytes, whatever is judged later."""
     opened = open_project(context, project)
-    rows = [
-        {
-            "name": each.name,
-            "taken": f"{datetime.fromtimestamp(each.created_at / clock.SECOND, UTC):%Y-%m-%dT%H:%M:%SZ}",
-            "pairs": each.pairs,
-            "disputed": each.disputed,
-            "unjudged": each.unjudged,
-            "consensus": each.settings.consensus,
-        }
-        for each in (opened.snapshots() if name is None else [opened.take_snapshot(name)])
-    ]
+    rows = [each.summary() for each in (opened.snapshots() if name is None else [opened.take_snapshot(name)])]
     if as_json:
         print_json({"snapshots": rows})
     elif rows:

@@ -29,7 +29,7 @@ def report(tx: Tx, level: str | None = None, *, score_runs: bool = True) -> Repo
     return labels.derived(
         tx,
         ("agreement with runs", level),
-        lambda: analysis.with_runs(found, _coded(tx, _independent(tx)), Runs(*scoring.located(tx))),
+        lambda: analysis.with_runs(found, coded(tx), Runs(*scoring.located(tx))),
     )
 
 
@@ -41,21 +41,27 @@ def _analyse(tx: Tx, level: str) -> Report:
         at,
         guideline_changes=[time for time in versions if time > at.min(initial=np.inf)],
         record=_record(tx),
-        disputed=int(labels.consensus(tx)["disputed"].to_numpy().sum()),
+        to_review=int(labels.unsettled(tx).sum()),
     )
-    return replace(analysis.analyse(_coded(tx, rows), level, history), notes=_notes(tx, len(rows)))
+    left_out = [judge.name for judge in people.everyone(tx) if judge.left_out]
+    notes = _notes(left_out, dependent=len(labels.counted(tx)) - len(rows))
+    return replace(analysis.analyse(coded(tx), level, history), left_out=left_out, notes=notes)
 
 
 def _independent(tx: Tx) -> pa.Table:
     """A gold check on a pair that was promoted from review was also asked for because others disagreed."""
-    rows = labels.independent(tx).select(["pair_pk", "judge_pk", "label", "purpose", "made_at"])
-    check = pc.equal(rows["purpose"], "gold").to_numpy()
-    promoted = np.isin(rows["pair_pk"].to_numpy(), _gold(tx, imported=False)["pair_pk"].to_numpy())
-    return rows.filter(~(check & promoted))
+
+    def make() -> pa.Table:
+        rows = labels.independent(tx).select(["pair_pk", "judge_pk", "label", "purpose", "made_at"])
+        promoted = pc.is_in(rows["pair_pk"], _gold(tx, imported=False)["pair_pk"]).to_numpy()
+        return rows.filter(~(promoted & pc.equal(rows["purpose"], "gold").to_numpy())).drop_columns("purpose")
+
+    return labels.derived(tx, "for agreement", make)
 
 
-def _coded(tx: Tx, rows: pa.Table) -> Labels:
-    pairs = labels.pairs(tx)
+def coded(tx: Tx) -> Labels:
+    """The labels on which agreement is measured. The pairs are those of `labels.pairs`."""
+    rows, pairs = _independent(tx), labels.pairs(tx)
     query, query_ids = encode(pairs["query_id"])
     names, judge = _judges(tx, rows)
     return Labels(
@@ -112,10 +118,10 @@ def _against_gold(tx: Tx, given: pa.Table) -> tuple[Flags, Flags]:
     return check | (given["made_at"].to_numpy() > since[pair]), given["label"].to_numpy() == answer[pair]
 
 
-def _notes(tx: Tx, used: int) -> list[str]:
+def _notes(left_out: list[str], dependent: int) -> list[str]:
     notes = []
-    if left_out := [judge.name for judge in people.everyone(tx) if judge.left_out]:
+    if left_out:
         notes.append(f"Left out, here and in the qrels: {', '.join(left_out)}.")
-    if dependent := len(labels.counted(tx)) - used:
+    if dependent:
         notes.append(f"Labels that were asked for because others disagreed do not count here: {dependent:,}.")
     return notes

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from annotation.agreement.consensus import NO_LABEL, consensus
 from annotation.agreement.stakes import DEPTH, stakes
@@ -23,11 +22,7 @@ def _order(tx: Tx) -> pa.Table:
     no_coin = np.zeros(len(pairs), bool)
     pair = labels.pair_rows(tx, given["pair_pk"])
     spread = consensus(pair, given["label"].to_numpy(), no_coin, "median", scale.relevant_from)
-    waiting = spread.disputed.copy()
-    unsure = labels.answers(tx).select(["pair_pk", "label", "left_out"])
-    unsure = unsure.filter(pc.field("label").is_null() & ~pc.field("left_out"))
-    waiting[labels.pair_rows(tx, unsure["pair_pk"])] = True
-    waiting[labels.pair_rows(tx, labels.decisions(tx)["pair_pk"])] = False
+    waiting = labels.unsettled(tx)
 
     # A pair with no label could turn out to have any grade.
     unlabelled = spread.lowest == NO_LABEL

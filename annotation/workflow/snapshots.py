@@ -2,11 +2,13 @@
 
 import json
 from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 import pyarrow as pa
 from sqlalchemy import select
 
+from annotation import clock
 from annotation.errors import InputError, NotFoundError
 from annotation.store import bulk
 from annotation.store import tables as t
@@ -37,6 +39,16 @@ class Snapshot:
     decisions: int
     """How many of the project's rows there were; they are only ever appended."""
     left_out: list[str]
+
+    def summary(self) -> dict[str, str | int]:
+        taken = datetime.fromtimestamp(self.created_at / clock.SECOND, UTC)
+        counts = {"pairs": self.pairs, "disputed": self.disputed, "unjudged": self.unjudged}
+        return {
+            "name": self.name,
+            "taken": f"{taken:%Y-%m-%dT%H:%M:%SZ}",
+            **counts,
+            "consensus": self.settings.consensus,
+        }
 
 
 def take(scope: Scope, name: str) -> Snapshot:

@@ -28,8 +28,8 @@ def trace(
     chosen = _chosen(tx, query_id, doc_id)
     then = None if snapshot is None else snapshots.get(tx, snapshot)
     left_out = then.left_out if then else [judge.name for judge in people.everyone(tx) if judge.left_out]
-    judgments = _read(tx, t.judgment, chosen, then and then.judgments)
-    decisions = _read(tx, t.decision, chosen, then and then.decisions)
+    judgments = _read(tx, t.judgment, chosen, then.judgments if then else None)
+    decisions = _read(tx, t.decision, chosen, then.decisions if then else None)
 
     # Of a pair's decisions the latest stands, whoever made it.
     by_anyone = decisions.drop_columns("judge_pk").append_column("judge_pk", [np.zeros(len(decisions), int)])
@@ -48,6 +48,14 @@ def trace(
     rows = labels.with_ids(tx, rows.take(np.argsort(labels.pair_rows(tx, rows["pair_pk"]), kind="stable")))
     rows = rows.append_column("at", rows["made_at"].cast(pa.timestamp("ms", "UTC")))
     return _with_relevance(rows, snapshots.qrels(tx, then) if then else labels.qrels(tx)).select(_COLUMNS)
+
+
+def traceable(tx: Tx) -> pa.Table:
+    """query_id and doc_id of the pairs on which anything was said."""
+    said = np.zeros(len(labels.pairs(tx)), bool)
+    for rows in (labels.log(tx), labels.decisions(tx)):
+        said[labels.pair_rows(tx, rows["pair_pk"])] = True
+    return labels.pairs(tx).select(_IDS).filter(said)
 
 
 def _chosen(tx: Tx, query_id: str | None, doc_id: str | None) -> ColumnElement[bool]:

@@ -1,0 +1,120 @@
+"""Who or what is the problem?"""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from annotation.agreement import layout
+from annotation.agreement.disagreements import Example
+from annotation.agreement.report import Report
+from annotation.web import widgets
+from annotation.web.sections import agreement_charts as charts
+from annotation.workflow import texts
+from annotation.workspace import Project
+
+_KAPPAS = {"Plain": "kappa", "Linear weights": "kappa_linear", "Quadratic weights": "kappa_quadratic"}
+_MOST_ROWS = 200
+_MOST_CHARACTERS = 600
+
+
+def show(project: Project, report: Report) -> None:
+    if not report.judges:
+        return
+    st.header("Who or what is the problem?", anchor=False)
+    for sentence in report.findings.problems:
+        widgets.text(sentence)
+    _judges(report)
+    if report.pairs:
+        _judge_pairs(report)
+        _boundaries(project, report)
+        _queries(project, report)
+        _timeline(report)
+
+
+def _judges(report: Report) -> None:
+    st.subheader("Each judge", anchor=False)
+    st.dataframe(layout.judges(report), hide_index=True)
+    widgets.caption(
+        "Agreement and leniency compare a judge with the others on the same pairs; leniency below 0 is strict. "
+        "If alpha is higher without a judge, that judge pulls it down. Seconds is the median for a label."
+    )
+
+
+def _judge_pairs(report: Report) -> None:
+    st.subheader("Each two judges", anchor=False)
+    left, right = st.columns(2, gap="large") if len(report.judges) <= 8 else (st.container(), st.container())
+    with left:
+        kind = st.selectbox("Cohen's kappa", list(_KAPPAS))
+        st.altair_chart(charts.kappa_chart(report.judge_pairs, _KAPPAS[kind]))
+        some = (
+            f" These are the {charts.MOST_JUDGES} busiest judges."
+            if len(report.judges) > charts.MOST_JUDGES
+            else ""
+        )
+        widgets.caption(f"Kappa, over the number of pairs they share. With under 30 it says little.{some}")
+    with right:
+        # In the order of their names, so that the choice stays put while the figures change.
+        pairs = {each.judges: each for each in report.judge_pairs}
+        judges = st.selectbox("Who gave what", pairs, format_func=" and ".join, key="agreement.judges")
+        st.altair_chart(charts.confusion_chart(pairs[judges].confusion, *judges, list(report.grades)))
+        widgets.caption("They agree on the diagonal. A heavy side means that one of them is stricter.")
+    with st.expander("As a table"):
+        st.dataframe(layout.judge_pairs(report, _MOST_ROWS), hide_index=True)
+
+
+def _boundaries(project: Project, report: Report) -> None:
+    st.subheader("Between grades", anchor=False)
+    st.altair_chart(charts.boundaries_chart(report))
+    widgets.caption("The shortest bar is the line that the guidelines draw least clearly.")
+    weakest_first = sorted(report.boundaries, key=lambda each: 1 if each.alpha is None else each.alpha)
+    options = {f"{each.lower} | {each.upper}": each.examples for each in weakest_first}
+    _examples(project, "Pairs split at", options, "agreement.boundary")
+
+
+def _queries(project: Project, report: Report) -> None:
+    st.subheader("By query", anchor=False)
+    rows = layout.queries(report, _MOST_ROWS)
+    with project.scope.read() as tx:
+        found = texts.queries(tx, [row["Query"] for row in rows]).to_pylist()
+    text = {query["query_id"]: query["text"] or "" for query in found}
+    rows = [{"Query": row["Query"], "Text": text.get(row["Query"], "")} | row for row in rows]
+    st.dataframe(rows, hide_index=True, height=min(248, 38 + 35 * len(rows)))
+    widgets.caption("Worst first. A query near the top may need a description of what its asker wants.")
+    options = {
+        f"{each.query_id}: {text[each.query_id]}": each.examples for each in report.by_query if each.examples
+    }
+    _examples(project, "Disagreements on", options, "agreement.query")
+
+
+def _timeline(report: Report) -> None:
+    st.subheader("Over time", anchor=False)
+    if len(report.timeline) < 2:
+        widgets.caption("There is no trend to show yet: the shared pairs are few, or were imported at once.")
+    else:
+        st.altair_chart(charts.timeline_chart(report))
+        widgets.caption(
+            "A pair counts when its last label came. A period with under ten queries has no interval."
+        )
+    if report.guideline_changes:
+        widgets.caption(
+            f"The guidelines last changed on {report.guideline_changes[-1]:%d %b %Y at %H:%M} UTC."
+        )
+
+
+def _examples(project: Project, label: str, options: dict[str, list[Example]], key: str) -> None:
+    if names := [name for name, examples in options.items() if examples]:
+        _cards(project, options[st.selectbox(label, names, key=key, width=520)])
+
+
+def _cards(project: Project, examples: Sequence[Example]) -> None:
+    with project.scope.read() as tx:
+        queries = texts.queries(tx, [each.query_id for each in examples]).to_pylist()
+        passages = texts.passages(tx, [each.doc_id for each in examples]).to_pylist()
+    query = {row["query_id"]: row["text"] for row in queries}
+    passage = {row["doc_id"]: "\n".join(filter(None, (row["title"], row["text"]))) for row in passages}
+    for column, each in zip(st.columns(3), examples, strict=False):
+        with column, st.container(border=True, height="stretch"):
+            widgets.caption(f"{each.query_id}: {query.get(each.query_id) or 'no text'}")
+            body = passage.get(each.doc_id) or f"Passage {each.doc_id} has no text."
+            widgets.text(body[:_MOST_CHARACTERS] + "…" * (len(body) > _MOST_CHARACTERS))
+            widgets.caption(layout.said(each, "\n"))

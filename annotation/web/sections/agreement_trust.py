@@ -1,0 +1,59 @@
+"""Can I trust these labels?"""
+
+import pandas as pd
+import streamlit as st
+
+from annotation.agreement import layout
+from annotation.agreement.findings import USUAL
+from annotation.agreement.report import Report
+from annotation.web import widgets
+from annotation.web.sections import agreement_charts, evaluate_charts
+
+
+def show(report: Report) -> None:
+    st.header("Can I trust these labels?", anchor=False)
+    if report.pairs:
+        with st.container(horizontal=True, gap="large"):
+            st.metric(
+                f"Krippendorff's alpha, {report.level}",
+                "undefined" if report.alpha is None else f"{report.alpha:.3f}",
+            )
+            st.metric("95% interval", layout.span(report.interval))
+            st.metric("Raw agreement", layout.figure(report.raw_agreement, ".0%"))
+            st.metric("Shared pairs", f"{report.pairs:,}")
+    verdict, *others = report.findings.trust
+    widgets.notice(verdict, "warning" if report.alpha is not None and report.alpha < USUAL else "info")
+    for sentence in others:
+        widgets.text(sentence)
+    for note in report.notes:
+        widgets.caption(note)
+    if report.alpha is not None:
+        st.altair_chart(agreement_charts.levels_chart(report))
+        widgets.caption(
+            "Alpha is 1 for perfect agreement and 0 for chance. Nominal counts every difference alike; ordinal "
+            "and interval count a far miss more than a near one; binary asks only whether the passage is "
+            f"relevant (grade {report.relevant_from} or more)."
+        )
+        with st.expander("The figures"):
+            st.dataframe(layout.levels(report), hide_index=True)
+            widgets.text(layout.fleiss(report))
+
+
+def show_runs(report: Report) -> None:
+    if not report.stability:
+        return
+    st.subheader("Does the disagreement matter?", anchor=False)
+    measures = {
+        each.measure: (each, sentence)
+        for each, sentence in zip(report.stability, report.findings.runs, strict=True)
+    }
+    chosen = st.segmented_control(
+        "Measure", list(measures), default=next(iter(measures)), required=True, label_visibility="collapsed"
+    )
+    stability, sentence = measures[chosen]
+    widgets.text(sentence)
+    rows = pd.DataFrame(stability.runs[: evaluate_charts.MOST_ROWS])
+    title = f"{chosen} under the consensus, and its range under other judges"
+    st.altair_chart(evaluate_charts.intervals(rows, title))
+    with st.expander("Scores and ranks"):
+        st.dataframe(layout.runs(stability), hide_index=True)

@@ -1,0 +1,37 @@
+"""Labels for tests, written as a list for each judge with None where there is no label."""
+
+import numpy as np
+import pyarrow as pa
+from hypothesis import strategies as st
+
+from annotation.agreement.labels import Labels
+from annotation.scale import PRESETS
+
+
+def table_of(ratings, per_query=1):
+    return pa.Table.from_pylist(
+        [
+            {"query_id": f"q{pair // per_query}", "doc_id": f"d{pair}", "judge": judge, "label": label}
+            for judge, row in ratings.items()
+            for pair, label in enumerate(row)
+        ]
+    ).cast(
+        pa.schema({"query_id": pa.string(), "doc_id": pa.string(), "judge": pa.string(), "label": pa.int64()})
+    )
+
+
+def labels_of(ratings, per_query=1, scale=PRESETS["graded"]):
+    return Labels.from_table(table_of(ratings, per_query), scale)
+
+
+def matrix_of(ratings):
+    return np.array(list(ratings.values()), float)
+
+
+def ratings(cells=st.none() | st.integers(0, 3)):  # noqa: B008
+    """Two to five judges on up to 30 pairs."""
+    return st.tuples(st.integers(2, 5), st.integers(1, 30)).flatmap(
+        lambda size: st.fixed_dictionaries(
+            {name: st.lists(cells, min_size=size[1], max_size=size[1]) for name in "abcde"[: size[0]]}
+        )
+    )
