@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from annotation.formats.bundle import Bundle
 from annotation.formats.request import Input, Progress, Request
 from annotation.formats.roles import Kind, stated_roles
@@ -17,7 +19,7 @@ def read_bundle(
 ) -> Bundle:
     stored = stored or Stored()
     grading = Grading.of(scale, request.label_map)
-    reader = _tables(request, grading)
+    reader = Tables(stated_roles(request.columns), grading.knows)
     collector = Collector(grading, stored)
     parts = [
         (given, given.roles.get(number, ()), part)
@@ -37,15 +39,12 @@ def read_bundle(
     return collector.bundle()
 
 
-def first_rows_of(given: Input, request: Request, scale: Scale) -> list[Table]:
+def first_rows_of(given: Input, scale: Scale, count: int) -> list[Table]:
     """The start of each table in a source, with its columns as an import would take them."""
-    reader = _tables(request, Grading.of(scale, request.label_map))
+    reader = Tables((), Grading(scale).knows)
     parts = enumerate(reader.parts(given.source, given.kind))
-    return [reader.start_of(part, given.roles.get(number, ())) for number, part in parts]
-
-
-def _tables(request: Request, grading: Grading) -> Tables:
-    return Tables(stated_roles(request.columns), lambda cell: grading.grade(cell) is not None)
+    starts = (reader.start_of(part, given.roles.get(number, ())) for number, part in parts)
+    return [table.take(np.arange(min(count, len(table)))) for table in starts]
 
 
 def _watched(source: Source, progress: Progress) -> Source:

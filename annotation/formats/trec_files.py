@@ -28,10 +28,10 @@ def is_trec(file: File, known: Collection[str] = KNOWN_NAMES) -> bool:
     lines = first_lines(file)
     if not lines:
         return True
-    if len(lines[0]) > 10_000 or re.match(r'[\[{<"]|PK\x03|PAR1|\x11\x1a|\S+\s+qid:', lines[0]):
-        return False
     if lines[0].split()[1:2] in (["Q0"], ["0"]) and len(lines[0].split()) > 3:
         return True
+    if len(lines[0]) > 10_000 or re.match(r'[\[{<"]|PK\x03|PAR1|\x11\x1a|\S+\s+qid:', lines[0]):
+        return False
     return not any(_is_row_of_table(line, known) for line in lines)
 
 

@@ -61,6 +61,9 @@ class Grading:
                 else special_meaning(cell)
             )
 
+    def knows(self, cell: str) -> bool:
+        return self.grade(cell) is not None
+
     def apply(self, cells: pa.Table) -> pa.Table:
         """`label_cells` with a `label` column, and without those that stand for no label."""
         codes, distinct = encode(cells["cell"])

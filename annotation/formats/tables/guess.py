@@ -31,9 +31,10 @@ class Guess:
 
     def assign(self, role: Role, spelled: str = "", test: Callable[[str], bool] | None = None) -> None:
         """Unless it is taken, gives the role to the first column with its usual name, or one of these."""
-        if role in ROLES_OF[self.kind] and not self.has(role):
-            if header := next(filter(test, self.named(names(spelled) or USUAL_NAMES[role])), None):
-                self.roles[header] = role
+        if role not in ROLES_OF[self.kind] or self.has(role):
+            return
+        if header := next(filter(test, self.named(names(spelled) or USUAL_NAMES[role])), None):
+            self.roles[header] = role
 
     def values(self, header: str) -> list[str]:
         """Of the first rows, without the blanks."""

@@ -34,8 +34,12 @@ def find_labels(guess: Guess) -> None:
     _column_a_judge(guess)
     if not guess.has(Role.RATER):
         _one_column(guess)
-    for header in _unbarred(guess) if guess.has(Role.LABEL, Role.RATER) else ():
-        if guess.values(header) and guess.holds_labels(header):
+    for header in guess.free if guess.has(Role.LABEL, Role.RATER) else ():
+        if (
+            not (is_unnamed(header) or words(header) & MEASURE_WORDS or words(header) <= _COUNT_WORDS)
+            and guess.values(header)
+            and guess.holds_labels(header)
+        ):
             guess.notes.append(f'is "{header}" a judge? It was not taken as one. (--column "rater={header}")')
 
 
