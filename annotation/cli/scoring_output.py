@@ -20,7 +20,7 @@ def print_report(report: Report, output: str, *, per_query: bool, brief: bool) -
             say("\n".join(layout.trec_lines(report, per_query=per_query)))
         elif output == "csv":
             _export(
-                layout.query_table(report, 8) if per_query else layout.plain_table(report.score_columns()),
+                layout.query_table(report, None) if per_query else layout.plain_table(report.score_columns()),
                 output,
             )
         else:

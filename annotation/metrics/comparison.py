@@ -10,8 +10,8 @@ from annotation.metrics import significance
 from annotation.metrics.measures import Measure
 from annotation.metrics.notes import notes
 from annotation.metrics.study import Study
-from annotation.metrics.tables import count
 from annotation.metrics.unjudged import smallest_lead
+from annotation.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,7 +51,7 @@ class Difference:
         if self.verdict == "undecided":
             return (
                 f"{self.run} is {side} {self.baseline} so far {figures}, but unjudged top results could "
-                f"reverse that. Judge {count(self.pairs_to_judge, 'pair', 'pairs')} to settle it."
+                f"reverse that. Judge {counted(self.pairs_to_judge, 'pair')} to settle it."
             )
         if self.verdict != "not significant":
             return f"{self.run} is {self.verdict} than {self.baseline} {figures}."
@@ -59,9 +59,7 @@ class Difference:
         if self.detectable:
             sentence += f" These queries can detect a difference of about {self.detectable:.3f}."
         if self.pairs_to_judge:
-            sentence += (
-                f" {count(self.pairs_to_judge, 'unjudged pair', 'unjudged pairs')} could still move it."
-            )
+            sentence += f" {counted(self.pairs_to_judge, 'unjudged pair')} could still move it."
         return sentence
 
 

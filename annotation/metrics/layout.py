@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from annotation.metrics.comparison import Comparison
 from annotation.metrics.diagnosis import CAUSES
 from annotation.metrics.measures import Measure
@@ -45,7 +47,7 @@ def miss_table(report: Report) -> Table:
     return Table(["Run", "At rank 1", f"Missed in top {TOP}", *causes, "Next work"], rows)
 
 
-def query_table(report: Report, digits: int = 4) -> Table:
+def query_table(report: Report, digits: int | None = 4) -> Table:
     """A row for each run and query."""
     tables = [(run.name, plain_table(report.query_columns(run), digits)) for run in report.runs]
     return Table(
@@ -56,21 +58,12 @@ def query_table(report: Report, digits: int = 4) -> Table:
 def comparison_table(comparison: Comparison) -> Table:
     """A row for each measure and run."""
     titles = {measure.name: comparison.study.title(measure) for measure in comparison.measures}
-    header = [
-        "Run",
-        "Measure",
-        "Baseline",
-        "Score",
-        "Difference",
-        "95% interval",
-        "p",
-        "p (Holm)",
-        "p (t-test)",
-    ]
+    header = ["Run", "Measure", "Verdict", "Baseline", "Score", "Difference", "95% interval"]
     rows = [
         [
             comparison.study.marked(result.run),
             titles[result.measure],
+            result.verdict + (f": judge {result.pairs_to_judge:,}" if result.verdict == "undecided" else ""),
             f"{result.baseline_score:.4f}",
             f"{result.score:.4f}",
             f"{result.difference:+.4f}",
@@ -78,14 +71,13 @@ def comparison_table(comparison: Comparison) -> Table:
             *("" if p is None else f"{p:.2g}" for p in (result.p_value, result.p_holm, result.p_t_test)),
             f"{result.wins}/{result.ties}/{result.losses}",
             _cell(result.detectable, 3),
-            result.verdict + (f": judge {result.pairs_to_judge:,}" if result.verdict == "undecided" else ""),
         ]
         for result in comparison.results
     ]
-    return Table([*header, "Win/tie/loss", "Detectable", "Verdict"], rows)
+    return Table([*header, "p", "p (Holm)", "p (t-test)", "Win/tie/loss", "Detectable"], rows)
 
 
-def plain_table(columns: dict[str, list[Any]], digits: int = 8) -> Table:
+def plain_table(columns: dict[str, list[Any]], digits: int | None = None) -> Table:
     """One value a cell, for other programs to read."""
     rows = zip(*columns.values(), strict=True)
     return Table(list(columns), [[_cell(value, digits) for value in row] for row in rows])
@@ -110,5 +102,10 @@ def _mean(run: RunReport, measure: Measure) -> str:
     return f"{score.mean:.4f}" + ("" if measure.family == "Judged" else f" ({span(score.interval)})")
 
 
-def _cell(value: object, digits: int) -> str:
-    return f"{value:.{digits}f}" if isinstance(value, float) else "" if value is None else str(value)
+def _cell(value: object, digits: int | None) -> str:
+    if not isinstance(value, float):
+        return "" if value is None else str(value)
+    if digits:
+        return f"{value:.{digits}f}"
+    # A CSV file guards `-1e-05` as if it were a formula.
+    return np.format_float_positional(value) if value < 0 else str(value)

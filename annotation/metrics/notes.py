@@ -7,8 +7,8 @@ import numpy as np
 
 from annotation.metrics.measures import Measure
 from annotation.metrics.study import RELATIVE_TO_POOL, Pool, Study
-from annotation.metrics.tables import count
 from annotation.metrics.unjudged import TOP
+from annotation.wording import counted
 
 _FEW_QUERIES = 200
 
@@ -20,9 +20,9 @@ def notes(study: Study, measures: list[Measure]) -> list[str]:
 
 def _about_pool(study: Study, pool: Pool, measures: list[Measure]) -> Iterator[str]:
     if pool.not_begun:
-        yield f"{count(pool.not_begun, 'query has', 'queries have')} no label yet: left out, not scored 0."
+        yield f"Left out, not scored 0: {counted(pool.not_begun, 'query')} with no label yet."
     if partly := int(pool.partly_judged.sum()):
-        yield f"{count(partly, 'query is', 'queries are')} only partly judged, so the scores may still move."
+        yield f"The scores may still move, with {counted(partly, 'query')} only partly judged."
     shown = [m for m in measures if not all(study.withheld(m, run) for run in study.rankings)]
     if relative := [m.name for m in shown if m.family in RELATIVE_TO_POOL]:
         yield (
@@ -56,9 +56,9 @@ def _about_run(study: Study, run: str, measures: list[Measure]) -> Iterator[str]
     for reason, names in withheld.items():
         yield f"{_listed(names)} withheld, because {reason}"
     if missing := int((ranking.retrieved == 0).sum()):
-        yield f"{count(missing, 'query is', 'queries are')} missing from the run and scored 0"
+        yield f"{counted(missing, 'query')} missing from the run, scored 0"
     if ranking.other_queries and not study.pool:
-        yield f"{count(len(ranking.other_queries), 'query is', 'queries are')} not in the qrels and left out"
+        yield f"{counted(len(ranking.other_queries), 'query')} not in the qrels, left out"
     if not len(ranking.pair) and not study.pool:
         yield "none of its passages is in the qrels. Check that both use the same passage ids"
 
@@ -67,12 +67,12 @@ def _about_queries(study: Study, measures: list[Measure]) -> Iterator[str]:
     relevant = study.qrels.relevant(study.relevant_from)
     if hopeless := int((relevant == 0).sum()):
         yield (
-            f"{count(hopeless, 'query has', 'queries have')} no passage of grade {study.relevant_from} or "
-            "more: counted, with a score of 0 wherever that threshold applies."
+            f"The means include {counted(hopeless, 'query')} with no passage of grade {study.relevant_from} or "
+            "more, scored 0 wherever that threshold applies."
         )
     if len(relevant) < _FEW_QUERIES:
         yield (
-            f"With {count(len(relevant), 'query', 'queries')}, one slipping from rank 1 to 3 moves MRR by "
+            f"With {counted(len(relevant), 'query')}, one slipping from rank 1 to 3 moves MRR by "
             f"{(1 - 1 / 3) / len(relevant):.3f}. As a rule of thumb, steady means need {_FEW_QUERIES}."
         )
     if np.median(relevant) > 1 and any(measure.family == "RR" for measure in measures):

@@ -20,7 +20,10 @@ from annotation.formats.arrays import (
     to_numpy,
     whole,
 )
+from annotation.formats.parallel import in_parallel
 from annotation.metrics.order import ranks
+
+_PART = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,9 +78,8 @@ class Qrels:
         docs, keys, pairs = self._index
         run_query, run_query_ids = encode(run["query_id"])
         own = positions(run_query_ids, strings(self.query_ids)).astype(np.int64)
-        doc = whole(pc.index_in(run["doc_id"], docs))
-        rows = to_numpy(pc.indices_nonzero(doc.is_valid())).astype(np.int64)
-        key = own[run_query[rows]] * len(docs) + to_numpy(doc.take(from_numpy(rows)))
+        rows, doc = _find(run["doc_id"], docs)
+        key = own[run_query[rows]] * len(docs) + doc
         at = np.searchsorted(keys, key) % max(len(keys), 1)
         found = keys[at] == key
         rank, sizes = ranks(run, run_query, len(own), rows[found])
@@ -114,11 +116,12 @@ class Ranking:
         if retrieved is None:
             retrieved = np.zeros(len(qrels.query_ids), np.int64)
             np.maximum.at(retrieved, query, rank)
-        order = np.argsort(query * np.int64(rank.max(initial=0)) + rank)
+        order = np.argsort(query * np.int64(rank.max(initial=0)) + rank, kind="stable")
         return cls(pair[order], query[order], rank[order], retrieved)
 
     def where(self, keep: Flags) -> "Ranking":
-        return replace(self, pair=self.pair[keep], query=self.query[keep], rank=self.rank[keep])
+        rows = np.flatnonzero(keep)
+        return replace(self, pair=self.pair[rows], query=self.query[rows], rank=self.rank[rows])
 
     def top(self, depth: int | None) -> "Ranking":
         if depth is None:
@@ -136,6 +139,18 @@ class Ranking:
         first = np.full(len(self.retrieved), np.inf)
         np.minimum.at(first, self.query, self.rank.astype(np.float64))
         return first
+
+
+def _find(texts: pa.ChunkedArray, among: pa.Array) -> tuple[Ints, Ints]:
+    """The rows whose text is in `among`, and where. Unlike `positions`, it keeps nothing for the other rows."""
+
+    def in_part(start: int) -> tuple[Ints, Ints]:
+        places = whole(pc.index_in(texts[start : start + _PART], among))
+        rows = pc.indices_nonzero(places.is_valid())
+        return start + to_numpy(rows).astype(np.int64), to_numpy(places.take(rows))
+
+    rows, places = zip(*in_parallel(in_part, range(0, max(len(texts), 1), _PART)), strict=True)
+    return np.concatenate(rows), np.concatenate(places)
 
 
 def count_within(query: Ints) -> Ints:

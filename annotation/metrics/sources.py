@@ -82,11 +82,9 @@ def _each(runs: Runs, keep: Callable[[str, pa.Table], Kept]) -> dict[str, Kept]:
         name, run = load_run(named[1])
         return named[0] or name, keep(named[0] or name, run)
 
-    sources: Iterable[tuple[str | None, Source]]
-    if isinstance(runs, Mapping):
-        sources = runs.items()
-    else:
-        sources = [(None, run) for run in run_files(several(runs))]
+    sources: Iterable[tuple[str | None, Source]] = (
+        runs.items() if isinstance(runs, Mapping) else [(None, run) for run in run_files(several(runs))]
+    )
     kept: dict[str, Kept] = {}
     seen = Counter[str]()
     for name, result in in_parallel(load, sources):

@@ -9,8 +9,8 @@ import numpy as np
 from annotation.formats.arrays import Flags, Ints
 from annotation.metrics.measures import Measure
 from annotation.metrics.qrels import Qrels, Ranking
-from annotation.metrics.tables import count
 from annotation.metrics.unjudged import FIRST_HIT, open_pairs
+from annotation.wording import counted
 
 Measures = str | Iterable[object] | None
 """Names of measures, or ir_measures' objects; none for the default ones."""
@@ -78,7 +78,7 @@ class Study:
 
     @property
     def basis(self) -> str:
-        queries = count(len(self.qrels.query_ids), "query", "queries")
+        queries = counted(len(self.qrels.query_ids), "query")
         return f"{queries}; relevant from grade {self.relevant_from}."
 
     def summary(self) -> dict[str, int]:

@@ -51,7 +51,3 @@ class Table:
 
 def span(interval: Interval | None, sign: str = "") -> str:
     return "no interval" if interval is None else f"{interval[0]:{sign}.3f} to {interval[1]:{sign}.3f}"
-
-
-def count(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"

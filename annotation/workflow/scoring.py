@@ -1,6 +1,7 @@
 """A project's runs, located in its consensus labels."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -27,10 +28,11 @@ def study(
     if not known:
         raise InputError("This project has no run to score yet. Import one first.")
     chosen = [known.get(name) or runs.get(tx, name) for name in dict.fromkeys(names or known)]
-    whole = labels.derived(tx, ("study", depth), lambda: _whole_study(tx, depth))
-    rankings = {run.name: whole.rankings[run.name] for run in chosen}
-    threshold = whole.relevant_from if relevant_from is None else relevant_from
-    return Study(whole.qrels, rankings, threshold, whole.top_grade, whole.pool)
+    # A page asks in turn for one run, two and all, so each number of runs has its place in the cache.
+    made = tx.cached(
+        ("study", depth, len(chosen)), (labels.version(tx), *chosen), lambda: _study(tx, chosen, depth)
+    )
+    return made if relevant_from is None else replace(made, relevant_from=relevant_from)
 
 
 def study_for(
@@ -58,46 +60,49 @@ def is_shallow(tx: Tx) -> bool:
     return bool(left.any())
 
 
-def located(tx: Tx, depth: int = TOP) -> tuple[Qrels, dict[str, Ranking]]:
-    """The consensus, whose first pairs are those of `labels.pairs`, and where each run ranks them."""
-    qrels, rankings = tx.cached(("located runs", depth), tx.revision, lambda: _locate(tx, depth))
+def located(
+    tx: Tx, depth: int = TOP, chosen: Sequence[runs.Run] | None = None
+) -> tuple[Qrels, dict[str, Ranking]]:
+    """The consensus, whose first pairs are those of `labels.pairs`, and where these runs, or all, rank them."""
+    qrels = tx.cached(("pairs to score", depth), tx.revision, lambda: _pairs(tx, depth))
+    # Filled as runs are asked for, so that the first run's scores do not wait for the others.
+    known: dict[str, Ranking] = tx.cached(("located runs", depth), tx.revision, dict)
+    chosen = chosen or runs.listed(tx)
+    new = [run for run in chosen if run.name not in known]
+    found = in_parallel(qrels.locate, (runs.ranking(tx, run) for run in new))
+    known.update([(run.name, ranking) for run, ranking in zip(new, found, strict=True)])
     consensus, grade = labels.consensus(tx), np.full(len(qrels.grade), np.nan)
     grade[labels.pair_rows(tx, consensus["pair_pk"])] = consensus["relevance"].to_numpy()
-    return qrels.relabel(grade), rankings
+    return qrels.relabel(grade), {run.name: known[run.name] for run in chosen}
 
 
-def _whole_study(tx: Tx, depth: int) -> Study:
-    consensus, scale = labels.consensus(tx), tx.settings.scale
-    if not len(consensus):
+def _study(tx: Tx, chosen: list[runs.Run], depth: int) -> Study:
+    if not len(labels.consensus(tx)):
         raise InputError("This project has no labels to score by yet. Judge some pairs first.")
-    qrels, rankings = located(tx, depth)
-    grade, pooled = qrels.grade, np.zeros(len(qrels.grade), bool)
-    pooled[: len(labels.pairs(tx))] = labels.pairs(tx)["pooled"].to_numpy()
-    begun = qrels.total(qrels.query, ~np.isnan(grade)) > 0
-    pooled = pooled[begun[qrels.query]]
-    qrels, kept = qrels.only(begun, rankings.values())
-    rankings = dict(zip(rankings, kept, strict=True))
-    unpooled = frozenset(run.name for run in runs.listed(tx) if not run.depth)
-    shallow = is_shallow(tx)
+    every, found = located(tx, depth, chosen)
+    begun = every.total(every.query, ~np.isnan(every.grade)) > 0
+    qrels, kept = every.only(begun, found.values())
+    rankings = dict(zip(found, kept, strict=True))
+    pooled = labels.pairs(tx)["pooled"].to_numpy()
+    pooled = np.pad(pooled, (0, len(every.grade) - len(pooled)))[begun[every.query]]
+    shallow, scale = is_shallow(tx), tx.settings.scale
     wanted = pooled & _above_first_hits(tx, qrels, kept) if shallow else pooled
     pool = Pool(
         not_begun=int((~begun).sum()),
         partly_judged=qrels.total(qrels.query, wanted & np.isnan(qrels.grade)) > 0,
-        unpooled=unpooled,
+        unpooled=frozenset(run.name for run in chosen if not run.depth),
         alone=frozenset(name for name, ranking in rankings.items() if _is_alone(ranking, qrels, pooled)),
         shallow=shallow,
     )
     return Study(qrels, rankings, scale.relevant_from, len(scale) - 1, pool)
 
 
-def _locate(tx: Tx, depth: int) -> tuple[Qrels, dict[str, Ranking]]:
+def _pairs(tx: Tx, depth: int) -> Qrels:
     """Every pair, unlabelled and in the order of `labels.pairs`, then the runs' top pairs outside the pool."""
-    listed, pairs = runs.listed(tx), labels.pairs(tx)
-    tops = [runs.top(runs.ranking(tx, run), depth) for run in listed if run.depth < depth]
+    pairs = labels.pairs(tx)
+    tops = [runs.top(runs.ranking(tx, run), depth) for run in runs.listed(tx) if run.depth < depth]
     unlabelled = pairs.append_column("relevance", pa.nulls(len(pairs), pa.int64()))
-    qrels = Qrels.from_table(with_top_pairs(unlabelled, tops))
-    rankings = in_parallel(qrels.locate, (runs.ranking(tx, run) for run in listed))
-    return qrels, {run.name: ranking for run, ranking in zip(listed, rankings, strict=True)}
+    return Qrels.from_table(with_top_pairs(unlabelled, tops))
 
 
 def _above_first_hits(tx: Tx, qrels: Qrels, rankings: list[Ranking]) -> Flags:

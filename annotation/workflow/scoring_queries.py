@@ -12,8 +12,8 @@ from annotation.formats.arrays import Ints
 from annotation.metrics.diagnosis import CAUSES, Diagnosis
 from annotation.metrics.qrels import count_within
 from annotation.metrics.study import Study
-from annotation.metrics.tables import count
 from annotation.metrics.unjudged import TOP
+from annotation.wording import counted
 from annotation.workflow import labels, pool, runs, texts
 from annotation.workflow.scope import Scope, Tx
 
@@ -25,7 +25,7 @@ class Queued(NamedTuple):
     notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return " ".join([f"{count(self.pairs, 'pair is', 'pairs are')} now first in the queue.", *self.notes])
+        return " ".join([f"Put {counted(self.pairs, 'pair')} first in the queue.", *self.notes])
 
 
 def queue(scope: Scope, pairs: pa.Table) -> Queued:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from annotation.metrics import comparison, report
 from annotation.metrics.study import Measures, parse_measures
 from annotation.metrics.unjudged import TOP
-from annotation.workflow import runs as stored_runs
 from annotation.workflow import scoring, scoring_queries
 from annotation.workflow.scoring_queries import Queued
 from annotation.workspace.base import ProjectBase, frame
@@ -41,11 +40,6 @@ class Scoring(ProjectBase):
             names = [baseline, *runs] if baseline and runs else runs
             study, parsed = scoring.study_for(tx, names, measures, comparison.DEFAULT_MEASURES, relevant_from)
         return comparison.Comparison.of(study, parsed, baseline)
-
-    def run_names(self) -> list[str]:
-        """In the order in which the runs were imported."""
-        with self.scope.read() as tx:
-            return [run.name for run in stored_runs.listed(tx)]
 
     def query_texts(self) -> Mapping[str, str | None]:
         with self.scope.read() as tx:

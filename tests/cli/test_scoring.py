@@ -55,7 +55,7 @@ def test_other_programs_get_nothing_but_the_table():
     assert run("eval qrels bad.run -m P@2 --format trec").stdout.split()[-3:] == ["P_2", "all", "0.5000"]
     assert run("compare qrels bad.run good.run --format latex").stdout.endswith("\\end{tabular}\n")
     assert (
-        "| good | MRR@10 | 0.5000 | 1.0000 |"
+        "| good | MRR@10 | better | 0.5000 | 1.0000 |"
         in run("compare qrels bad.run good.run --format markdown").stdout
     )
 

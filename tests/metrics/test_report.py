@@ -56,9 +56,9 @@ def test_a_mean_comes_with_its_interval_range_and_shares(report):
 def test_queries_that_are_missing_extra_or_without_an_answer_are_reported(report):
     notes = " ".join(report.notes)
     for words in (
-        "1 query is missing from the run",
-        "1 query is not in the qrels",
-        "2 queries have no passage",
+        "1 query missing from the run",
+        "1 query not in the qrels",
+        "2 queries with no passage",
     ):
         assert words in notes
     assert "count as irrelevant for now: mine (17)" in notes

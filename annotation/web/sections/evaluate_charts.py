@@ -1,0 +1,42 @@
+"""The Evaluate page's charts."""
+
+import altair as alt
+import pandas as pd
+
+from annotation.metrics.unjudged import TOP
+
+
+def histogram(ranks: dict[str, int]) -> alt.Chart:
+    kinds = [f"In the top {TOP}", "Missed"]
+    bars = pd.DataFrame({"Rank": list(ranks), "Queries": list(ranks.values())})
+    bars["Outcome"] = [kinds[place >= TOP] for place in range(len(ranks))]
+    chart: alt.Chart = (
+        alt.Chart(bars, height=320)
+        .mark_bar()
+        .encode(
+            x=alt.X("Rank:N", sort=None, axis=alt.Axis(labelAngle=-45, labelOverlap=False)),
+            y=alt.Y("Queries:Q", axis=alt.Axis(tickMinStep=1, format="d")),
+            color=alt.Color("Outcome:N", sort=kinds, legend=alt.Legend(title=None, orient="top")),
+            tooltip=["Rank:N", "Queries:Q"],
+        )
+    )
+    return chart
+
+
+def intervals(rows: pd.DataFrame, title: str, *, around_zero: bool = False) -> alt.LayerChart:
+    """A dot for each `run` at its `score`, best first, on a line from `low` to `high`."""
+    rows = rows[["run", "score", "low", "high"]].sort_values("score", ascending=False)
+    scale = alt.Scale() if around_zero else alt.Scale(domain=[0, 1])
+    base = alt.Chart(rows).encode(y=alt.Y("run:N", sort=None, title=None, axis=alt.Axis(labelLimit=260)))
+    layers = [
+        base.mark_rule(strokeWidth=2, color="gray").encode(
+            x=alt.X("low:Q", title=title, scale=scale), x2="high:Q"
+        ),
+        base.mark_circle(size=90, opacity=1).encode(
+            x="score:Q",
+            tooltip=["run:N", *(alt.Tooltip(f"{name}:Q", format=".4f") for name in ("score", "low", "high"))],
+        ),
+    ]
+    if around_zero:
+        layers.append(alt.Chart().mark_rule(strokeDash=[4, 4], color="gray").encode(x=alt.datum(0)))
+    return alt.LayerChart(layer=layers, height=alt.Step(26))

@@ -1,0 +1,46 @@
+"""Controls that the views of the Evaluate page share."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from annotation.metrics.measures import Measure
+from annotation.metrics.study import Study
+from annotation.metrics.tables import Table
+from annotation.web import widgets
+from annotation.wording import counted
+from annotation.workspace import Project
+
+MEASURES = ("RR@10", "nDCG@10", "Success@10", "P@10", "R@10", "R@100", "AP", "Rprec", "Bpref", "Judged@10")
+MEASURE_HELP = "The mean of RR is MRR. Type any other cut-off or threshold, such as P(rel=3)@5."
+
+
+def figure(place: DeltaGenerator, title: str, value: str, caption: str = "", help: str | None = None) -> None:
+    """A figure and a line on how to read it. All of it is Markdown, so it must hold nobody's text."""
+    with place.container(gap=None):
+        st.metric(title, value, help=help)
+        st.caption(caption)
+
+
+def queue_button(project: Project, study: Study, measures: list[Measure], runs: list[str]) -> None:
+    pairs = len(study.pairs_to_judge(measures, runs))
+    if pairs and st.button(f"Have {counted(pairs, 'pair')} judged first"):
+        queue(lambda: project.queue_unjudged([measure.name for measure in measures], runs=runs))
+
+
+def queue(request: Callable[[], object]) -> None:
+    with widgets.errors():
+        widgets.flash(str(request()))
+        st.rerun()
+
+
+def table(shown: Table, plain: Table, name: str) -> None:
+    st.dataframe(pd.DataFrame(shown.rows, columns=shown.header), hide_index=True)
+    files = {"Markdown": (shown.markdown, "md"), "LaTeX": (shown.latex, "tex"), "CSV": (plain.csv, "csv")}
+    with st.container(horizontal=True):
+        for label, (write, suffix) in files.items():
+            st.download_button(
+                label, write(), f"{name}.{suffix}", icon=":material/download:", on_click="ignore"
+            )

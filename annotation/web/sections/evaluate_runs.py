@@ -1,0 +1,50 @@
+"""All runs on measures of the lead's choice, then one measure by tag and by query."""
+
+import streamlit as st
+
+from annotation.metrics import layout
+from annotation.metrics.report import DEFAULT_MEASURES, Report
+from annotation.web import widgets
+from annotation.web.sections import evaluate_charts, evaluate_parts, evaluate_queries
+from annotation.workspace import Project
+
+_MOST_VALUES = 40
+
+
+def show(project: Project, run: str) -> None:
+    st.subheader("All runs")
+    measures = st.multiselect(
+        "Measures",
+        evaluate_parts.MEASURES,
+        DEFAULT_MEASURES[:2],
+        accept_new_options=True,
+        help=f"{evaluate_parts.MEASURE_HELP} The charts and the list of queries follow the first.",
+    )
+    with widgets.errors():
+        report = project.evaluate(measures)
+        measure = report.measures[0]
+        scores = report.scores
+        if len(shown := scores[scores["measure"] == measure.name]) > 1:
+            runs = shown.assign(run=shown["run"].map(report.study.marked))
+            st.altair_chart(evaluate_charts.intervals(runs, report.study.title(measure)))
+        evaluate_parts.table(layout.score_table(report), layout.plain_table(report.score_columns()), "scores")
+        st.caption("In brackets, the 95% interval: where the mean over all such queries is likely to lie.")
+        _by_tag(project, report, run)
+        evaluate_queries.show(project, report, [run])
+
+
+def _by_tag(project: Project, report: Report, run: str) -> None:
+    tags = project.query_tags()
+    if not tags:
+        return
+    st.subheader("By tag")
+    tag = st.selectbox("Tag", list(tags), width=360)
+    measure = report.measures[0]
+    scores = report.by_group(measure.name, tags[tag])
+    own = scores[scores["run"] == run].sort_values("queries").tail(_MOST_VALUES)
+    if len(own):
+        rows = own.assign(run=own["value"] + " (" + own["queries"].astype(str) + ")")
+        st.altair_chart(evaluate_charts.intervals(rows, f"{report.study.title(measure)} of {run}"))
+        st.caption("In brackets, the number of queries. Few queries make a wide interval.")
+    with st.expander("Every run by this tag"):
+        st.dataframe(scores.round(4), hide_index=True)

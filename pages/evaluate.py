@@ -1,0 +1,26 @@
+"""How good are the runs, and is one better?"""
+
+import streamlit as st
+
+from annotation.web import session, widgets
+from annotation.web.sections import evaluate_compare, evaluate_run, evaluate_runs
+
+project = session.lead_project()
+st.title("Evaluate")
+
+runs = project.runs()["name"].tolist()
+if not runs:
+    widgets.empty("There is no run to score yet. Import your system's results as a run.", "data")
+if project.qrels().empty:
+    widgets.empty("Runs are scored by their labels, and there are none yet.", "judge")
+
+views = ["Scores", "Compare runs"]
+if (
+    len(runs) > 1
+    and st.segmented_control("View", views, default=views[0], label_visibility="collapsed") == views[1]
+):
+    evaluate_compare.show(project, runs)
+else:
+    run = st.selectbox("Run", runs, width=360)
+    evaluate_run.show(project, run)
+    evaluate_runs.show(project, run)

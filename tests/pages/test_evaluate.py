@@ -1,0 +1,50 @@
+from tests.helpers import judge_all, shown
+from tests.runs import add_run, label
+
+
+def press(page, words):
+    return next(button for button in page.button if words in button.label).click().run()
+
+
+def test_an_empty_page_says_what_is_missing(project, render):
+    assert "no run to score" in shown(render("evaluate", project))
+    add_run(project, "one", "abc")
+    assert "there are none yet" in shown(render("evaluate", project))
+
+
+def test_one_click_queues_the_pairs_that_keep_a_range_open(project, render):
+    add_run(project, "one", "abc")
+    label(project, "q2", b=3)
+    page = render("evaluate", project)
+    for words in ("MRR@10 0.5000", "from 0.500 to 1.000", "Recall@10 Withheld", "2 more not begun"):
+        assert words in shown(page)
+    assert not press(page, "Have 2 pairs judged first").exception
+    assert {pair.query_id for pair in project.next_pairs("bob", 2)} == {"q2"}
+
+
+def test_a_run_that_is_not_pooled_is_offered_for_pooling(project, render):
+    add_run(project, "one", "abc")
+    add_run(project, "two", "xyz", depth=0)
+    judge_all(project, "ann", lambda pair: 3)
+    page = render("evaluate", project)
+    page.selectbox[0].select("two").run()
+    assert "not pooled" in shown(page)
+    assert "not pooled" not in shown(press(page, "Pool its top"))
+    assert project.status().labels_needed == 9
+
+
+def test_a_miss_of_unknown_cause_can_be_judged_deeper(project, render):
+    add_run(project, "one", "abcd")
+    judge_all(project, "ann", lambda pair: 0)
+    assert not press(render("evaluate", project), "Judge 3 queries deeper").exception
+    assert {pair.doc_id for pair in judge_all(project, "ann")} == {"d"}
+
+
+def test_a_withheld_measure_gives_its_reason_in_both_views(project, render):
+    add_run(project, "one", "abc")
+    add_run(project, "two", "cba")
+    judge_all(project, "ann", lambda pair: 3)
+    page = render("evaluate", project)
+    assert not page.multiselect[0].set_value(["R@10"]).run().exception
+    page.button_group[0].set_value("Compare runs").run()
+    assert "R@10 withheld, because" in shown(page.selectbox[2].select("R@10").run())
