@@ -1,6 +1,7 @@
 """A model's labels against people's."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from annotation.agreement.kappa import cohen_kappa
 from annotation.agreement.labels import Labels, known
 from annotation.assistant.report import Comparison, Figure, Leniency, SamePairs
 from annotation.formats.arrays import Floats, Ints
+from annotation.metrics.qrels import count_within
+
+_PARTS = 20
 
 
 class Sample:
@@ -28,7 +32,13 @@ class Sample:
         value = known(statistic(sums.sum(axis=0)))
         if value is None or self.queries < resampling.MIN_QUERIES:
             return Figure(value, None)
-        return Figure(value, resampling.interval(statistic(resampling.resample(sums)), self.queries))
+        # In parts, since tau holds an entry for each two runs.
+        resampled = np.concatenate(
+            [statistic(part) for part in np.array_split(resampling.resample(sums), _PARTS)]
+        )
+        low, high = resampling.interval(resampled, self.queries)
+        # Resamples of perfect agreement never vary, which does not show that new queries would not.
+        return Figure(value, None if np.allclose([low, high], 1) else (min(low, value), max(high, value)))
 
 
 def compare(people: Labels, consensus: Floats, model: Floats) -> Comparison | None:
@@ -62,16 +72,13 @@ def compare(people: Labels, consensus: Floats, model: Floats) -> Comparison | No
 
 
 def worst(people: Labels, consensus: Floats, model: Floats, count: int) -> Ints:
-    """The pairs furthest from the consensus. Of equals, those furthest from the judges, then the most judged."""
+    """The pairs furthest from the consensus. Among equals, queries take turns, each with its clearest case first."""
     gap = np.nan_to_num(np.abs(model - consensus))
-    rows = np.flatnonzero(gap >= max(np.sort(gap)[-count:].min(initial=np.inf), 1))
-    from_judges = (people.counts[rows] * np.abs(np.arange(len(people.grades)) - model[rows, None])).sum(
-        axis=1
-    )
-    sizes = people.sizes[rows]
-    mean_gap = np.where(sizes > 0, from_judges / np.maximum(sizes, 1), gap[rows])
-    shuffled = np.random.default_rng(0).permutation(len(rows))  # Or one query would fill the list.
-    return rows[np.lexsort((shuffled, -sizes, -mean_gap, -gap[rows]))[:count]]
+    rows = np.flatnonzero(gap >= max(np.sort(gap)[-count:].min(), 1))
+    distances = np.abs(np.arange(len(people.grades)) - model[rows, None])
+    against = (people.counts[rows] * distances).sum(axis=1)
+    rows = rows[np.lexsort((-against, -gap[rows], people.query[rows]))]
+    return rows[np.lexsort((count_within(people.query[rows]), -gap[rows]))[:count]]
 
 
 def _same_pairs(people: Labels, model: Floats) -> SamePairs | None:
@@ -81,16 +88,18 @@ def _same_pairs(people: Labels, model: Floats) -> SamePairs | None:
         return None
     sample, counts = Sample(people.query[rows], people.query_ids), people.counts[rows]
     among_people = coincidences(counts, sample.group, sample.groups)
-    both = np.stack([_with_model(sample, counts, model[rows].astype(int)), among_people], axis=1)
-
-    def figure(weights: tuple[int, int]) -> Figure:
-        used = np.flatnonzero(weights)
-        return sample.figure(
-            both[:, used],
-            lambda sums: alphas(sums, people.grades, people.grades.level) @ np.take(weights, used),
-        )
-
-    return SamePairs(len(rows), sample.queries, figure((1, 0)), figure((0, 1)), figure((1, -1)))
+    with_model = _with_model(sample, counts, model[rows].astype(int))
+    alpha = partial(alphas, grades=people.grades, level=people.grades.level)
+    difference = sample.figure(
+        np.stack([among_people, with_model], 1), lambda sums: np.diff(alpha(sums))[..., 0]
+    )
+    return SamePairs(
+        len(rows),
+        sample.queries,
+        sample.figure(with_model, alpha),
+        sample.figure(among_people, alpha),
+        difference,
+    )
 
 
 def _with_model(sample: Sample, counts: Floats, model: Ints) -> Floats:

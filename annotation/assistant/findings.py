@@ -11,10 +11,12 @@ from annotation.wording import counted
 MIN_PAIRS = 50
 MARGIN = 0.1
 """How far the model's alpha may fall short of people's, at the low end of the interval, for a yes."""
-MIN_ALPHA = 0.2
-"""Under this, matching people means only that their labels are close to noise too."""
+NEAR_CHANCE, RELIABLE = 0.2, 0.8
+"""Alphas that settle the question without people's own to compare with."""
 
 _ENOUGH = f"{MIN_PAIRS} pairs in {MIN_QUERIES} queries"
+_MISSED_GRADE = 10
+"""A grade that people gave this often should turn up among the model's."""
 
 
 def verdict(found: Comparison | None) -> Verdict:
@@ -24,32 +26,20 @@ def verdict(found: Comparison | None) -> Verdict:
         return Verdict(
             "unsure", f"Too early to say. The model and people need to share {_ENOUGH}, and share {shared}."
         )
-    if found.alpha.interval is None:
+    if found.alpha.value is None:
         return Verdict("unsure", "It cannot be told: the model and people gave every pair the same grade.")
-    if found.alpha.interval[1] < MIN_ALPHA:
+    low, high = found.alpha.interval or (found.alpha.value, found.alpha.value)
+    if high < NEAR_CHANCE:
         return Verdict("no", "No. Its labels agree with people's little or no better than chance.")
     same = found.same_pairs
-    if same is None or same.pairs < MIN_PAIRS or same.difference.interval is None:
-        return Verdict(
-            "unsure",
-            f"There is nothing to hold it against yet. Have a second person judge {_ENOUGH} that the model has "
-            "labelled, to see how well people agree with each other.",
-        )
-    low, high = same.difference.interval
-    if high < 0 and low < -MARGIN:
-        return Verdict(
-            "no", "Not in place of people: it agrees with them less than they agree with each other."
-        )
-    if low >= -MARGIN and found.alpha.interval[0] >= MIN_ALPHA:
-        return Verdict(
-            "yes", "Yes: it agrees with people about as well as they agree with each other, or better."
-        )
-    if low >= -MARGIN:
-        return Verdict("unsure", "It matches people, but they agree too little for that to show much.")
+    if same and same.pairs >= MIN_PAIRS and same.difference.interval:
+        return _beside_people(*same.difference.interval, near_chance=low < NEAR_CHANCE)
+    if low >= RELIABLE:
+        return Verdict("yes", "Yes. It agrees with people closely.")
     return Verdict(
         "unsure",
-        "Not clear yet: it may agree with people as well as they agree with each other, or clearly less. "
-        "Have two people judge pairs in more queries.",
+        "That depends on how well people agree with each other here, which is not known yet. "
+        f"Have a second person judge {_ENOUGH} that the model has labelled.",
     )
 
 
@@ -57,44 +47,65 @@ def findings(found: Comparison, orders: Sequence[RunOrder], grades: Sequence[str
     sentences = [*_agreement(found), *_leniency(found, grades), *map(_order, orders)]
     if runs > 1 and not orders:
         sentences.append(
-            "The order of the runs cannot be compared until both have labelled a query's top results."
+            f"To compare the order of the runs, both need to label the top results of {MIN_QUERIES} queries."
         )
     return sentences
 
 
+def _beside_people(low: float, high: float, *, near_chance: bool) -> Verdict:
+    """From the interval of the model's alpha less people's."""
+    if low >= -MARGIN and near_chance:
+        return Verdict("unsure", "It matches people, but they agree too little for that to show much.")
+    if low >= -MARGIN:
+        return Verdict(
+            "yes", "Yes. It agrees with people about as well as they agree with each other, or better."
+        )
+    if high < 0:
+        return Verdict(
+            "no", "Not in place of people: it agrees with them less than they agree with each other."
+        )
+    return Verdict(
+        "unsure",
+        "Not clear yet: it may agree with people as well as they agree with each other, or a good deal less. "
+        "Have two people judge pairs in more queries.",
+    )
+
+
 def _agreement(found: Comparison) -> Iterator[str]:
     same = found.same_pairs
-    if same is None or same.pairs != found.pairs:
-        yield (
-            f"On the {counted(found.pairs, 'pair')} that both have labelled, the model's {found.level} alpha with a person "
-            f"is {found.alpha.text()}."
-        )
     if same:
         yield (
             f"On the {counted(same.pairs, 'pair')} that two or more people judged, {found.level} alpha is "
-            f"{same.model.text()} between the model and a person, and {same.people.text()} between two people."
+            f"{same.model.text()} between the model and a person, and {same.people.text()} between two people. "
+            f"The difference is {same.difference.text('+z.2f')}."
+        )
+    if same is None or same.pairs != found.pairs:
+        yield (
+            f"On the {counted(found.pairs, 'pair')} that anyone judged, {found.level} alpha is "
+            f"{found.alpha.text()} between the model and a person."
         )
 
 
 def _leniency(found: Comparison, grades: Sequence[str]) -> Iterator[str]:
     gap, model, people = found.leniency
     low, high = gap.interval or (0, 0)
-    lean = "is more lenient than people" if low > 0 else "is stricter than people" if high < 0 else None
+    lean = "more lenient" if low > 0 else "stricter" if high < 0 else "not clearly stricter or more lenient"
     yield (
-        f"It {lean or 'is not clearly stricter or more lenient than people'}: its grades differ by "
-        f"{gap.text('+.2f')} on average, and it calls {model:.0%} of the pairs relevant where they call {people:.0%}."
+        f"It is {lean} than people: its grades differ by {gap.text('+z.2f')} on average, "
+        f"and it calls {model:.0%} of the pairs relevant where they call {people:.0%}."
     )
     confusion = np.array(found.confusion)
-    unused = np.flatnonzero((confusion.sum(axis=0) == 0) & (confusion.sum(axis=1) >= MIN_QUERIES))
+    unused = np.flatnonzero((confusion.sum(axis=0) == 0) & (confusion.sum(axis=1) >= _MISSED_GRADE))
     if len(unused):
         names = " or ".join(f'"{grades[grade]}"' for grade in unused)
         yield f"It never gives {names}, which people do. Check that it was asked on this project's scale."
 
 
 def _order(order: RunOrder) -> str:
-    on = f"By {order.measure} on {counted(order.queries, 'query')}"
+    on = f"By {order.measure} on {order.queries:,} queries"
     if order.tau.value is None:
-        return f"{on}, all runs tie under people's labels or under the model's."
+        who = "people's" if order.runs[-1].people_rank == 1 else "the model's"
+        return f"{on}, all runs tie under {who} labels."
     best, chosen = order.runs[0], min(order.runs, key=lambda run: (run.model_rank, run.people_rank))
     winner = (
         f"both put {chosen.run} first"

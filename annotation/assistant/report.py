@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from annotation.agreement.layout import span
 from annotation.agreement.report import plain
 
 
@@ -11,11 +12,11 @@ class Figure(NamedTuple):
     interval: tuple[float, float] | None
     """95%, from resampling queries."""
 
-    def text(self, form: str = ".2f") -> str:
+    def text(self, form: str = "z.2f") -> str:
         if self.value is None:
             return "undefined"
         value = format(self.value, form)
-        return f"{value} ({self.interval[0]:{form}} to {self.interval[1]:{form}})" if self.interval else value
+        return f"{value} ({span(self.interval, form)})" if self.interval else value
 
 
 class SamePairs(NamedTuple):

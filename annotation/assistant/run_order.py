@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from annotation.agreement.resampling import MIN_QUERIES
 from annotation.agreement.stability import kendall_tau
 from annotation.assistant.comparison import Sample
 from annotation.assistant.report import RunOrder, RunScores
@@ -19,7 +20,7 @@ _MOST_OPEN = 0.05
 def run_order(
     measure: Measure, rankings: Mapping[str, Ranking], people: Qrels, model: Qrels, judgeable: Flags
 ) -> RunOrder | None:
-    """On the queries whose top results both have labelled; None if there is none, or only one run.
+    """On the queries whose top results both have labelled; None with too few of them, or only one run.
 
     Elsewhere, the run with the most labels would win under both, and any model would seem to agree.
     """
@@ -30,7 +31,7 @@ def run_order(
         people, model = (qrels.relabel(qrels.grade + either_missing) for qrels in (people, model))
     tops = [ranking.top(measure.cutoff) for ranking in rankings.values()]
     queries = np.flatnonzero(_covered(measure, tops, (people, model), judgeable))
-    if not len(queries):
+    if len(queries) < MIN_QUERIES:
         return None
     scores = np.column_stack(
         [measure.scores(top, qrels)[queries] for qrels in (people, model) for top in tops]

@@ -1,8 +1,8 @@
 """The part of Agreement that answers "can I use this model here?"."""
 
-import numpy as np
 import streamlit as st
 
+from annotation.agreement import layout
 from annotation.assistant.report import Comparison, Disagreement, Figure, ModelReport, RunOrder
 from annotation.web import widgets
 from annotation.web.sections.agreement_charts import confusion_chart
@@ -13,7 +13,7 @@ _LONGEST_PASSAGE = 1500
 
 
 def show(project: Project) -> None:
-    st.subheader("Can I use this model here?")
+    st.header("Can I use this model here?", anchor=False)
     names = project.model_names()
     if not names:
         widgets.text("No model has labelled this project. Once one has, it is measured here against people.")
@@ -35,15 +35,15 @@ def _figures(found: Comparison) -> None:
     figures = {
         "Model against a person": (same.model if same else found.alpha, ".2f"),
         "Person against person": (same.people if same else Figure(None, None), ".2f"),
-        "Leniency, in grades": (found.leniency.grades, "+.2f"),
+        "Leniency, in grades": (found.leniency.grades, "+z.2f"),
     }
     for column, (title, ((value, interval), form)) in zip(
         st.columns(len(figures)), figures.items(), strict=True
     ):
         with column:
-            st.metric(title, "–" if value is None else format(value, form))
+            st.metric(title, layout.figure(value, form))
             if interval:
-                widgets.caption(f"95%: {interval[0]:{form}} to {interval[1]:{form}}")
+                widgets.caption(f"95%: {layout.span(interval, form)}")
     widgets.caption(
         "The first two are Krippendorff's alpha on the same pairs: 1 is full agreement and 0 is chance. "
         "People rarely agree fully, so their own figure is the one to meet."
@@ -53,7 +53,7 @@ def _figures(found: Comparison) -> None:
 def _details(report: ModelReport, found: Comparison) -> None:
     grades, runs, worst = st.tabs(["Grade by grade", "Order of the runs", "Worst disagreements"])
     with grades:
-        st.altair_chart(confusion_chart(np.array(found.confusion), "People", "Model", report.grades))
+        st.altair_chart(confusion_chart(found.confusion, "People", "Model", report.grades))
         kappa = "" if found.kappa is None else f" Cohen's kappa is {found.kappa:.2f}."
         widgets.caption(
             f"Pairs by people's consensus and the model's grade. They agree on the diagonal.{kappa}"
@@ -62,7 +62,7 @@ def _details(report: ModelReport, found: Comparison) -> None:
         for order in report.run_orders:
             _run_order(order)
         if not report.run_orders:
-            widgets.text("This needs two runs, and queries whose top results both have labelled.")
+            widgets.text("This needs two runs, and ten queries whose top results both have labelled.")
     with worst:
         for pair in report.disagreements:
             _disagreement(pair, report.grades)

@@ -1,0 +1,51 @@
+import pytest
+
+from tests.endpoint import completion, in_turn
+from tests.helpers import fill, shown
+
+
+@pytest.fixture
+def page(project, endpoint, render, monkeypatch):
+    fill(project)
+    monkeypatch.setenv("ANNOTATION_ENDPOINT", endpoint.url)
+    return lambda: render("assist", project)
+
+
+def button(test, label):
+    return next(each for each in test.button if each.label == label)
+
+
+def test_without_an_allowed_endpoint_nothing_can_be_sent(page, monkeypatch):
+    monkeypatch.delenv("ANNOTATION_ENDPOINT")
+    test = page()
+    assert "No endpoint is allowed" in shown(test)
+    assert not test.text_input
+
+
+def test_a_judge_cannot_open_the_page(project, page, render):
+    assert shown(render("assist", project, project.invite("ann"))) == "This page is for a project's leads."
+
+
+def test_a_click_confirms_only_the_number_that_was_shown(project, page):
+    test = page().text_input[0].input("m").run()
+    fill(project, first=2)
+    button(test, "Send 10 pairs").click().run()
+    assert project.assist_job() is None
+    assert "20 pairs" in shown(test)
+
+
+def test_failures_are_listed_with_what_came_back(project, endpoint, page):
+    endpoint.answer = in_turn(completion("Hm."))
+    project.assist(project.plan_assist("m"))
+    test = page()
+    assert "some pairs got no label" in shown(test)
+    assert set(test.dataframe[0].value["detail"]) == {"Hm."}
+
+
+def test_a_prompt_is_saved_only_if_it_can_work(project, page):
+    test = page()
+    test.text_area[0].input("Grade it.")
+    assert "needs {scale}" in shown(button(test, "Save the prompt").click().run())
+    test.text_area[0].input("Grade it. {scale}")
+    button(test, "Save the prompt").click().run()
+    assert project.prompt_template() == "Grade it. {scale}"
