@@ -1,12 +1,15 @@
 """Turn the sources of one import into a bundle."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
 from annotation.formats.bundle import Bundle
+from annotation.formats.readers.part import POSITIVE
 from annotation.formats.request import Input, Progress, Request
-from annotation.formats.roles import Kind, stated_roles
+from annotation.formats.roles import RELEVANT, Kind, Role, stated_roles
+from annotation.formats.sheet import combine
 from annotation.formats.sources import Source, as_file
 from annotation.formats.tables.collector import Collector, Stored
 from annotation.formats.tables.grading import Grading
@@ -20,7 +23,7 @@ def read_bundle(
     stored = stored or Stored()
     grading = Grading.of(scale, request.label_map)
     reader = Tables(stated_roles(request.columns), grading.knows)
-    collector = Collector(grading, stored)
+    collector = Collector(stored)
     parts = [
         (given, given.roles.get(number, ()), part)
         for given in request.inputs
@@ -34,17 +37,31 @@ def read_bundle(
             collector.note(table, f"kept {len(table):,} of {total:,} passages.")
         else:
             table = reader.whole(part, own)
-        collector.add(table, given.name)
+        collector.add(table, given.name, Grading.of(scale, given.label_map) if given.label_map else grading)
     reader.require_all_used()
     return collector.bundle()
 
 
-def first_rows_of(given: Input, scale: Scale, count: int) -> list[Table]:
-    """The start of each table in a source, with its columns as an import would take them."""
+@dataclass(frozen=True)
+class Glimpse:
+    tables: list[Table]
+    """The first rows of each, with its columns as an import would take them."""
+    labels: set[str]
+    """Every value that stands for a label."""
+
+
+def glimpse(given: Input, scale: Scale, rows: int) -> Glimpse:
     reader = Tables((), Grading(scale).knows)
-    parts = enumerate(reader.parts(given.source, given.kind))
-    starts = (reader.start_of(part, given.roles.get(number, ())) for number, part in parts)
-    return [table.take(np.arange(min(count, len(table)))) for table in starts]
+    tables, labels = [], set()
+    for number, part in enumerate(reader.parts(given.source, given.kind)):
+        start = reader.start_of(part, given.roles.get(number, ()))
+        tables.append(start.take(np.arange(min(rows, len(start)))))
+        if headers := start.reading.columns(Role.LABEL, Role.RATER):
+            whole = combine(chain([start.sheet], part.batches))
+            labels.update(*(whole.text(header).unique().to_pylist() for header in headers))
+        elif start.has(*RELEVANT):
+            labels.add(POSITIVE)
+    return Glimpse(tables, labels - {""})
 
 
 def _watched(source: Source, progress: Progress) -> Source:

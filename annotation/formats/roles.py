@@ -89,7 +89,7 @@ _USUAL = {
     Role.JUDGE: " ".join(
         f"{word} {word}_id {word}_name {word}_email" for word in f"{JUDGE_WORDS} user".split()
     ),
-    Role.NOTE: "note notes comment comments reason explanation rationale",
+    Role.NOTE: "note notes comment comments remark remarks reason explanation rationale",
     Role.RETRIEVED: "retrieved_contexts contexts retrieved retrieved_passages retrieved_documents "
     "retrieved_docs retrieved_chunks retrieval_context passages documents docs chunks results hits ctxs "
     "sources source_documents context",

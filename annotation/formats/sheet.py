@@ -60,7 +60,7 @@ class Sheet:
     def numbers(self, column: str) -> Floats:
         cells = self.table[column]
         if pa.types.is_large_string(cells.type) or cells.null_count:
-            cells = pc.replace_substring(self.filled(column), ",", ".")
+            cells = self._with_decimal_points(column)
         try:
             numbers = to_numpy(cells.cast(pa.float64(), safe=False))
         except pa.ArrowInvalid:
@@ -68,6 +68,15 @@ class Sheet:
         for row in np.flatnonzero(np.isnan(numbers))[:1]:
             raise self.error(f'"{self.raw(column)[row]}" in the column "{column}" is not a number.', row)
         return numbers
+
+    def _with_decimal_points(self, column: str) -> pa.ChunkedArray:
+        cells = self.filled(column)
+        commas, thousands = (_matching(cells, pattern) for pattern in (",", r"^-?[1-9]\d{0,2},\d{3}$"))
+        if (commas == thousands).all():
+            self.refuse(
+                commas, f'a comma in "{column}" could mark thousands or decimals. Write 1234 or 1.234.'
+            )
+        return pc.replace_substring(cells, ",", ".")
 
     def first(self, count: int) -> "Sheet":
         return replace(self, table=self.table.slice(0, count), lines=self.lines[:count])
@@ -85,6 +94,10 @@ class Sheet:
     def refuse(self, faulty: Flags, problem: str) -> None:
         if faulty.any():
             raise self.error(problem, faulty.argmax())
+
+
+def _matching(cells: pa.ChunkedArray, pattern: str) -> Flags:
+    return to_numpy(pc.match_substring_regex(cells, pattern).cast(pa.uint8())).astype(bool)
 
 
 def is_blank(cells: pa.ChunkedArray) -> Flags:

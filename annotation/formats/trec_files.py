@@ -17,8 +17,8 @@ _ESCAPE = re.compile(rb"_x[0-9A-F]{4}_")
 
 
 def first_lines(file: File) -> list[str]:
-    """The ASCII of the first lines that are neither blank nor comments: enough to tell formats apart."""
-    text = file.head().decode("ascii", "ignore").replace("\0", "")
+    """The first lines that are neither blank nor comments, roughly decoded: enough to tell formats apart."""
+    text = file.head().decode("utf-8-sig", "ignore").replace("\0", "")
     lines = (line.strip() for line in text.splitlines()[:5000])
     return list(islice((line for line in lines if line and not line.startswith("#")), 30))
 
@@ -32,16 +32,17 @@ def is_trec(file: File, known: Collection[str] = KNOWN_NAMES) -> bool:
         return True
     if len(lines[0]) > 10_000 or re.match(r'[\[{<"]|PK\x03|PAR1|\x11\x1a|\S+\s+qid:', lines[0]):
         return False
-    return not any(_is_row_of_table(line, known) for line in lines)
+    cells = lines[0].split("\t")
+    ends_in_words = len(cells) > 2 and not any(map(_NUMBER.fullmatch, cells[2:]))
+    return not ends_in_words and not any(_is_row_of_table(line, known) for line in lines)
 
 
 def _is_row_of_table(line: str, known: Collection[str]) -> bool:
-    cells = re.split("[\t,;|]", line)
-    if sum(plain(cell) in known for cell in cells) > 1 or line.count(",") > 1 or line.count(";") > 1:
-        return True
-    cells = line.split("\t")
-    has_words = any(" " in cell.strip() or '"' in cell for cell in cells)
-    return len(cells) > 2 and (has_words or not any(map(_NUMBER.fullmatch, cells[2:])))
+    is_header = sum(plain(cell) in known for cell in re.split("[\t,;|]", line)) > 1
+    has_spaced_id = line.count("\t") > 1 and any(
+        " " in cell.strip() or '"' in cell for cell in line.split("\t")[:2]
+    )
+    return is_header or has_spaced_id or ("\t" not in line and max(line.count(","), line.count(";")) > 1)
 
 
 def read_trec(file: File, read: Callable[[IO[bytes], str], pa.Table]) -> pa.Table:

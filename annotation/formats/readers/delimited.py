@@ -121,6 +121,8 @@ def _unquoted(cell: str) -> str:
 def _ids_then_text(lines: Iterable[str], columns: int, source: str) -> Iterator[Row]:
     """MS MARCO's way: nothing is quoted, and a tab too many belongs to the text."""
     for number, cells in _split(lines, columns - 1):
+        if len(cells) == 1 and cells[0].startswith("#"):
+            continue
         if len(cells) < columns and width(cells):
             raise InputError(
                 f"this line has {len(cells) - 1} tabs, where the others have {columns - 1}. "

@@ -95,5 +95,6 @@ def _has_digit(cell: str) -> bool:
 
 def _unguarded(sheets: Iterator[Sheet]) -> Iterator[Sheet]:
     for sheet in sheets:
-        columns = [unguard_cells(column) for column in sheet.table.columns]
+        is_beir = "corpus-id" in sheet.header  # Its ids must match those in its JSON, which has no guards.
+        columns = [column if is_beir else unguard_cells(column) for column in sheet.table.columns]
         yield replace(sheet, table=pa.Table.from_arrays(columns, names=sheet.header))

@@ -28,8 +28,8 @@ class Stored:
 
 
 class Collector:
-    def __init__(self, grading: Grading, stored: Stored) -> None:
-        self.grading, self.stored = grading, stored
+    def __init__(self, stored: Stored) -> None:
+        self.stored = stored
         self.query_names = ids.Names(stored.queries, ids.query_key)
         self.passage_names = ids.Names(stored.passages, ids.passage_key)
         self.queries, self.passages, self.pairs = ([s.empty_table()] for s in (QUERIES, PASSAGES, PAIRS))
@@ -40,18 +40,18 @@ class Collector:
     def note(self, table: Table, *notes: str) -> None:
         self.notes += [f"{table.sheet.source}: {note}" for note in notes]
 
-    def add(self, table: Table, name: str | None) -> None:
+    def add(self, table: Table, name: str | None, grading: Grading) -> None:
         self.note(table, *table.reading.notes)
         if table.has(*RETRIEVED, *RELEVANT):
             self.add_queries(table)  # Also those for which nothing was found.
-            self.add_pairs(spread(table), name, is_log=table.has(*RETRIEVED))
+            self.add_pairs(spread(table), name, grading, is_log=table.has(*RETRIEVED))
         elif table.kind is Kind.QUERIES:
             self.add_queries(table)
         elif table.kind is Kind.PASSAGES:
             if empty := self.add_passages(table)[1]:
                 self.note(table, f"{empty:,} of the passages have no text and were left out.")
         else:
-            self.add_pairs(table, name)
+            self.add_pairs(table, name, grading)
 
     def add_queries(self, table: Table) -> pa.ChunkedArray:
         rows = queries_in(table, self.query_names)
@@ -70,7 +70,7 @@ class Collector:
         self.passage_names.add(self.passages[-1])
         return rows["doc_id"], rows["text"].null_count if table.has(Role.DOC_ID) else 0
 
-    def add_pairs(self, table: Table, name: str | None, is_log: bool = False) -> None:
+    def add_pairs(self, table: Table, name: str | None, grading: Grading, is_log: bool = False) -> None:
         pairs = pa.table([self.add_queries(table), self.add_passages(table)[0]], names=PAIR)
         if is_log:
             rows, notes = first_answers(table, pairs)
@@ -83,7 +83,7 @@ class Collector:
             fields = [as_objects(table, role) for role in (Role.FIELD, Role.HIDDEN)]
             self.pairs.append(pa.table([*pairs.columns, *fields], schema=PAIRS))
         if table.has(Role.LABEL, Role.RATER):
-            self.add_labels(table, pairs, name)
+            self.add_labels(table, pairs, name, grading)
 
     def add_runs(self, table: Table, pairs: pa.Table, name: str | None) -> None:
         for own_name, run in runs_in(table, pairs).items():
@@ -92,12 +92,12 @@ class Collector:
                 raise InputError(f'another run in this import is named "{called}" too.', table.sheet.source)
             self.runs[called] = run.cast(RUN)
 
-    def add_labels(self, table: Table, pairs: pa.Table, judge: str | None) -> None:
-        labels = self.grading.apply(label_cells(table, pairs, judge))
+    def add_labels(self, table: Table, pairs: pa.Table, judge: str | None, grading: Grading) -> None:
+        labels = grading.apply(label_cells(table, pairs, judge))
         self.labels.setdefault(table.kind if table.kind.is_labels else Kind.LABELS, []).append(labels)
         if not table.has(Role.RATER) and (blank := len(table) - len(labels)):
             self.note(table, f"{blank:,} of the rows have no label.")
-        self.note(table, *self.grading.remarks(labels))
+        self.note(table, *grading.remarks(labels))
 
     def named_doc_ids(self) -> pa.Array:
         tables = [*self.pairs, *self.runs.values(), *(t for kind in self.labels.values() for t in kind)]

@@ -1,7 +1,8 @@
 """Put the labels of a file on a project's scale. Nothing is rounded or dropped unless a mapping says so."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -17,14 +18,6 @@ from annotation.wording import quoted
 
 SKIP = "skip"
 """In a mapping: import no label for this value."""
-
-
-class OffScaleError(InputError):
-    """Labels that need a mapping. `proposal` has each value of the file, with a grade or None."""
-
-    def __init__(self, problem: str, source: str, line: int | None, proposal: dict[str, int | None]) -> None:
-        super().__init__(problem, source, line)
-        self.proposal = proposal
 
 
 @dataclass(frozen=True)
@@ -71,7 +64,9 @@ class Grading:
         grades = [self.grade(value) for value in values]
         if None in grades:
             row = int(np.argmax(codes == grades.index(None)))
-            raise self._off_scale(values, cells["source"][row].as_py(), cells["line"][row].as_py())
+            raise InputError(
+                self._off_scale(values), cells["source"][row].as_py(), cells["line"][row].as_py() or None
+            )
         label = np.array(grades, np.int64)[codes]
         return cells.append_column("label", from_numpy(label)).filter(from_numpy(label != NO_LABEL))
 
@@ -93,20 +88,30 @@ class Grading:
         elif len(used) > 2 and used[0] == 1:
             yield "no label is 0. Grades count from 0 here; if the file counts from 1, map it. (--map 1=0,2=1,…)"
 
-    def _off_scale(self, values: list[str], source: str, line: int) -> OffScaleError:
-        first, *others = (value for value in values if self.grade(value) is None)
-        grades = range(len(self.scale))
-        problem = f'label "{first[:60]}" is not on this project\'s scale ({", ".join(map(str, grades))})'
-        problem += f", nor {'is' if len(others) == 1 else 'are'} {quoted(sorted(others))}." if others else "."
+    def proposal(self, values: Iterable[str]) -> dict[str, int | None]:
+        """The grade that each value seems to mean, in the values' order; None where there is no telling."""
         values = sorted((value for value in values if special_meaning(value) is None), key=_in_order)
-        proposal = {value: self.grade(value) for value in values}
-        if not self.mapping and len(values) > 1 and all(as_number(value) - 1 in grades for value in values):
-            proposal = {value: int(as_number(value)) - 1 for value in values}
-            problem += " If the file counts from 1, map each value to the grade below it."
-        else:
-            problem += f' Give each value a grade, or "{SKIP}" to leave it out.'
-        example = ",".join(f"{value[:60]}={_spelled(proposal[value])}" for value in values[:12])
-        return OffScaleError(f'{problem} (--map "{example}")', source, line or None, proposal)
+        grades = {value: self.grade(value) for value in values}
+        return (
+            {value: int(as_number(value)) - 1 for value in values} if self._counts_from_1(grades) else grades
+        )
+
+    def _counts_from_1(self, grades: dict[str, int | None]) -> bool:
+        shifted = all(as_number(value) - 1 in range(len(self.scale)) for value in grades)
+        return shifted and len(grades) > 1 and None in grades.values() and not self.mapping
+
+    def _off_scale(self, values: list[str]) -> str:
+        first, *others = (value for value in values if self.grade(value) is None)
+        grades = ", ".join(map(str, range(len(self.scale))))
+        problem = f'label "{first[:60]}" is not on this project\'s scale ({grades})'
+        if others:
+            problem += f", nor {'is' if len(others) == 1 else 'are'} {quoted(sorted(others, key=_in_order))}"
+        proposal = self.proposal(values)
+        advice = f'Give each value a grade, or "{SKIP}" to leave it out.'
+        if None not in proposal.values():
+            advice = "If the file counts from 1, map each value to the grade below it."
+        example = ",".join(f"{value[:60]}={_spelled(grade)}" for value, grade in islice(proposal.items(), 12))
+        return f'{problem}. {advice} (--map "{example}")'
 
 
 def _spelled(grade: int | None) -> str:

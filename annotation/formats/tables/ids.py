@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import cached_property
 
@@ -25,7 +26,7 @@ def passage_id(text: str) -> str:
 
 
 def query_key(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def passage_key(text: str, title: str | None = None) -> str:
@@ -33,7 +34,7 @@ def passage_key(text: str, title: str | None = None) -> str:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+    return hashlib.sha256(unicodedata.normalize("NFC", text).encode()).hexdigest()
 
 
 def each_distinct(texts: pa.ChunkedArray, change: Callable[[str], str]) -> pa.ChunkedArray:

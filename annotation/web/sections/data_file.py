@@ -1,21 +1,28 @@
 """One uploaded file on the Data page: what it holds, and what each of its columns means."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from html import escape
+from typing import TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from annotation.errors import InputError
 from annotation.formats.kinds import guess_kind
-from annotation.formats.reading import first_rows_of
+from annotation.formats.readers.part import CANNOT_JUDGE
+from annotation.formats.reading import glimpse
 from annotation.formats.request import Input
 from annotation.formats.roles import RETRIEVED, ROLES_OF, Kind, Role
+from annotation.formats.tables.grading import SKIP, Grading
 from annotation.formats.tables.table import Table
 from annotation.formats.text import File
 from annotation.scale import Scale
 from annotation.web import widgets
+
+T = TypeVar("T")
 
 _KINDS = {
     Kind.QUERIES: "Queries",
@@ -50,40 +57,49 @@ _ROLES = {
     Role.IGNORE: "Leave out",
 }
 _ROWS_SHOWN = 4
+_MOST_VALUES = 40
 
 
 def choose(upload: UploadedFile, scale: Scale) -> Input | None:
     """None while something about the file is unsettled."""
-    file, key = File(upload.name, upload.getvalue()), f"data.file.{upload.file_id}"
-    if f"{key}.guess" not in st.session_state:
-        st.session_state[f"{key}.guess"] = guess_kind(file)
     with st.container(border=True):
         row = st.container(horizontal=True, vertical_alignment="bottom")
         with row.container():
-            widgets.heading(file.name)
-        guess = list(_KINDS).index(st.session_state[f"{key}.guess"])
-        kind = row.selectbox(
-            "Holds", _KINDS, guess, format_func=_KINDS.__getitem__, key=f"{key}.kind", width=200
-        )
-        given, key = Input(kind, file), f"{key}.{kind}"
+            widgets.heading(upload.name)
         try:
-            guessed = _tables(given, scale, f"{key}.guessed")
-            roles = {number: _columns(table, f"{key}.{number}") for number, table in enumerate(guessed)}
-            changed = roles != {
-                number: [*table.reading.roles.items()] for number, table in enumerate(guessed)
-            }
-            # Taking the guess as it stands leaves the import to repeat it, with its notes on what to check.
-            given = replace(given, roles=roles) if changed else given
-            tables = _tables(given, scale, f"{key}.chosen") if changed else guessed
+            return _settle(File(upload.name, upload.getvalue()), scale, row, f"data.file.{upload.file_id}")
         except InputError as error:
             widgets.notice(without_flags(str(error)), "error")
             return None
-        if label := _what_to_name(tables):
-            given = replace(given, name=row.text_input(label, file.stem, key=f"{key}.name", width=200))
-        questions = [table.reading.question for table in tables if table.reading.question]
-        for question in questions:
-            widgets.notice(without_flags(question[0].upper() + question[1:]), "warning")
-    return None if questions else given
+
+
+def _settle(file: File, scale: Scale, row: DeltaGenerator, key: str) -> Input | None:
+    guess = list(_KINDS).index(remembered(f"{key}.guess", None, lambda: guess_kind(file)))
+    kind = row.selectbox("Holds", _KINDS, guess, format_func=_KINDS.__getitem__, key=f"{key}.kind", width=200)
+    given, key = Input(kind, file), f"{key}.{kind}"
+    seen = remembered(f"{key}.guessed", None, lambda: glimpse(given, scale, _ROWS_SHOWN))
+    roles = {number: _columns(table, f"{key}.{number}") for number, table in enumerate(seen.tables)}
+    # Where the guess stands, the import repeats it, and so gives its notes on what to check.
+    if [*roles.values()] != [[*table.reading.roles.items()] for table in seen.tables]:
+        given = replace(given, roles=roles)
+        seen = remembered(f"{key}.chosen", roles, lambda: glimpse(given, scale, _ROWS_SHOWN))
+    if label := _what_to_name(seen.tables):
+        given = replace(given, name=row.text_input(label, file.stem, key=f"{key}.name", width=200))
+    if question := next(filter(None, (table.reading.question for table in seen.tables)), None):
+        widgets.notice(without_flags(question[0].upper() + question[1:]), "warning")
+        return None
+    if not 0 < len(seen.labels) <= _MOST_VALUES:
+        return given
+    label_map = _label_map(seen.labels, Grading(scale), key)
+    return None if None in label_map.values() else replace(given, label_map=label_map)
+
+
+def remembered(name: str, version: object, make: Callable[[], T]) -> T:
+    """`make()`, or what it gave this visitor when `version` was last the same."""
+    if name not in st.session_state or st.session_state[name][0] != version:
+        st.session_state[name] = version, make()
+    value: T = st.session_state[name][1]
+    return value
 
 
 def without_flags(message: str) -> str:
@@ -91,11 +107,33 @@ def without_flags(message: str) -> str:
     return re.sub(r" \(--(column|map) .*\)$", "", message)
 
 
-def _tables(given: Input, scale: Scale, key: str) -> list[Table]:
-    if st.session_state.get(key, [None])[0] != given.roles:
-        st.session_state[key] = given.roles, first_rows_of(given, scale, _ROWS_SHOWN)
-    tables: list[Table] = st.session_state[key][1]
-    return tables
+def _label_map(values: set[str], grading: Grading, key: str) -> dict[object, object]:
+    """The values that are to mean something other than what they say; None for one that is still open."""
+    choices: dict[object, str] = {n: f"{n}: {grade.name}" for n, grade in enumerate(grading.scale.grades)}
+    choices |= {CANNOT_JUDGE: "Can't judge", SKIP: "Leave out"}
+    label_map: dict[object, object] = {}
+    is_off_scale = not all(map(grading.knows, values))
+    with st.expander("Grades", expanded=is_off_scale):
+        if is_off_scale:
+            widgets.notice(
+                "Some labels are not on this project's scale. Say which grade each one means.", "warning"
+            )
+        row = st.container(horizontal=True)
+        for place, (value, proposed) in enumerate(grading.proposal(values).items(), 1):
+            with row.container(width=200, gap=None):
+                widgets.caption(value[:60])
+                grade = st.selectbox(
+                    f"Grade for value {place}",
+                    choices,
+                    proposed,
+                    format_func=choices.__getitem__,
+                    key=f"{key}.grade.{value}",
+                    placeholder="Choose a grade",
+                    label_visibility="collapsed",
+                )
+            if grade is None or grade != grading.grade(value):
+                label_map[value] = grade
+    return label_map
 
 
 def _columns(table: Table, key: str) -> list[tuple[str, Role]]:

@@ -8,12 +8,11 @@ from dataclasses import replace
 import streamlit as st
 
 from annotation.errors import AnnotationError
-from annotation.formats.readers.part import CANNOT_JUDGE
 from annotation.formats.request import Progress, Request
 from annotation.formats.roles import Kind
-from annotation.formats.tables.grading import SKIP, OffScaleError
 from annotation.web import widgets
 from annotation.web.sections import data_file
+from annotation.wording import quoted
 from annotation.workflow.importing import Imported
 from annotation.workflow.progress import Status
 from annotation.workflow.settings import MAX_DEPTH
@@ -21,7 +20,6 @@ from annotation.workspace import Project
 
 _ROUND = "data.round"  # A new key is the only way to empty an uploader.
 _DONE = "data.done"
-_MOST_VALUES = 40
 
 
 def show(project: Project, status: Status) -> None:
@@ -36,43 +34,42 @@ def show(project: Project, status: Status) -> None:
             if status.labels_needed:
                 widgets.link("judge", "Start judging")
         return
+    outcome = st.container()  # Above the files, of which there may be dozens.
     inputs = [data_file.choose(upload, project.settings.scale) for upload in uploads]
-    if not all(inputs):
-        return
-    request, depth, replaces = _options(project, Request([given for given in inputs if given]))
-
-    def preview(request: Request) -> Imported | AnnotationError:
-        asked = [upload.file_id for upload in uploads], repr(request), depth, replaces, status
-        name = f"data.preview.{bool(request.label_map)}"
-        if st.session_state.get(name, [None])[0] != asked:
-            try:
-                with _progress_bar() as progress:
-                    found: Imported | AnnotationError = project.import_request(
-                        request, depth=depth, replace=replaces, dry_run=True, progress=progress
-                    )
-            except AnnotationError as error:
-                found = error.with_traceback(None)
-            st.session_state[name] = asked, found
-        outcome: Imported | AnnotationError = st.session_state[name][1]
-        return outcome
-
-    outcome = preview(request)
-    if isinstance(outcome, OffScaleError) and len(outcome.proposal) <= _MOST_VALUES:
-        if not (label_map := _label_map(project, outcome)):
-            return
-        request = replace(request, label_map=label_map)
-        outcome = preview(request)
-    if isinstance(outcome, AnnotationError):
-        widgets.notice(data_file.without_flags(str(outcome)), "error")
-        return
-    _report(outcome, dry_run=True)
-    if st.button("Import", type="primary"):
-        with widgets.errors(), _progress_bar() as progress:
-            st.session_state[_DONE] = project.import_request(
-                request, depth=depth, replace=replaces, progress=progress
+    with outcome:
+        if unsettled := [upload.name for upload, given in zip(uploads, inputs, strict=True) if not given]:
+            widgets.notice(f"Before anything is imported, see to {quoted(unsettled)} below.", "warning")
+        else:
+            _offer(
+                project, Request([*filter(None, inputs)]), ([upload.file_id for upload in uploads], status)
             )
+
+
+def _offer(project: Project, request: Request, version: object) -> None:
+    request, depth, replaces = _options(project, request)
+
+    def run(dry_run: bool) -> Imported | str:
+        try:
+            with _progress_bar() as bar:
+                return project.import_request(
+                    request, depth=depth, replace=replaces, dry_run=dry_run, progress=bar
+                )
+        except AnnotationError as error:
+            return data_file.without_flags(str(error))
+
+    place = st.container()
+    with place:
+        outcome = data_file.remembered(
+            "data.preview", (version, repr(request), depth, replaces), lambda: run(True)
+        )
+    if isinstance(outcome, Imported) and st.button("Import", type="primary"):
+        outcome = run(False)
+        if isinstance(outcome, Imported):
+            st.session_state[_DONE] = outcome
             st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
             st.rerun()
+    with place:
+        _report(outcome, dry_run=True)
 
 
 def _options(project: Project, request: Request) -> tuple[Request, int | None, bool]:
@@ -95,30 +92,10 @@ def _options(project: Project, request: Request) -> tuple[Request, int | None, b
     return request, depth, replaces
 
 
-def _label_map(project: Project, error: OffScaleError) -> dict[object, object]:
-    """Empty until every value has been given a meaning."""
-    widgets.notice(data_file.without_flags(str(error)), "warning")
-    grades = enumerate(project.settings.scale.grades)
-    choices: dict[object, str] = {number: f"{number}: {grade.name}" for number, grade in grades}
-    choices |= {CANNOT_JUDGE: "Can't judge", SKIP: "Leave out"}
-    label_map: dict[object, object] = {}
-    row = st.container(horizontal=True)
-    for place, (value, grade) in enumerate(error.proposal.items()):
-        with row.container(width=200, gap=None):
-            widgets.caption(value)
-            label_map[value] = st.selectbox(
-                f"Grade for value {place + 1}",
-                choices,
-                grade,
-                format_func=choices.__getitem__,
-                key=f"data.map.{error.source}.{value}",
-                placeholder="Choose a grade",
-                label_visibility="collapsed",
-            )
-    return {} if None in label_map.values() else label_map
-
-
-def _report(imported: Imported, dry_run: bool) -> None:
+def _report(imported: Imported | str, dry_run: bool) -> None:
+    if isinstance(imported, str):
+        widgets.notice(imported, "error")
+        return
     widgets.notice(imported.sentence(dry_run), "info" if dry_run else "success")
     if imported.notes:
         widgets.caption("\n".join(map(data_file.without_flags, imported.notes)))
