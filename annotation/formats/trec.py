@@ -37,7 +37,11 @@ def read_run(stream: IO[bytes], source: str) -> pa.Table:
 
 def read_qrels(stream: IO[bytes], source: str) -> pa.Table:
     """`query_id`, `doc_id`, `relevance` and `line`. A line that only repeats an earlier one is dropped."""
-    qrels, _ = _read(stream, source, _qrels_rows)
+    qrels, width = _read(stream, source, _qrels_rows)
+    if width == 3 and _are_ranks(qrels):
+        raise InputError(
+            f"the third column counts up through each query, as a run's ranks do. {_SWAPPED}", source
+        )
     rows, firsts = first_rows(qrels, _PAIR)
     grade = to_numpy(qrels["relevance"])
     for at in np.flatnonzero(grade[rows] != grade[firsts])[:1]:
@@ -105,6 +109,14 @@ def _from_ranks(run: pa.Table, source: str) -> pa.Table:
             run["line"][row].as_py(),
         )
     return run.set_column(2, "score", from_numpy(-value))
+
+
+def _are_ranks(qrels: pa.Table) -> bool:
+    """Whether queries have many lines each, and yet none has the same grade twice."""
+    query, query_ids = encode(qrels["query_id"])
+    return len(qrels) >= 5 * max(len(query_ids), 2) and not len(
+        _repeated(query, to_numpy(qrels["relevance"]))
+    )
 
 
 def _repeated(query: Ints, rank: Ints) -> Ints:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from annotation.errors import InputError
 from annotation.formats.arrays import Floats, Ints
 from annotation.metrics.qrels import Qrels, Ranking, count_within
 
@@ -52,6 +53,9 @@ def ndcg(ranking: Ranking, qrels: Qrels, measure: "Measure") -> Floats:
 
     The gain is the grade, or 2^grade − 1 if exponential (Järvelin and Kekäläinen, 2002).
     """
+
+    if measure.exponential and (qrels.grade > 100).any():
+        raise InputError("Exponential gain needs grades of at most 100.")
 
     def dcg(of: Ranking) -> Floats:
         grade = np.fmax(qrels.grade[of.pair], 0)

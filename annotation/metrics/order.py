@@ -9,32 +9,52 @@ from annotation.formats.arrays import Floats, Ints, encode, from_numpy, take, to
 
 def ranked(run: pa.Table, depth: int | None = None) -> pa.Table:
     """The run in order, each query's rows together, with a `rank` from 1 and cut at `depth`."""
-    query, query_ids = encode(run["query_id"])
-    rank, sizes = ranks(run, query, len(query_ids), np.arange(len(run)))
-    rows = np.empty(len(run), np.int64)
-    rows[(np.cumsum(sizes) - sizes)[query] + rank - 1] = np.arange(len(run))
-    if depth is not None:
-        rows = rows[rank[rows] <= depth]
-    return run.take(from_numpy(rows)).append_column("rank", from_numpy(rank[rows]))
+    rows, rank = Order(run).top(len(run) if depth is None else depth)
+    return run.take(from_numpy(rows)).append_column("rank", from_numpy(rank))
 
 
-def ranks(run: pa.Table, query: Ints, queries: int, rows: Ints) -> tuple[Ints, Ints]:
-    """The ranks of the given rows, and the length of each query's list. `query` codes each row's query.
+class Order:
+    """A run's rows by query and score, in which each row has a *place*.
 
-    Most runs come sorted by score and few of their rows are judged, so this sorts only what it must.
+    Most runs come sorted and few of their rows are judged, so ties are settled only where a rank is asked for.
     """
-    score = to_numpy(run["score"])
-    order, places = None, rows
-    if not _is_sorted(query, score):
-        order = _by_query_and_score(query, score)
-        query, score = query[order], score[order]
-        place_of = np.empty(len(order), np.uint32)
-        place_of[order] = np.arange(len(order), dtype=np.uint32)
-        places = place_of[rows].astype(np.int64)
-    starts = np.r_[np.searchsorted(query, np.arange(queries, dtype=query.dtype)), len(query)]
-    tied = np.flatnonzero(score[1:] == score[:-1])
-    places = _break_ties(places, tied[query[tied] == query[tied + 1]], run["doc_id"], order)
-    return places - starts[query[places]] + 1, np.diff(starts)
+
+    def __init__(self, run: pa.Table) -> None:
+        self.query, self.query_ids = encode(run["query_id"])
+        self._doc_ids = run["doc_id"]
+        self._rows: Ints | None = None  # The row at each place, unless they are the same.
+        query, score = self.query, to_numpy(run["score"])
+        if not _is_sorted(query, score):
+            self._rows = _by_query_and_score(query, score)
+            query, score = query[self._rows], score[self._rows]
+        self._score = score
+        self._starts = np.searchsorted(query, np.arange(len(self.query_ids) + 1, dtype=np.int32))
+        self.sizes = np.diff(self._starts)
+        tied = np.flatnonzero(score[1:] == score[:-1])
+        self._tied = tied[query[tied] == query[tied + 1]]
+
+    def ranks(self, rows: Ints) -> Ints:
+        places = rows
+        if self._rows is not None:
+            place_of = np.empty(len(self._rows), np.uint32)
+            place_of[self._rows] = np.arange(len(self._rows), dtype=np.uint32)
+            places = place_of[rows].astype(np.int64)
+        return self._ranks(places, rows)
+
+    def top(self, depth: int) -> tuple[Ints, Ints]:
+        """The rows down to `depth`, in order, and their ranks."""
+        filled, kept = self.sizes > 0, np.minimum(self.sizes, depth)
+        lowest = self._score[(self._starts[:-1] + kept - 1)[filled]]
+        places = np.flatnonzero(self._score >= np.repeat(lowest, self.sizes[filled]))
+        rows = places if self._rows is None else self._rows[places]
+        rank = self._ranks(places, rows)
+        rows, rank = rows[rank <= depth], rank[rank <= depth]
+        order = np.empty_like(rows)
+        order[(np.cumsum(kept) - kept)[self.query[rows]] + rank - 1] = np.arange(len(rows))
+        return rows[order], rank[order]
+
+    def _ranks(self, places: Ints, rows: Ints) -> Ints:
+        return _break_ties(places, self._tied, self._doc_ids, self._rows) - self._starts[self.query[rows]] + 1
 
 
 def _is_sorted(query: Ints, score: Floats) -> bool:

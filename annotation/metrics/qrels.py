@@ -21,7 +21,7 @@ from annotation.formats.arrays import (
     whole,
 )
 from annotation.formats.parallel import in_parallel
-from annotation.metrics.order import ranks
+from annotation.metrics.order import Order
 
 _PART = 1 << 20
 
@@ -76,16 +76,16 @@ class Qrels:
     def locate(self, run: pa.Table) -> "Ranking":
         """Find these pairs in a run."""
         docs, keys, pairs = self._index
-        run_query, run_query_ids = encode(run["query_id"])
-        own = positions(run_query_ids, strings(self.query_ids)).astype(np.int64)
         rows, doc = _find(run["doc_id"], docs)
-        key = own[run_query[rows]] * len(docs) + doc
+        order = Order(run)
+        own = positions(order.query_ids, strings(self.query_ids)).astype(np.int64)
+        key = own[order.query[rows]] * len(docs) + doc
         at = np.searchsorted(keys, key) % max(len(keys), 1)
         found = keys[at] == key
-        rank, sizes = ranks(run, run_query, len(own), rows[found])
+        rank = order.ranks(rows[found])
         retrieved = np.zeros(len(self.query_ids), np.int64)
-        retrieved[own[own >= 0]] = sizes[own >= 0]
-        others = run_query_ids.filter(from_numpy((own < 0) & (sizes > 0))).to_pylist()
+        retrieved[own[own >= 0]] = order.sizes[own >= 0]
+        others = order.query_ids.filter(from_numpy((own < 0) & (order.sizes > 0))).to_pylist()
         return replace(Ranking.of(self, pairs[at[found]], rank, retrieved), other_queries=tuple(others))
 
     @cached_property

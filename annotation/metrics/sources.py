@@ -15,7 +15,7 @@ from annotation.metrics import comparison, report
 from annotation.metrics.order import ranked
 from annotation.metrics.qrels import Qrels, Ranking
 from annotation.metrics.study import Measures, Study, parse_measures
-from annotation.metrics.unjudged import top_depth, with_top_pairs
+from annotation.metrics.unjudged import TOP, top_depth, with_top_pairs
 
 Runs = Sequence[Source] | Mapping[str, Source]
 """Runs by name, or a list of them in which a folder stands for its files."""
@@ -53,13 +53,10 @@ def compare(
     """Each run against the baseline, which is the first unless named."""
     parsed = parse_measures(measures, comparison.DEFAULT_MEASURES, relevant_from)
     table = _load_qrels(qrels)
-    cutoffs = [measure.cutoff for measure in parsed if measure.cutoff]
-    read = max(cutoffs) if len(cutoffs) == len(parsed) else None
-    loaded = _each(runs, lambda _, run: ranked(run, read))
-    depth = max(map(top_depth, parsed))
-    labels = Qrels.from_table(
-        with_top_pairs(table, (ranked(run.drop("rank"), depth) for run in loaded.values()))
-    )
+    cutoffs = [measure.cutoff or 0 for measure in parsed]
+    loaded = _each(runs, lambda _, run: ranked(run, max(TOP, *cutoffs)) if all(cutoffs) else run)
+    depth = max(TOP, *map(top_depth, parsed))
+    labels = Qrels.from_table(with_top_pairs(table, (ranked(run, depth) for run in loaded.values())))
     rankings = {name: _locate(labels, name, run) for name, run in loaded.items()}
     return comparison.Comparison.of(_study(labels, rankings, relevant_from), parsed, baseline)
 

@@ -13,6 +13,7 @@ from annotation.metrics.measures import Measure
 from annotation.metrics.qrels import Qrels, Ranking, count_within
 from annotation.metrics.study import Measures, Pool, Study, parse_measures
 from annotation.metrics.unjudged import TOP, open_pairs, top_depth, with_top_pairs
+from annotation.store import tables as t
 from annotation.workflow import labels, runs
 from annotation.workflow.scope import Tx
 
@@ -88,7 +89,7 @@ def _study(tx: Tx, chosen: list[runs.Run], depth: int) -> Study:
     shallow, scale = is_shallow(tx), tx.settings.scale
     wanted = pooled & _above_first_hits(tx, qrels, kept) if shallow else pooled
     pool = Pool(
-        not_begun=int((~begun).sum()),
+        not_begun=tx.count(t.query) - int(begun.sum()),
         partly_judged=qrels.total(qrels.query, wanted & np.isnan(qrels.grade)) > 0,
         unpooled=frozenset(run.name for run in chosen if not run.depth),
         alone=frozenset(name for name, ranking in rankings.items() if _is_alone(ranking, qrels, pooled)),

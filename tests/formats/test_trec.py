@@ -63,6 +63,7 @@ def test_qrels_keep_negative_grades_and_drop_equal_repeats():
         (trec.read_run, "q a 90\nq b 80\n", 2, "does not fit as a rank"),
         (trec.read_run, "# nothing\n\n", None, "empty"),
         (trec.read_qrels, RUN, 1, "swapped"),
+        (trec.read_qrels, "".join(f"q d{n} {n}\n" for n in range(1, 11)), None, "as a run's ranks do"),
         (trec.read_qrels, "q 0 a 1\nq 0 b 1\nq 0 a 2\n", 3, "two grades, 1 and 2"),
         (trec.read_qrels, "q 0 a 1\nq 0 b 0.5\n", 2, "not a whole number"),
         (trec.read_qrels, "q 0 a 1\nq 0 b c 1\n", 2, "expected 4 fields"),
