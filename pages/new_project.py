@@ -20,5 +20,3 @@ if st.button("Create project", type="primary"):
         st.switch_page("pages/data.py")
 
 export_archive.show()
-
-export_archive.show()

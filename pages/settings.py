@@ -38,14 +38,7 @@ new["reserve_minutes"] = st.number_input(
 )
 
 st.subheader("Gold and consensus")
-gold_rate = st.slider(
-    "Share of each judge's queue that is gold pairs, unmarked",
-    0,
-    50,
-    round(now.gold_rate * 100),
-    format="%d%%",
-)
-new["gold_rate"] = gold_rate / 100
+new["gold_rate"] = settings_form.percent("Share of each judge's queue that is gold", now.gold_rate, 50)
 new["practice"] = st.number_input(
     "Practice pairs",
     0,

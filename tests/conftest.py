@@ -1,7 +1,11 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+from tests.helpers import missing
+from tests.postgres import Postgres, find_programs
 
 ROOT = Path(__file__).parent.parent
 
@@ -17,10 +21,47 @@ def shared_data():
     return folder
 
 
+def pytest_generate_tests(metafunc):
+    on_both = {"store", "workflow"} & set(metafunc.definition.path.relative_to(ROOT).parts)
+    if on_both and "db" in metafunc.fixturenames and not metafunc.definition.get_closest_marker("sqlite"):
+        metafunc.parametrize("db", ["sqlite", "postgresql"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not find_programs():
+        missing("PostgreSQL's server programs are not installed")
+    with Postgres() as server:
+        yield server
+
+
 @pytest.fixture
-def db(tmp_path):
-    """Where a new database may be made."""
+def postgres_db(postgres):
+    with postgres.database() as url:
+        yield url
+
+
+@pytest.fixture
+def db(request, tmp_path):
+    """Where a new database may be made. Tests of storage and workflow run on both kinds."""
+    if getattr(request, "param", None) == "postgresql":
+        return request.getfixturevalue("postgres_db")
     return str(tmp_path / "test.db")
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Stops the app's clock, but for a millisecond at each reading. Add to `clock.time` to move it."""
+    from annotation import clock as real
+
+    fake = SimpleNamespace(time=real.now())
+
+    def now():
+        fake.time += 1
+        return fake.time
+
+    monkeypatch.setattr(real, "now", now)
+    return fake
 
 
 @pytest.fixture

@@ -1,12 +1,25 @@
-"""Small projects for tests."""
+"""What tests in several folders share."""
 
 import html
+import os
 import re
+import socket
 
 import pyarrow as pa
+import pytest
 
 from annotation.formats import bundle
 from annotation.workflow import importing
+
+
+def missing(reason):
+    """Skips a test that needs a program which is not installed. CI installs them all, so there it fails."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 def rows(schema, records):

@@ -22,15 +22,13 @@ _FOR_LEADS = {
         _NEW,
     ],
 }
+_FOR_ROLE = {"lead": _FOR_LEADS, "judge": {"": [_JUDGE]}, None: {"": [_NEW]}}
 
 
 def choose_page() -> StreamlitPage:
     who = session.visitor()
     project_pk = session.chosen(who)
-    if project_pk is None:
-        groups = {"": [_NEW]}
-    else:
-        groups = _FOR_LEADS if who.role(project_pk) == "lead" else {"": [_JUDGE]}
+    groups = _FOR_ROLE[who.role(project_pk) if project_pk else None]
     pages = {
         group: [
             st.Page(f"pages/{file}.py", title=title, icon=f":material/{icon}:")

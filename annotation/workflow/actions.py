@@ -1,7 +1,8 @@
 """What a judge or reviewer sends, and the checks that it passes before it is stored."""
 
+import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sqlalchemy import bindparam, select
@@ -36,7 +37,7 @@ class Action:
     spent_ms: int | None = None
     made_at: int | None = None
     """When it was done, by the server's clock, if that was before it was sent."""
-    uid: str | None = None
+    uid: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def time_after(self, previous: Any | None) -> int:
         """Its place in time. One that was held up on another device falls before a later correction."""

@@ -32,7 +32,7 @@ def store(tx: Tx, lead: Any, actions: Sequence[Action]) -> dict[int, AnnotationE
     """Stores the actions in order. Returns those that it refused, by position."""
     admitted, refused = admit(tx, actions, KINDS)
     for action, pair in admitted:
-        if action.uid is None or not tx.execute(_RESENT, judge=lead.pk, uid=action.uid).first():
+        if not tx.execute(_RESENT, judge=lead.pk, uid=action.uid).first():
             tx.insert(
                 t.decision,
                 pair_pk=pair.pk,

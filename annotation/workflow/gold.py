@@ -14,7 +14,7 @@ from annotation.workflow.scope import PROJECT, Tx
 _MOST_DUE = 10.0
 
 _gold = select(t.pair.c.pk).where(t.pair.c.project_pk == PROJECT, seats.GOLD, seats.HAS_TEXT)
-# Whoever decided a pair at the review desk knows its answer.
+# Whoever decided a pair, other than by importing a file, knows its answer.
 _unseen = _gold.where(
     standing.NEW_TO_JUDGE,
     ~exists().where(

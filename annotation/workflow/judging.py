@@ -36,7 +36,7 @@ def store(tx: Tx, judge: Any, actions: Sequence[Action]) -> dict[int, Annotation
     """Stores the actions in order, reserved or not. Returns those that it refused, by position."""
     admitted, refused = admit(tx, actions, KINDS)
     for action, pair in admitted:
-        if action.uid is None or not tx.execute(_RESENT, judge=judge.pk, uid=action.uid).first():
+        if not tx.execute(_RESENT, judge=judge.pk, uid=action.uid).first():
             _append(tx, judge.pk, pair, action)
     refresh.after_answers(tx, [pair for _, pair in admitted])
     reservations.renew(tx, judge.pk)

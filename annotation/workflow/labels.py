@@ -16,7 +16,7 @@ from sqlalchemy import and_, select
 from annotation.agreement import consensus as rules
 from annotation.store import bulk
 from annotation.store import tables as t
-from annotation.workflow import people, standing
+from annotation.workflow import standing
 from annotation.workflow.scope import Tx
 
 T = TypeVar("T")
@@ -124,7 +124,7 @@ def answers(tx: Tx) -> pa.Table:
     def make() -> pa.Table:
         rows = latest(tx, log(tx))
         rows = rows.filter(pc.field("kind").isin(["label", "cannot"]) & (pc.field("purpose") != "practice"))
-        team = people.everyone(tx)
+        team = tx.execute(select(t.judge).where(t.judge.c.project_pk == tx.project_pk)).all()
         judge = pc.index_in(rows["judge_pk"], pa.array([row.pk for row in team], pa.int64()))
         names = pa.array([row.name for row in team], pa.large_string()).take(judge)
         left_out = pa.array([row.left_out for row in team], pa.bool_()).take(judge)

@@ -10,7 +10,7 @@ from annotation.errors import InputError, NotFoundError
 from annotation.scale import Scale
 from annotation.store import tables as t
 from annotation.store.database import Database
-from annotation.workflow import orders, refresh
+from annotation.workflow import orders, queue, refresh
 from annotation.workflow.scope import PROJECT, Scope, Tx
 from annotation.workflow.settings import Settings
 
@@ -85,6 +85,7 @@ def update(scope: Scope, **choices: Any) -> Settings:
             )
         if any(getattr(old, name) != getattr(new, name) for name in _QUEUE):
             refresh.after_change(tx)
+    queue.plan(scope)
     return new
 
 

@@ -47,7 +47,8 @@ _wanted = and_(
     ~exists().where(_decision),
     HAS_TEXT,
 )
-_unanswered = select(_seats + case((_disagree, 1), else_=0) - func.count()).where(_answers).correlate(t.pair)
+_missing = _seats + case((_disagree, 1), else_=0) - func.count()
+_unanswered = select(_missing).where(_answers).correlate(t.pair)
 _FREE = (
     case((_wanted, _unanswered.scalar_subquery()), else_=0)
     - select(func.count()).where(_holds).correlate(t.pair).scalar_subquery()
@@ -82,26 +83,30 @@ _OVERBOOKED_SOME = _OVERBOOKED.where(_some)
 _DISAGREE = select(_disagree).select_from(t.pair).join(t.judgment, _answers)
 _DISAGREE = _DISAGREE.where(t.pair.c.pk == bindparam("pair")).group_by(t.pair.c.draw)
 
+SHORT = select(t.pair.c.pk, _missing.label("missing")).join(t.judgment, _answers)
+SHORT = SHORT.group_by(t.pair.c.pk, t.pair.c.draw).having(_missing > 0)
+"""The pairs that have some of their answers but not all. It takes the values of `rule`."""
+
 
 def recount(tx: Tx, pair_pks: Collection[int], *, released: bool = False) -> None:
     """Brings these pairs' seats up to date. The caller has locked them."""
     for pairs in bulk.chunks(list(pair_pks)):
         tx.connection.execute(
-            _RECOUNT, {"pairs": pairs, "released": released, "now": clock.now(), **_rule(tx)}
+            _RECOUNT, {"pairs": pairs, "released": released, "now": clock.now(), **rule(tx)}
         )
         _take_back(tx, tx.execute(_OVERBOOKED_SOME, pairs=pairs).all())
 
 
 def recount_all(tx: Tx, first_pk: int = 0) -> None:
     """The same for the whole project, or for the pairs that were added from `first_pk` on."""
-    tx.execute(_RECOUNT_ALL, first=first_pk, **_rule(tx))
+    tx.execute(_RECOUNT_ALL, first=first_pk, **rule(tx))
     _take_back(tx, tx.execute(_OVERBOOKED.where(t.reservation.c.project_pk == PROJECT)).all())
     tx.execute(_REWIND)
 
 
 def first_judges_disagree(tx: Tx, pair_pk: int) -> bool:
     """Whether the pair's next label is one that was asked for because others disagreed."""
-    return tx.settings.tiebreak and bool(tx.execute(_DISAGREE, pair=pair_pk, **_rule(tx)).scalar())
+    return tx.settings.tiebreak and bool(tx.execute(_DISAGREE, pair=pair_pk, **rule(tx)).scalar())
 
 
 def lock(tx: Tx, pairs: Collection[Any]) -> None:
@@ -120,7 +125,7 @@ def _take_back(tx: Tx, overbooked: Collection[Any]) -> None:
             tx.update(t.pair, row.pair_pk, free=free[row.pair_pk])
 
 
-def _rule(tx: Tx) -> dict[str, int | bool]:
+def rule(tx: Tx) -> dict[str, int | bool]:
     settings = tx.settings
     return {
         "judges": settings.judges_per_pair,

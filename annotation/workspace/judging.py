@@ -1,5 +1,6 @@
 """Handing out pairs, and storing and reading labels."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from annotation.workflow import judging, labels, queue
@@ -36,7 +37,8 @@ class Judging(ProjectBase):
         A new name becomes a judge. A call that is repeated with the same `id` is stored once.
         """
         spent_ms = None if seconds is None else round(seconds * 1000)
-        judging.record(self.scope, judge, Action(query_id, doc_id, "label", label, note, spent_ms, uid=id))
+        action = Action(query_id, doc_id, "label", label, note, spent_ms)
+        judging.record(self.scope, judge, action if id is None else replace(action, uid=str(id)))
 
     def skip(self, judge: str, query_id: str, doc_id: str) -> None:
         """Puts the pair off. Others may take it; if none does, it comes back when all else is done."""

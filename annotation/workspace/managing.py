@@ -24,7 +24,7 @@ class Managing(ProjectBase):
         """What a lead should do next, most pressing first."""
         with self.scope.read() as tx:
             team_size = sum(not (judge.removed or judge.left_out) for judge in people.everyone(tx))
-            return next_steps(progress.status(tx), tx.settings, team_size)
+            return list(next_steps(progress.status(tx), tx.settings, team_size))
 
     def has_labels(self) -> bool:
         """Whether anybody, a model included, has used the scale. From then on its grades are fixed."""

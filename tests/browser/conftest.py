@@ -1,9 +1,8 @@
-import os
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.harness import Server, find_chromium, launch, sign_in
+from tests.helpers import missing
 
 expect.set_options(timeout=20_000)
 
@@ -12,8 +11,7 @@ expect.set_options(timeout=20_000)
 def browser():
     with sync_playwright() as playwright:
         if not find_chromium(playwright):
-            stop = pytest.fail if os.environ.get("CI") else pytest.skip
-            stop("there is no Chromium: install it, or name it in $CHROMIUM")
+            missing("there is no Chromium: install it, or name it in $CHROMIUM")
         yield launch(playwright)
 
 

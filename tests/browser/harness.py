@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -12,6 +11,7 @@ from pathlib import Path
 import httpx
 
 from annotation import Workspace
+from tests.helpers import free_port
 
 PAIR = '[data-testid="pair"]'
 # Names under .test reach loopback but are not a secure context. Nothing else resolves.
@@ -32,11 +32,6 @@ def find_chromium(playwright):
 
 def launch(playwright):
     return playwright.chromium.launch(executable_path=find_chromium(playwright), args=CHROMIUM_FLAGS)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 class Server:
@@ -122,3 +117,17 @@ def on_screen(page):
 
 def wait_until_saved(page):
     page.wait_for_selector('[data-testid="status"][data-state="saved"]')
+
+
+def label(page, count):
+    """Presses `count` grades, and returns what should be stored."""
+    given = {}
+    for number in range(count):
+        given[on_screen(page)] = number % 4
+        page.keyboard.press(str(number % 4))
+    return given
+
+
+def stored(project, judge):
+    """The judge's labels by pair."""
+    return {(query, doc): grade for query, doc, name, grade in project.judgments().values if name == judge}

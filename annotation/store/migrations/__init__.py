@@ -1,9 +1,14 @@
 """Runs the Alembic migrations in `versions/`, which are numbered 0001, 0002, …"""
 
+import sqlite3
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from annotation.errors import BusyError
+from sqlalchemy import event
+
+from annotation.errors import BusyError, StorageError
 from annotation.store import faults
 from annotation.store.database import PATIENCE_SECONDS, Database
 
@@ -19,14 +24,30 @@ def migrate(database: Database, revision: str = "head") -> None:
     from alembic import command
     from alembic.config import Config
 
-    if database.path:
-        _use_write_ahead_log(database)
-    with database.write() as connection:
+    with _for_migrating(database) if database.path else nullcontext(), database.write() as connection:
         if not database.path:  # Several servers may start at once; the later ones find nothing left to do.
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(0)")
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, revision)
+        if database.path and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+            raise StorageError(f"Upgrading {database.name} would have broken it, so it was left as it was.")
+
+
+@contextmanager
+def _for_migrating(database: Database) -> Iterator[None]:
+    """SQLite alters a table by rebuilding it, which it allows only while foreign keys are off."""
+
+    def without_foreign_keys(connection: sqlite3.Connection, *_: object) -> None:
+        connection.execute("PRAGMA foreign_keys=OFF")
+
+    _use_write_ahead_log(database)
+    event.listen(database.engine, "checkout", without_foreign_keys)
+    try:
+        yield
+    finally:
+        event.remove(database.engine, "checkout", without_foreign_keys)
+        database.close()  # The next connections have them on again.
 
 
 def _use_write_ahead_log(database: Database) -> None:

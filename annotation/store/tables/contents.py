@@ -1,6 +1,6 @@
 """What is judged: queries, passages, their pairs, and the runs that found them."""
 
-from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy import UniqueConstraint
 
 from annotation.store.tables.base import Record, big, key_of, now, partial_index
 
@@ -37,7 +37,7 @@ class Passage(Record, table=True):
 class Pair(Record, table=True):
     __table_args__ = (
         UniqueConstraint("query_pk", "passage_pk"),
-        Index("ix_pair_project", "project_pk"),
+        # No index on project_pk alone: SQLite would prefer it to these two, and walk the whole project.
         partial_index("ix_pair_open", "project_pk", "reopened_at", "query_pk", where="free > 0"),
         partial_index("ix_pair_gold", "project_pk", "query_pk", where="gold > 0"),
     )

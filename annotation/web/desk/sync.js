@@ -158,7 +158,7 @@ class SyncedDesk {
 
   renderStatus() {
     const { waiting, refused, durable } = this.outbox;
-    this.view.showStatus(this.courier.trouble, waiting.length, durable);
+    this.view.showStatus(this.courier.trouble, waiting.length, refused.length, durable);
     this.view.showRefused(refused);
     const unsent = waiting.reduce((sum, entry) => sum + (entry.step ?? 0), 0);
     if (this.progress) this.view.showProgress(this.advance({ ...this.progress }, unsent));

@@ -1,3 +1,5 @@
+const STATES = { saved: "✓ Saved", saving: "Saving…", offline: "Offline", "signed-out": "Signed out", failed: "Not saved" };
+
 /** A new element. Strings among the children become text, never markup. */
 function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -32,6 +34,8 @@ class View {
   configure(setup) {
     this.setup = setup;
     this.patternOf = null;
+    const who = element("span", {}, " · ", element("bdi", {}, setup.name));
+    this.heading.replaceChildren(element("b", {}, this.mode === "review" ? "Review" : "Judge"), who);
     this.grades.replaceChildren(
       ...setup.grades.map(({ name, description }, grade) => {
         const title = element("b", {}, element("kbd", {}, `${grade}`), " ", element("bdi", {}, name));
@@ -103,9 +107,9 @@ class View {
     this.count.textContent = `${done.toLocaleString("en")} ${verb} · ${left.toLocaleString("en")} left`;
   }
 
-  showStatus(trouble, waiting, durable) {
-    const state = trouble?.kind ?? (waiting ? "saving" : "saved");
-    const word = { saved: "✓ Saved", saving: "Saving…", offline: "Offline", "signed-out": "Signed out", failed: "Not saved" }[state];
+  showStatus(trouble, waiting, refused, durable) {
+    const state = trouble?.kind ?? (waiting ? "saving" : refused ? "refused" : "saved");
+    const word = STATES[state] ?? `${refused} not saved`;
     this.status.dataset.state = state;
     this.status.textContent = trouble || waiting > 1 ? `${word} · ${waiting} waiting` : word;
     const kept = durable ? "Your answers are kept in this browser" : "Keep this tab open: your answers are kept only in it";

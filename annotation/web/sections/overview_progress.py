@@ -14,9 +14,8 @@ _MOST_JUDGES = 15
 
 def figures(status: Status) -> None:
     share = status.judged_pairs / max(status.pairs, 1)
-    widgets.text(
-        f"{status.judged_pairs:,} of {counted(status.pairs, 'pair')} judged, across {counted(status.queries, 'query')}."
-    )
+    pool = f"{counted(status.pairs, 'pair')} judged, across {counted(status.queries, 'query')}"
+    widgets.text(f"{status.judged_pairs:,} of {pool}.")
     st.progress(min(share, 1.0))
     shown = {
         "Labels given": status.judgments,
@@ -49,4 +48,9 @@ def charts(project: Project) -> None:
     if len(growth) > 2:
         right.subheader("Labels over time")
         over_time = alt.Chart(growth, height=200).mark_line(interpolate="step-after")
-        right.altair_chart(over_time.encode(alt.X("time:T", title=None), alt.Y("labels:Q", title=None)))
+        right.altair_chart(
+            over_time.encode(
+                alt.X("time:T", title=None, axis=alt.Axis(format="%-d %b %H:%M", tickCount=4)),
+                alt.Y("labels:Q", title=None),
+            )
+        )

@@ -11,7 +11,7 @@ from annotation.workflow.orders import ORDERS
 from annotation.workflow.settings import MAX_GUIDELINES, Settings
 
 _SCALES = {"graded": "Graded, 0–3", "binary": "Binary, 0–1", "likert": "Likert, 0–4", "custom": "Custom"}
-_PROPOSED_OVERLAP = 20
+_PROPOSED_OVERLAP = 0.2
 
 
 def choose_scale() -> Callable[[], Scale]:
@@ -76,12 +76,10 @@ def team(current: Settings | None) -> dict[str, Any]:
             "With a team, choose 2: a fifth of the pairs judged twice is enough to measure agreement."
         )
         return {"judges_per_pair": 1}
-    share = round(current.overlap * 100) if current and current.judges_per_pair > 1 else _PROPOSED_OVERLAP
-    overlap = st.slider(
-        f"Share of pairs that get {judges} judges; the others get one", 0, 100, share, format="%d%%"
-    )
+    share = current.overlap if current and current.judges_per_pair > 1 else _PROPOSED_OVERLAP
+    overlap = percent(f"Share of pairs that get {judges} judges; the others get one", share)
     tiebreak = st.checkbox("Ask one more judge where they disagree", bool(current and current.tiebreak))
-    return {"judges_per_pair": judges, "overlap": overlap / 100, "tiebreak": tiebreak}
+    return {"judges_per_pair": judges, "overlap": overlap, "tiebreak": tiebreak}
 
 
 def order(current: str) -> str:
@@ -93,6 +91,12 @@ def order(current: str) -> str:
         captions=[order.description for order in ORDERS.values()],
         help="This sets the order of judging. You can change it at any time, and keep every label.",
     )
+
+
+def percent(label: str, share: float, most: int = 100) -> float:
+    """A slider in whole percent. Left alone, it gives back `share` unrounded."""
+    chosen = st.slider(label, 0, most, round(share * 100), format="%d%%")
+    return share if chosen == round(share * 100) else chosen / 100
 
 
 def _threshold(scale: Scale) -> int:

@@ -98,7 +98,7 @@ def why_idle(tx: Tx, judge: Any) -> str:
     if any_row(held.c.project_pk == PROJECT, held.c.pair_pk == t.pair.c.pk, standing.NEW_TO_JUDGE):
         return "Other judges hold the remaining pairs. Any that they leave will appear here."
     if waiting := len(progress.waiting(tx)):
-        return f"You have judged all that you can for now. The lead has yet to import the text of {counted(waiting, 'pair')}."
+        return f"Nothing is left for now. The lead has yet to import the text of {counted(waiting, 'pair')}."
     if any_row(*_open) or any_row(*_taken):
         return "You have judged all of your pairs. The rest need the view of another judge."
     return "Every pair that is asked for has been judged. Thank you."

@@ -263,7 +263,6 @@ def upgrade() -> None:
         sqlite_where=sa.text("free > 0"),
         postgresql_where=sa.text("free > 0"),
     )
-    op.create_index("ix_pair_project", "pair", ["project_pk"])
     op.create_table(
         "decision",
         sa.Column("pk", sa.Integer(), nullable=False),

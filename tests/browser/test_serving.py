@@ -1,0 +1,119 @@
+"""The ways in which the app is started and reached."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from annotation import Workspace, paths
+from tests.browser.harness import PAIR, Server, go, label, settle, stored, wait_until_saved
+from tests.helpers import fill, free_port, missing
+
+
+def printed_link(server):
+    return re.findall(r"^https?://\S+/sign-in/\S+$", server.output, re.MULTILINE)[-1]
+
+
+def test_streamlit_run_listens_on_loopback_asks_nobody_else_and_gates_the_first_request(
+    db, project, visit, tmp_path
+):
+    fill(project)
+    port = free_port()
+    command = [sys.executable, "-m", "streamlit", "run", str(paths.APP), "--server.port", str(port)]
+    with Server(db, port=port, command=command, cwd=tmp_path, env={"ANNOTATION_DB": db}) as server:
+        assert {link.laddr.ip for link in psutil.Process(server.process.pid).net_connections()} == {
+            "127.0.0.1"
+        }
+        judge = visit(project.invite("ann"))
+        judge.goto("about:blank")
+        server.kill()
+        server.start()
+        for name in ("export", "team", "pages/settings.py"):
+            judge.goto(f"{server.url}/{name}")
+            expect(judge.get_by_role("heading", name=re.compile("Export|Team|Settings"))).to_have_count(0)
+            if "/" not in name:
+                judge.wait_for_selector(PAIR)
+
+        lead, hosts = visit(printed_link(server)), set()
+        lead.on("request", lambda request: hosts.update(re.findall(r"^https?://[^/]+", request.url)))
+        lead.reload()
+        settle(lead)
+        go(lead, "Team")
+        assert hosts == {server.url}
+
+
+def test_plain_http_under_an_office_name_works_without_a_secure_context(db, project, visit):
+    fill(project)
+    port = free_port()
+    with Server(db, "--url", f"http://office.test:{port}", port=port):
+        page = visit(project.invite("ann"))
+        assert page.evaluate("[isSecureContext, typeof crypto.randomUUID]") == [False, "undefined"]
+        given = label(page, 3)
+        wait_until_saved(page)
+        assert stored(project, "ann") == given
+
+
+@pytest.fixture
+def proxy(tmp_path):
+    """Caddy on loopback, with a certificate of its own. Gives the public URL and the port that it passes to."""
+    if not shutil.which("caddy"):
+        missing("Caddy is not installed")
+    url, port = f"https://judging.test:{free_port()}", free_port()
+    (tmp_path / "Caddyfile").write_text(
+        f"{{\nadmin off\nskip_install_trust\nauto_https disable_redirects\nstorage file_system {tmp_path}\n}}\n"
+        f"{url} {{\nbind 127.0.0.1\ntls internal\nreverse_proxy 127.0.0.1:{port}\n}}\n"
+    )
+    process = subprocess.Popen(
+        ["caddy", "run"], cwd=tmp_path, env={"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
+    )
+    yield url, port
+    process.kill()
+    process.wait()
+
+
+def test_behind_an_https_proxy_the_cookie_is_secure_and_labels_outlast_a_restart(db, project, visit, proxy):
+    fill(project)
+    url, port = proxy
+    with Server(db, "--url", url, port=port) as server:
+        page = visit(project.invite("ann"), ignore_https_errors=True)
+        (cookie,) = (cookie for cookie in page.context.cookies() if cookie["name"].startswith("annotation"))
+        assert (cookie["secure"], cookie["httpOnly"]) == (True, True)
+        given = label(page, 2)
+        server.kill()
+        given |= label(page, 2)
+        expect(page.get_by_test_id("status")).to_contain_text("Offline")
+        server.start()
+        wait_until_saved(page)
+        assert stored(project, "ann") == given
+
+
+def test_the_demo_keeps_a_visitors_labels_and_stays_out_of_the_real_database(visit, tmp_path):
+    port = free_port()
+    command = [sys.executable, "-m", "annotation", "demo", "--no-browser", "--port", str(port)]
+    with Server("", port=port, command=command, cwd=tmp_path, env={"ANNOTATION_DB": "real.db"}) as server:
+        page = visit(printed_link(server))
+        for title in (
+            "Agreement",
+            "Review",
+            "Evaluate",
+            "Export",
+            "Data",
+            "Assistant",
+            "Team",
+            "Settings",
+            "Judge",
+        ):
+            go(page, title)
+        given = label(page, 3)
+        wait_until_saved(page)
+        server.kill()
+        server.start()
+        assert "Traceback" not in server.output
+    assert [path.name for path in tmp_path.glob("*.db")] == ["annotation-demo.db"]
+    with Workspace(tmp_path / "annotation-demo.db") as workspace:
+        assert stored(workspace.project(), "lead") == given
