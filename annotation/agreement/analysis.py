@@ -10,7 +10,7 @@ import numpy as np
 from annotation.agreement import disagreements
 from annotation.agreement.alpha import reliabilities
 from annotation.agreement.consensus import Consensus, consensus
-from annotation.agreement.findings import findings
+from annotation.agreement.findings import findings, named_judges
 from annotation.agreement.judges import Record, judges
 from annotation.agreement.kappa import Overlaps, fleiss_kappa, judge_pairs
 from annotation.agreement.labels import Labels
@@ -39,6 +39,10 @@ def analyse(labels: Labels, level: str | None = None, history: History | None = 
     usual = ["nominal", "ordinal", "interval", "binary"] if grades.ordered else ["nominal"]
     levels = reliabilities(shared, list(dict.fromkeys([*usual, level])))
     overlaps = Overlaps.of(shared)
+    team = judges(labels, overlaps, level, history.record if history else Record.blank(len(labels.judges)))
+    flagged = [judge.judge for judge in named_judges(team) if judge.flag]
+    careless = [judge.judge for judge in team if judge.flag == "careless"]
+    careful = shared.where(~np.isin(labels.judges, careless)[shared.judge]).shared() if careless else shared
     changes = history.guideline_changes if history else []
     report = Report(
         **levels[level]._asdict(),
@@ -50,12 +54,14 @@ def analyse(labels: Labels, level: str | None = None, history: History | None = 
             zip(grades.names, np.bincount(shared.grade, minlength=len(grades)).tolist(), strict=True)
         ),
         levels=levels,
-        judges=judges(
-            labels, overlaps, level, history.record if history else Record.blank(len(labels.judges))
-        ),
+        judges=team,
+        judge_examples={
+            name: disagreements.furthest_from_others(shared, labels.judges.index(name)) for name in flagged
+        },
         judge_pairs=judge_pairs(shared, overlaps),
-        by_query=disagreements.queries(shared),
-        boundaries=disagreements.boundaries(shared) if len(shared) else [],
+        set_aside=careless,
+        by_query=disagreements.queries(careful),
+        boundaries=disagreements.boundaries(careful) if len(careful) else [],
         timeline=timeline(labels, history.at, changes, level) if history and len(shared) else [],
         guideline_changes=[datetime.fromtimestamp(change, UTC) for change in changes],
         stability=[],

@@ -75,6 +75,15 @@ def boundaries(labels: Labels) -> list[Boundary]:
     return found
 
 
+def furthest_from_others(labels: Labels, judge: int) -> list[Example]:
+    """The pairs on which a judge's grade is furthest from the mean of the others'."""
+    theirs = labels.where(labels.judge == judge)
+    sizes, sums = labels.sizes[theirs.pair], labels.counts[theirs.pair] @ np.arange(len(labels.grades))
+    gap = np.zeros(len(labels.query))
+    gap[theirs.pair] = np.abs(theirs.grade * sizes - sums) / (sizes - 1)
+    return _examples(labels, gap)
+
+
 def _between_labels(labels: Labels, distance: Floats | Ints) -> Floats:
     """For each pair, the mean distance between two of its labels."""
     summed = np.einsum("pg,pg->p", labels.counts @ distance, labels.counts)

@@ -1,6 +1,7 @@
 """The report's figures as sentences that a lead can act on."""
 
 from annotation.agreement.disagreements import Boundary
+from annotation.agreement.judges import Judge
 from annotation.agreement.report import Findings, Report
 from annotation.agreement.stability import Stability
 from annotation.wording import counted
@@ -8,6 +9,7 @@ from annotation.wording import counted
 RELIABLE, TENTATIVE = 0.8, 0.667  # Krippendorff's bounds.
 TREC_REJUDGED = 0.42  # Ordinal; eight IR researchers on TREC DL 2019 passages (Parry et al., SIGIR 2025).
 USUAL = TREC_REJUDGED - 0.05
+_MOST_NAMED = 10  # Judges; the table has the rest.
 _STABLE_TAU = 0.9
 _BANDS = (
     (RELIABLE, "The labels are reliable by the textbook's standard (0.8)."),
@@ -34,6 +36,9 @@ def _trust(report: Report) -> list[str]:
     lines = [verdict if report.interval else f"A first impression only. {verdict} {report.note}"]
     if report.interval and _band(report.interval[0]) != verdict:
         lines.append(f"It may be worse than that: the interval reaches down to {report.interval[0]:.2f}.")
+    without = {each.judge: each.alpha_without for each in report.judges if each.flag and each.alpha_without}
+    if without and without[worst := max(without, key=without.__getitem__)] > report.alpha + 0.01:
+        lines.append(f"Without {worst}, who is flagged below, alpha would be {without[worst]:.2f}.")
     lines.append(
         f"For comparison, IR researchers who re-judged TREC passages reached {TREC_REJUDGED} "
         "(ordinal, four grades)."
@@ -48,7 +53,7 @@ def _band(alpha: float) -> str:
 def _dominance(report: Report, alpha: float) -> list[str]:
     total = sum(report.grades.values())
     name, count = max(report.grades.items(), key=lambda item: item[1])
-    if count / total < 0.75 or alpha >= TENTATIVE or (report.raw_agreement or 0) < 0.7:
+    if count / total < 0.75 or alpha >= TENTATIVE or (report.raw_agreement or 0) < 0.75:
         return []
     chance = sum((each / total) ** 2 for each in report.grades.values())
     return [
@@ -74,25 +79,38 @@ def _movement(stability: Stability) -> str:
     return line
 
 
+def named_judges(judges: list[Judge]) -> list[Judge]:
+    """Those of whom there is something to say, flagged ones first."""
+    return sorted((judge for judge in judges if judge.evidence), key=lambda judge: not judge.flag)[
+        :_MOST_NAMED
+    ]
+
+
 def _problems(report: Report) -> list[str]:
     if not report.pairs and not any(judge.flag for judge in report.judges):
         return []
     lines = [
-        f"{judge.judge} {f'is flagged: {judge.flag}' if judge.flag else 'differs from their partner'}. {judge.evidence}"
-        for judge in sorted(report.judges, key=lambda judge: not judge.flag)
-        if judge.evidence
+        f"{judge.judge} {f'is flagged: {judge.flag}' if judge.flag else 'differs from their partner'}. "
+        f"{judge.evidence}"
+        for judge in named_judges(report.judges)
     ]
     if not lines:
         lines.append("No judge stands apart on the evidence so far.")
+    if report.set_aside:
+        lines.append(
+            f"The figures by grade and by query do without {counted(len(report.set_aside), 'careless judge')}."
+        )
     if boundary := _weakest_boundary(report):
         lines.append(
             f'The least clear boundary is between "{boundary.lower}" and "{boundary.upper}": '
             f"alpha is {boundary.alpha:.2f} there, and labels fall on both sides for {boundary.split_pairs:,} pairs."
         )
     if len(report.by_query) > 1 and (worst := report.by_query[0]).mean_gap:
+        pairs = sum(each.pairs for each in report.by_query)
+        overall = sum(each.pairs * each.raw_agreement for each in report.by_query) / pairs
         lines.append(
             f'Judges part most on query "{worst.query_id}": they give the same grade '
-            f"{worst.raw_agreement:.0%} of the time there, against {report.raw_agreement:.0%} overall."
+            f"{worst.raw_agreement:.0%} of the time there, against {overall:.0%} overall."
         )
     return lines
 
@@ -108,11 +126,11 @@ def _next_steps(report: Report) -> list[str]:
         return ["Judge some pairs, with two judges on some of them."]
     if not report.interval:
         lines.append("Have a second judge label pairs from ten queries or more, relevant ones among them.")
-    for judge in report.judges:
+    for judge in named_judges(report.judges):
         if judge.flag in ("strict", "lenient"):
             lines.append(f"Go through the grades' meanings with {judge.judge}, using disputed pairs.")
         elif judge.flag:
-            lines.append(f"Read some of {judge.judge}'s labels, and leave them out if the flag holds.")
+            lines.append(f"Read some labels by {judge.judge}, and leave that judge out if the flag holds.")
     if any(judge.evidence and not judge.flag for judge in report.judges):
         lines.append(
             "Mix the judges, or add gold pairs, so that each is compared with more than one partner."

@@ -137,7 +137,7 @@ def _describe(judge: int, shared: int, drift: Signal, shift: Signal) -> Flag:
     if drift.strength[judge]:
         return Flag(
             "careless",
-            f"On {shared:,} shared pairs their grades hardly follow the others': the correlation is "
+            f"On {shared:,} shared pairs their grades follow the others' loosely: the correlation is "
             f"{drift.own[judge]:.2f}, against {drift.usual[judge]:.2f} among the others.",
         )
     kind, side = ("strict", "lower") if shift.own[judge] < 0 else ("lenient", "higher")

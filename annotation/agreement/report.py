@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from annotation.agreement.alpha import Reliability
-from annotation.agreement.disagreements import Boundary, Query
+from annotation.agreement.disagreements import Boundary, Example, Query
 from annotation.agreement.judges import Judge
 from annotation.agreement.kappa import JudgePair
 from annotation.agreement.stability import Stability
@@ -53,7 +53,11 @@ class Report:
     """How often each grade was given to a shared pair."""
     levels: dict[str, Reliability] = field(repr=False)
     judges: list[Judge] = field(repr=False)
+    judge_examples: dict[str, list[Example]] = field(repr=False)
+    """For flagged judges, the labels furthest from the others'."""
     judge_pairs: list[JudgePair] = field(repr=False)
+    set_aside: list[str] = field(repr=False)
+    """Careless judges say nothing about the guidelines, so `by_query` and `boundaries` do without them."""
     by_query: list[Query] = field(repr=False)
     boundaries: list[Boundary] = field(repr=False)
     timeline: list[Period] = field(repr=False)

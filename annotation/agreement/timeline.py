@@ -32,9 +32,7 @@ def timeline(labels: Labels, at: Floats, changes: Sequence[float], level: str) -
     last = np.zeros(len(labels.query))
     np.maximum.at(last, labels.pair, at)
     shared = labels.sizes > 1
-    times = np.sort(last[shared])
-    periods = min(max(len(times) // _MIN_PAIRS, 1), _PERIODS)
-    starts = np.union1d(times[np.arange(1, periods) * len(times) // periods], changes)
+    starts = _starts(np.sort(last[shared]), changes)
     period = np.where(shared, np.searchsorted(starts, last, side="right"), -1)
     found: list[Period] = []
     for number in np.unique(period[shared]):
@@ -46,3 +44,13 @@ def timeline(labels: Labels, at: Floats, changes: Sequence[float], level: str) -
         )
         found.append(Period(start, end, result.pairs, result.alpha, result.interval, changed))
     return found
+
+
+def _starts(times: Floats, changes: Sequence[float]) -> Floats:
+    """Each change, and the times that cut the stretches between changes into equal parts."""
+    size = max(len(times) // _PERIODS, _MIN_PAIRS)
+    starts = list(changes)
+    for stretch in np.split(times, np.searchsorted(times, changes)):
+        parts = len(stretch) // size
+        starts += [stretch[part * len(stretch) // parts] for part in range(1, parts)]
+    return np.unique(starts)

@@ -63,5 +63,5 @@ def test_no_period_spans_a_change_to_the_guidelines():
     labels = labels_of({"a": [0, 3] * 50, "b": [3, 0] * 15 + [0, 3] * 35})
     at = np.array([int(doc_id[1:]) for doc_id in labels.doc_ids(labels.pair)], float)
     periods = timeline(labels, at, [29.5], "ordinal")
-    assert [(each.pairs, each.after_change) for each in periods] == [(30, False), (20, True), (50, False)]
+    assert [(each.pairs, each.after_change) for each in periods] == [(30, False), (70, True)]
     assert periods[0].alpha < 0 and periods[1].alpha == 1

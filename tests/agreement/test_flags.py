@@ -54,3 +54,14 @@ def test_a_judge_who_got_only_irrelevant_passages_is_not_careless():
 def test_gold_flags_only_a_large_gap_on_enough_pairs():
     asked, right = np.array([40.0, 40, 40, 5, 0]), np.array([36.0, 32, 12, 0, 0])
     assert list(flag_on_gold(asked, right)) == [2]
+
+
+def test_a_careless_judge_is_shown_by_example_and_does_not_decide_which_guideline_looks_unclear():
+    random = np.random.default_rng(0)
+    labels = spoil(World().labels(random, 60), random, 0, "careless")
+    report, without = analyse(labels), analyse(labels.where(labels.judge != 0))
+    assert (report.boundaries, report.by_query) == (without.boundaries, without.by_query)
+    assert [set(each.labels.values()) for each in report.judge_examples["judge0"]] == [{"0", "3"}] * 3
+    assert (
+        f"Without judge0, who is flagged below, alpha would be {without.alpha:.2f}." in report.findings.trust
+    )

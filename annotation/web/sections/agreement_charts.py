@@ -25,9 +25,9 @@ def levels_chart(report: Report) -> alt.LayerChart:
     ).astype({"alpha": float, "low": float, "high": float})
     scale = alt.Scale(domain=[min(0, rows[["alpha", "low"]].min().min()), 1])
     base = alt.Chart(rows).encode(y=alt.Y("level:N", sort=None, title=None))
-    marks = alt.Chart(pd.DataFrame({"alpha": list(_MARKS), "name": list(_MARKS.values())})).encode(
-        x="alpha:Q"
-    )
+    marks = alt.Chart(
+        pd.DataFrame({"alpha": list(_MARKS), "name": [f"{mark} {name}" for mark, name in _MARKS.items()]})
+    ).encode(x="alpha:Q")
     layers = [
         marks.mark_rule(strokeDash=[4, 4], color=_GREY),
         marks.mark_text(y=0, dy=-8, color=_GREY).encode(text="name:N"),
@@ -103,12 +103,12 @@ def timeline_chart(report: Report) -> alt.LayerChart:
     """Periods are evenly spaced, since judging comes in bursts."""
     rows = pd.DataFrame(
         [
-            (f"{number}. {each.start:%d %b %H:%M}", each.alpha, *(each.interval or (None, None)), each.pairs)
+            (f"({number}) {each.start:%d %b %H:%M}", each.alpha, *(each.interval or (None, None)), each.pairs)
             for number, each in enumerate(report.timeline, 1)
         ],
         columns=["period", "alpha", "low", "high", "pairs"],
     ).astype({"alpha": float, "low": float, "high": float})
-    axis = alt.Axis(labelAngle=0)
+    axis = alt.Axis(labelAngle=0, labelFlush=False)
     x = alt.X(
         "period:N",
         sort=list(rows["period"]),

@@ -6,6 +6,7 @@ import streamlit as st
 
 from annotation.agreement import layout
 from annotation.agreement.disagreements import Example
+from annotation.agreement.findings import named_judges
 from annotation.agreement.report import Report
 from annotation.web import widgets
 from annotation.web.sections import agreement_charts as charts
@@ -21,13 +22,19 @@ def show(project: Project, report: Report) -> None:
     if not report.judges:
         return
     st.header("Who or what is the problem?", anchor=False)
-    for sentence in report.findings.problems:
+    flagged = sum(bool(judge.flag) for judge in named_judges(report.judges))
+    for sentence in report.findings.problems[:flagged]:
+        widgets.notice(sentence, "warning")
+    for sentence in report.findings.problems[flagged:]:
         widgets.text(sentence)
     _judges(report)
+    _examples(project, "Furthest from the others", report.judge_examples, "agreement.judge")
     if report.pairs:
         _judge_pairs(report)
+    if report.by_query:
         _boundaries(project, report)
         _queries(project, report)
+    if report.pairs:
         _timeline(report)
 
 
