@@ -3,7 +3,7 @@
 import streamlit as st
 
 from annotation.web import session, widgets
-from annotation.web.sections import evaluate_compare, evaluate_run, evaluate_runs
+from annotation.web.sections import estimate, evaluate_compare, evaluate_run, evaluate_runs
 
 project = session.lead_project()
 st.title("Evaluate")
@@ -14,11 +14,12 @@ if not runs:
 if project.qrels().empty:
     widgets.empty("Runs are scored by their labels, and there are none yet.", "judge")
 
-views = ["Scores", "Compare runs"]
-if (
-    len(runs) > 1
-    and st.segmented_control("View", views, default=views[0], label_visibility="collapsed") == views[1]
-):
+views = ["Scores", "Compare runs", "Estimate"] if len(runs) > 1 else ["Scores", "Estimate"]
+first = "Estimate" if project.settings.order == "estimate" else "Scores"
+view = st.segmented_control("View", views, default=first, required=True, label_visibility="collapsed")
+if view == "Estimate":
+    estimate.show(project)
+elif view == "Compare runs":
     evaluate_compare.show(project, runs)
 else:
     run = st.selectbox("Run", runs, width=360)

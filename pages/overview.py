@@ -3,7 +3,7 @@
 import streamlit as st
 
 from annotation.web import session, widgets
-from annotation.web.sections import overview_progress
+from annotation.web.sections import estimate_progress, overview_progress
 
 project = session.lead_project()
 st.title("Overview")
@@ -22,7 +22,7 @@ def live() -> None:
             widgets.text(step.sentence)
         with way:
             widgets.link(step.page, step.page.capitalize())
-    # The order's own progress
+    estimate_progress.show(project, status)
     if status.judgments:
         overview_progress.charts(project)
 

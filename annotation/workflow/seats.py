@@ -83,7 +83,7 @@ _OVERBOOKED_SOME = _OVERBOOKED.where(_some)
 _DISAGREE = select(_disagree).select_from(t.pair).join(t.judgment, _answers)
 _DISAGREE = _DISAGREE.where(t.pair.c.pk == bindparam("pair")).group_by(t.pair.c.draw)
 
-SHORT = select(t.pair.c.pk, _missing.label("missing")).join(t.judgment, _answers)
+SHORT = select(t.pair.c.pk, _missing.label("missing")).join_from(t.pair, t.judgment, _answers)
 SHORT = SHORT.group_by(t.pair.c.pk, t.pair.c.draw).having(_missing > 0)
 """The pairs that have some of their answers but not all. It takes the values of `rule`."""
 

@@ -11,7 +11,7 @@ import numpy as np
 from annotation.formats.bundle import Bundle
 from annotation.store import tables as t
 from annotation.wording import counted
-from annotation.workflow import refresh
+from annotation.workflow import queue, refresh
 from annotation.workflow.importing.pairs import Pairs
 from annotation.workflow.importing.rankings import Rankings
 from annotation.workflow.importing.said import Said
@@ -86,6 +86,7 @@ def store(scope: Scope, change: Change, on_step: Callable[[str], object] = lambd
                 plan.write(tx)
         except _OvertakenError:
             continue
+        queue.plan(scope)
         return plan.summary
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from annotation.errors import InputError
+from annotation.workflow.orders import estimate, first_hit
 from annotation.workflow.scope import Scope, Tx
 
 
@@ -21,6 +22,18 @@ class Order:
 
 ORDERS = {
     "pool": Order("Build reusable qrels", "Judge every pooled pair, query by query."),
+    "first-hit": Order(
+        "Get MRR quickly",
+        "Judge each run down to its first relevant passage. Gives exact MRR and hit rate, and nothing else.",
+        first_hit.follow,
+        first_hit.plan,
+    ),
+    "estimate": Order(
+        "Find out which run is better",
+        "Judge the pairs that tell most about the runs' nDCG first, and stop when the verdict is clear.",
+        estimate.follow,
+        estimate.plan,
+    ),
 }
 
 

@@ -1,0 +1,1 @@
+"""Scores from part of a pool, and which pairs to judge next. Pure numpy and scipy."""

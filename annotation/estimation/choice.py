@@ -1,0 +1,62 @@
+"""Which pairs to judge next."""
+
+import numpy as np
+
+from annotation.estimation.pool import Pool
+from annotation.estimation.simulation import Outcomes, simulate
+from annotation.formats.arrays import Flags, Floats, Ints
+
+ROUNDS = 12
+SMALLEST_ROUND, ROUND_PER_QUERY, MOST_OF_ONE_QUERY = 20, 5, 12
+LEVEL_WEIGHT = 0.3
+"""How much doubt about the runs' common level counts, beside doubt about their differences."""
+CHANCE = 0.5
+"""Always taking the best pair teaches the regression only about top ranks, and it then misjudges the rest."""
+
+
+def round_size(pairs: int, queries: int) -> int:
+    """Small rounds learn sooner; large ones let a judge stay with a query."""
+    return max(SMALLEST_ROUND, min(-(-pairs // ROUNDS), ROUND_PER_QUERY * queries))
+
+
+def choose(pool: Pool, taken: Flags) -> Ints:
+    """The next round: the unfinished pairs whose labels would remove the most variance from the scores.
+
+    Pairs that are `taken` are not chosen, and what their labels will tell is not asked for again.
+    """
+    rng = np.random.default_rng(np.count_nonzero(taken))
+    worth = np.zeros(len(taken))
+    for outcomes in simulate(pool, rng):
+        if len(outcomes.open):
+            worth[outcomes.open] = _worth(outcomes, taken[outcomes.open], rng)
+    candidates = rng.permutation(np.flatnonzero((pool.firm < 1) & ~taken))
+    best_first = candidates[np.argsort(-worth[candidates], kind="stable")]
+    return np.sort(best_first[: round_size(len(taken), pool.queries)])
+
+
+def _worth(outcomes: Outcomes, taken: Flags, rng: np.random.Generator) -> Floats:
+    """Cov(grade, scores)² / Var(grade) for one query's best pairs, each given those before it."""
+    grades, scores = (
+        (draws - draws.mean(axis=1, keepdims=True)) / np.sqrt(draws.shape[1])
+        for draws in (outcomes.grades, outcomes.scores)
+    )
+    covariance = grades @ (scores - (1 - LEVEL_WEIGHT) * scores.mean(axis=0)).T
+    variance = (grades**2).sum(axis=1) + 1e-3
+    luck = np.exp(CHANCE * rng.gumbel(size=len(grades)))
+    awaited = np.flatnonzero(taken)[:MOST_OF_ONE_QUERY]
+    turns = len(awaited) + min(MOST_OF_ONE_QUERY, np.count_nonzero(~taken))
+    told = np.zeros((len(grades), turns))  # A pivoted Cholesky factor of the grades' covariance.
+    worth, free, last = np.zeros(len(grades)), ~taken, np.inf
+    for turn in range(turns):
+        if turn < len(awaited):
+            pair = awaited[turn]
+        else:
+            gains = np.where(free, luck * (covariance**2).sum(axis=1) / variance, -1)
+            pair = gains.argmax()
+            worth[pair] = last = min(last, gains[pair])
+            free[pair] = False
+        deviation = np.sqrt(variance[pair])
+        told[:, turn] = (grades @ grades[pair] - told @ told[pair]) / deviation
+        covariance -= np.outer(told[:, turn], covariance[pair] / deviation)
+        variance = np.maximum(variance - told[:, turn] ** 2, 1e-3)
+    return worth

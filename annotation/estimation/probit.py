@@ -1,0 +1,113 @@
+"""A probit regression with effects shared by all queries and effects of each query's own.
+
+    P(yes) = Φ(shared · β + own · u[query])
+
+Every effect has a normal prior around 0. The posterior comes from expectation propagation (Rasmussen and
+Williams, Gaussian Processes for Machine Learning, 3.6) with all sites updated at once, and the priors'
+variances from MacKay's evidence update. Queries are independent given β, so the cost is linear in them.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import log_ndtr
+
+from annotation.formats.arrays import Floats, Ints
+
+SWEEPS = 12
+DAMPING = 0.7
+PRIOR_WEIGHT = 12.0
+"""How many well-measured effects the starting guess of a variance is worth."""
+
+
+@dataclass(frozen=True)
+class Prior:
+    """Per column: the effect's variance before any label, and the group that learns one variance."""
+
+    variance: Floats
+    group: Ints
+
+    def learn(self, current: Floats, mean: Floats, variance: Floats) -> Floats:
+        """Better variances, given the posterior (queries × columns) that the `current` ones led to."""
+        size = np.bincount(self.group, (mean**2).sum(axis=0) / self.variance)
+        measured = np.bincount(self.group, (1 - variance / current).sum(axis=0))
+        return self.variance * ((size + PRIOR_WEIGHT) / (measured + PRIOR_WEIGHT))[self.group]
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """β ~ N(shared_mean, shared_cov), and u[q] ~ N(own_mean[q] − pull[q] (β − shared_mean), own_cov[q])."""
+
+    shared_mean: Floats
+    shared_cov: Floats
+    own_mean: Floats
+    own_cov: Floats
+    pull: Floats
+
+    def draw_shared(self, count: int, rng: np.random.Generator) -> Floats:
+        noise = rng.standard_normal((len(self.shared_mean), count))
+        return self.shared_mean[:, None] + np.linalg.cholesky(self.shared_cov) @ noise
+
+    def draw_own(self, query: int, shared: Floats, rng: np.random.Generator) -> Floats:
+        """One draw of the query's effects for each column of `shared`."""
+        noise = rng.standard_normal((self.own_mean.shape[1], shared.shape[1]))
+        mean = self.own_mean[query, :, None] - self.pull[query] @ (shared - self.shared_mean[:, None])
+        return np.asarray(mean + np.linalg.cholesky(self.own_cov[query]) @ noise)
+
+
+def fit(shared: Floats, own: Floats, answer: Floats, shared_prior: Prior, own_prior: Prior) -> Posterior:
+    """`shared` and `own` are queries × rows × columns. `answer` is 1 for yes, −1 for no, 0 for padding."""
+    precision, shift = 0.4 * np.abs(answer), 0.6 * answer
+    shared_variance, own_variance = shared_prior.variance, own_prior.variance
+    for _ in range(SWEEPS):
+        found = _solve(shared, own, precision, shift, shared_variance, own_variance)
+        new_precision, new_shift = _sites(*_marginals(found, shared, own), precision, shift, answer)
+        precision += DAMPING * (new_precision - precision)
+        shift += DAMPING * (new_shift - shift)
+        spread = np.einsum("qii->qi", found.own_cov) + _quadratic(found.pull, found.shared_cov)
+        own_variance = own_prior.learn(own_variance, found.own_mean, spread)
+        shared_variance = shared_prior.learn(
+            shared_variance, found.shared_mean[None], np.diag(found.shared_cov)[None]
+        )
+    return _solve(shared, own, precision, shift, shared_variance, own_variance)
+
+
+def _solve(
+    shared: Floats, own: Floats, precision: Floats, shift: Floats, shared_var: Floats, own_var: Floats
+) -> Posterior:
+    """The normal posterior under normal sites, with each query's effects eliminated first."""
+    weighted = (own * precision[..., None]).swapaxes(1, 2)
+    own_cov = np.linalg.inv(weighted @ own + np.diag(1 / own_var))
+    cross = weighted @ shared
+    pull = own_cov @ cross
+    own_shift = np.einsum("qr,qri->qi", shift, own)
+    over_queries = ([0, 1], [0, 1])
+    information = np.tensordot(shared * precision[..., None], shared, over_queries)
+    information += np.diag(1 / shared_var) - np.tensordot(cross, pull, over_queries)
+    shared_cov = np.linalg.inv(information)
+    shared_mean = shared_cov @ (np.tensordot(shift, shared, 2) - np.tensordot(own_shift, pull, 2))
+    own_mean = np.einsum("qij,qj->qi", own_cov, own_shift) - pull @ shared_mean
+    return Posterior(shared_mean, shared_cov, own_mean, own_cov, pull)
+
+
+def _marginals(found: Posterior, shared: Floats, own: Floats) -> tuple[Floats, Floats]:
+    mean = shared @ found.shared_mean + np.einsum("qri,qi->qr", own, found.own_mean)
+    variance = _quadratic(own, found.own_cov) + _quadratic(shared - own @ found.pull, found.shared_cov)
+    return mean, variance
+
+
+def _sites(
+    mean: Floats, variance: Floats, precision: Floats, shift: Floats, answer: Floats
+) -> tuple[Floats, Floats]:
+    """For each row, the normal site that matches the moments of its probit times all the other sites."""
+    rest = 1 - variance * precision
+    mean, variance = (mean - variance * shift) / rest, variance / rest
+    scale = np.sqrt(1 + variance)
+    z = answer * mean / scale
+    hazard = np.exp(-(z**2) / 2 - log_ndtr(z)) / np.sqrt(2 * np.pi)
+    slope, bend = answer * hazard / scale, np.abs(answer) * hazard * (z + hazard) / scale**2
+    return bend / (1 - variance * bend), (slope + mean * bend) / (1 - variance * bend)
+
+
+def _quadratic(rows: Floats, matrix: Floats) -> Floats:
+    return np.asarray(np.einsum("qri,qri->qr", rows @ matrix, rows))

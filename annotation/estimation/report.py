@@ -1,0 +1,201 @@
+"""A forecast as tables, a verdict and the sentences that go with them."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+from annotation.estimation.forecast import Forecast, forecast
+from annotation.estimation.pool import Pool
+from annotation.formats.arrays import Floats, Ints
+from annotation.wording import counted, quoted
+
+Names = NDArray[np.object_]
+
+Z = 1.96
+SURE = 0.99
+"""The share of draws that must agree on a verdict. It is high because people look again and again."""
+# Intervals were checked, and are shown, from a fifth of the runs' top pairs, or from a tenth if that is many.
+ENOUGH_SHARE, EARLIEST_SHARE, ENOUGH_LABELS = 0.2, 0.1, 50
+
+BETTER, TOO_CLOSE, OPEN = "better", "too close", "open"
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """What the fully judged pool would give. `low` to `high` is a 95% interval for that; NaN until there is one."""
+
+    measure: str
+    scores: pd.DataFrame
+    """run, estimate, low, high; best first."""
+    differences: pd.DataFrame
+    """run, other, estimate, low, high for run − other, once for each two runs. `queries_low` and `queries_high`
+    also allow for these being only some queries. `verdict` is `better`, `too close` (only more queries could
+    tell) or `open` (more labels may)."""
+    best: tuple[str, ...] | None
+    """The runs that no other beats, once more labels will not change them."""
+    queries: int
+    pairs: int
+    judged: int
+    exact: bool
+    has_intervals: bool
+    model: str | None = None
+    """Whose labels helped."""
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, pool: Pool, runs: Sequence[str], measure: str, **more: Any) -> "Estimate":
+        future, checked = forecast(pool), has_intervals(pool)
+        means = future.means if pool.finished or pool.evidence.any() else future.means * np.nan
+        order = np.argsort(-means.mean(axis=0), kind="stable")
+        names = np.array(runs, object)
+        return cls(
+            measure=measure,
+            scores=pd.DataFrame({"run": names[order]} | _interval(means[:, order], checked, lowest=0)),
+            differences=_differences(future, means, names, order, checked),
+            best=_best(future, names, order) if checked and len(runs) > 1 else None,
+            queries=pool.queries,
+            pairs=len(pool.firm),
+            judged=int(np.count_nonzero(pool.firm)),
+            exact=pool.finished,
+            has_intervals=checked,
+            **more,
+        )
+
+    @property
+    def settled(self) -> bool:
+        """More labels will not change the verdict."""
+        return self.best is not None
+
+    def sentence(self) -> str:
+        """The verdict, or why there is none yet."""
+        if not self.has_intervals:
+            return (
+                "There are too few labels to say how sure an estimate is. "
+                f"Intervals appear once {ENOUGH_SHARE:.0%} of the runs' top pairs are judged, or sooner."
+            )
+        if len(self.scores) == 1:
+            run, estimate, low, high = self.scores.iloc[0]
+            doubt = "" if self.exact else f" ({low:.3f} to {high:.3f})"
+            return (
+                f"On the fully judged pool, {quoted([run])} has an {self.measure} of {estimate:.3f}{doubt}."
+            )
+        if self.best is None:
+            return (
+                f"{quoted(self.scores['run'][:1])} is ahead so far. More labels may still change the verdict."
+            )
+        lead = "The pool is fully judged" if self.exact else "More labels will not change the verdict"
+        if len(self.best) == 1:
+            others = quoted(self.scores["run"][1:]) if len(self.scores) == 2 else "the other runs"
+            return f"{lead}: {quoted(self.best)} is better than {others} on {self.measure}."
+        return (
+            f"{lead}: on {counted(self.queries, 'query')}, {self.measure} cannot tell which of "
+            f"{quoted(self.best, 5)} is best. That would take more queries."
+        )
+
+    def basis(self) -> str:
+        helped = f", with the labels of the model {quoted([self.model])} as hints" if self.model else ""
+        return f"From {self.judged:,} of {counted(self.pairs, 'pair')} on {counted(self.queries, 'query')}{helped}."
+
+    def tables(self) -> list[pd.DataFrame]:
+        """As text: the scores, and the leader's differences from the other runs if there are any."""
+        scores, gaps = self.scores, self.differences[: len(self.scores) - 1]
+        by_run = {
+            "Run": scores["run"],
+            self.measure: scores["estimate"].map("{:.4f}".format),
+            "Full pool (95%)": _spans(scores["low"], scores["high"], ".4f"),
+        }
+        by_gap = {
+            "Runs": [f"{run} − {other}" for run, other in zip(gaps["run"], gaps["other"], strict=True)],
+            "Difference": gaps["estimate"].map("{:+.4f}".format),
+            "Full pool (95%)": _spans(gaps["low"], gaps["high"], "+.4f"),
+            "Other queries too (95%)": _spans(gaps["queries_low"], gaps["queries_high"], "+.4f"),
+            "Verdict": gaps["verdict"],
+        }
+        return [table for table in map(pd.DataFrame, (by_run, by_gap)) if len(table)]
+
+    def reading(self) -> str:
+        """How to read `tables`."""
+        first = (
+            '"Full pool" allows for the pairs that are not judged yet, and shrinks to nothing as they are.'
+        )
+        second = ' "Other queries too" also allows for these being only some queries. "better" takes both.'
+        return first + second * (len(self.scores) > 1)
+
+    def copy(self) -> "Estimate":
+        return replace(self, scores=self.scores.copy(), differences=self.differences.copy())
+
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for JSON: a missing number is None."""
+        tables = {
+            name: json.loads(getattr(self, name).to_json(orient="records", double_precision=15))
+            for name in ("scores", "differences")
+        }
+        return vars(self) | tables | {"settled": self.settled, "verdict": self.sentence()}
+
+
+def over_time(history: Sequence[Estimate], rivals: int) -> pd.DataFrame:
+    """judged, name, estimate, low, high: the last leader's gap to its nearest rivals, or a lone run's score."""
+    leader, *others = history[-1].scores["run"][: rivals + 1]
+    rows = []
+    for then in history:
+        if not others:
+            rows.append((then.judged, *then.scores.iloc[0]))
+        gaps = {}
+        for run, other, estimate, low, high, *_ in then.differences.itertuples(index=False):
+            gaps[run, other], gaps[other, run] = (estimate, low, high), (-estimate, -high, -low)
+        rows += [(then.judged, f"{leader} − {other}", *gaps[leader, other]) for other in others]
+    return pd.DataFrame(rows, columns=["judged", "name", "estimate", "low", "high"])
+
+
+def has_intervals(pool: Pool) -> bool:
+    top = pool.in_top.any(axis=1)
+    labels, pairs = (
+        np.count_nonzero(top & pool.evidence),
+        np.count_nonzero(top & (pool.evidence | (pool.firm < 1))),
+    )
+    return bool(labels >= min(ENOUGH_SHARE * pairs, max(EARLIEST_SHARE * pairs, ENOUGH_LABELS)))
+
+
+def _interval(draws: Floats, shown: bool, lowest: float) -> dict[str, Floats]:
+    middle, half = draws.mean(axis=0), Z * draws.std(axis=0) if shown else np.nan
+    return {
+        "estimate": middle,
+        "low": (middle - half).clip(lowest, 1),
+        "high": (middle + half).clip(lowest, 1),
+    }
+
+
+def _differences(future: Forecast, means: Floats, names: Names, order: Ints, checked: bool) -> pd.DataFrame:
+    run, other = (order[places] for places in np.triu_indices(len(order), 1))
+    draws = means[:, run] - means[:, other]
+    columns = _interval(draws, checked, lowest=-1)
+    error = np.sqrt(draws.var(axis=0) + (future.query_errors[:, run, other] ** 2).mean(axis=0))
+    half = error * (stdtrit(future.queries - 1, 0.975) if checked else np.nan)
+    wins, losses = future.beats[:, run, other].mean(axis=0), future.beats[:, other, run].mean(axis=0)
+    verdict = np.select(
+        [checked & (wins >= SURE), checked & (1 - wins - losses >= SURE)], [BETTER, TOO_CLOSE], OPEN
+    )
+    return pd.DataFrame({"run": names[run], "other": names[other]} | columns).assign(
+        queries_low=(columns["estimate"] - half).clip(-1, 1),
+        queries_high=(columns["estimate"] + half).clip(-1, 1),
+        verdict=verdict,
+    )
+
+
+def _best(future: Forecast, names: Names, order: Ints) -> tuple[str, ...] | None:
+    unbeaten = ~future.beats.any(axis=1)
+    usual = unbeaten.mean(axis=0) > 0.5
+    return tuple(names[order[usual[order]]]) if (unbeaten == usual).all(axis=1).mean() >= SURE else None
+
+
+def _spans(lows: Iterable[float], highs: Iterable[float], spec: str) -> list[str]:
+    return [
+        "none" if np.isnan(low) else f"{low:{spec}} to {high:{spec}}"
+        for low, high in zip(lows, highs, strict=True)
+    ]

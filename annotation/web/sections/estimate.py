@@ -1,0 +1,43 @@
+"""The Evaluate page's view of what the fully judged pool would give."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from annotation.web import widgets
+from annotation.web.sections import evaluate_charts
+from annotation.workspace import Project
+
+if TYPE_CHECKING:
+    from annotation.estimation.report import Estimate
+
+
+def show(project: Project) -> None:
+    with widgets.errors():
+        with st.spinner("Estimating…"):
+            found = project.estimate()
+        verdict(found)
+        if found.has_intervals:
+            _charts(found)
+            for table in found.tables():
+                st.dataframe(table, hide_index=True)
+            widgets.caption(found.reading())
+        for note in found.notes:
+            widgets.caption(note)
+
+
+def verdict(found: "Estimate") -> None:
+    widgets.notice(found.sentence(), "success" if found.settled else "info")
+    widgets.caption(found.basis())
+
+
+def _charts(found: "Estimate") -> None:
+    shown = found.scores.head(evaluate_charts.MOST_ROWS).rename(columns={"estimate": "score"})
+    st.subheader("Scores on the fully judged pool")
+    st.altair_chart(evaluate_charts.intervals(shown, f"{found.measure}, with its 95% interval"))
+    if len(shown) > 1:
+        gaps = found.differences.head(len(shown) - 1)
+        gaps = gaps.assign(run=gaps["other"], score=gaps["estimate"])
+        widgets.heading(f"How far {shown['run'][0]} is ahead")
+        title = f"Lead in {found.measure}, with its 95% interval"
+        st.altair_chart(evaluate_charts.intervals(gaps, title, around_zero=True))

@@ -1,0 +1,1 @@
+"""A project's scores as its fully judged pool would give them."""
