@@ -19,8 +19,10 @@ def label(judge, grade, chance):
 
 
 def judges_of(query_number):
-    """Every tenth query has had one judge so far. The others have two, who change from query to query."""
+    """Nobody has begun two queries, and every tenth has had one judge. The others have had two."""
     a, b, c, careless = JUDGES
+    if query_number in (58, 59):
+        return []
     if query_number % 10 == 1:
         return [(a, b, c)[query_number % 3]]
     return [(a, b), (a, c), (b, c), (a, careless), (a, b), (b, careless), (a, c), (b, c), (c, careless)][

@@ -8,6 +8,7 @@ import typer
 
 from annotation.cli.common import ProjectName, open_project, open_workspace, say
 from annotation.errors import InputError
+from annotation.wording import counted
 
 commands = typer.Typer()
 
@@ -73,4 +74,6 @@ def import_archive(
     """Add a project from its archive, with its judges and their history."""
     project = open_workspace(context, create=True).import_archive(archive, name)
     status = project.status()
-    say(f'Imported the project "{project.name}". Pairs: {status.pairs:,}. Labels: {status.judgments:,}.')
+    say(
+        f'Imported "{project.name}": {counted(status.pairs, "pair")} and {counted(status.judgments, "label")}.'
+    )

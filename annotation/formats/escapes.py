@@ -12,7 +12,7 @@ _ESCAPED = [code for code in range(0x3001) if chr(code).isspace() or chr(code) i
 _CODE = "|".join(f"{code:04X}" for code in _ESCAPED)
 _UNSAFE = re.compile(rf"\s|_(?=x(?:{_CODE})[_\s])")
 _ESCAPE = re.compile(f"_x({_CODE})_")
-_FORMULA = r"'*[=+\-@\t\r]"
+FORMULA = r"'*[=+\-@\t\r]"
 _NEGATIVE_NUMBER = r"^-\d+(\.\d+)?$"
 
 
@@ -32,13 +32,13 @@ def decode_ids(ids: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def guard_cells(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """Cells that a spreadsheet shows as text: `=1+1` becomes `'=1+1`, and `'=1+1` becomes `''=1+1`."""
-    guarded = pc.replace_substring_regex(cells, f"^({_FORMULA})", r"'\1")
+    guarded = pc.replace_substring_regex(cells, f"^({FORMULA})", r"'\1")
     return pc.if_else(pc.match_substring_regex(cells, _NEGATIVE_NUMBER), cells, guarded)
 
 
 def unguard_cells(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """The reverse of `guard_cells`."""
-    return pc.replace_substring_regex(cells, f"^'({_FORMULA})", r"\1")
+    return pc.replace_substring_regex(cells, f"^'({FORMULA})", r"\1")
 
 
 def _escape(match: re.Match[str]) -> str:

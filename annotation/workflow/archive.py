@@ -34,7 +34,16 @@ VERSION = 1
 MAX_ROWS = 50_000_000
 
 _MANIFEST = "project.json"
-_UNREADABLE = (zipfile.BadZipFile, zlib.error, pa.ArrowException, OSError, LookupError, RuntimeError, TypeError, ValueError)
+_UNREADABLE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    pa.ArrowException,
+    OSError,
+    LookupError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
 # Who is signed in, where the queue stands and which jobs run mean nothing in another database.
 _TABLES = [
     table

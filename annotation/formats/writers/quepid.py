@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from annotation.formats.escapes import FORMULA
 from annotation.formats.writers.tables import delimited
 
 
@@ -15,4 +16,4 @@ def ratings(qrels: pa.Table) -> Iterator[bytes]:
 
 def _guarded(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     # Quepid's own way to keep a formula from running: its importer strips a space, and would keep a quote.
-    return pc.replace_substring_regex(cells, r"^([=+\-@\t\r])", r" \1")
+    return pc.replace_substring_regex(cells, f"^({FORMULA})", r" \1")

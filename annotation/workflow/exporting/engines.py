@@ -48,7 +48,7 @@ def _keyed_by_text(tx: Tx, request: Request) -> Qrels:
     qrels = with_query_text(tx, chosen(tx, request))
     firsts = qrels.table.group_by("query").aggregate([("query_id", "min")])["query_id_min"]
     kept = pc.is_in(qrels.table["query_id"], firsts.combine_chunks())
-    return qrels.keep(kept, "as an earlier query has the same text, are pairs")
+    return qrels.keep(kept, "whose query has the same text as another")
 
 
 def _curl(method: str, endpoint: str, path: str) -> str:

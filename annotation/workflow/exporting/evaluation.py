@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from annotation.errors import InputError
 from annotation.formats.writers import beir, ranx, trec
 from annotation.formats.writers.output import Content, Folder
+from annotation.wording import counted
 from annotation.workflow import runs, texts
 from annotation.workflow.exporting.qrels import chosen, with_query_text
 from annotation.workflow.exporting.request import Draft, Request, file_stem, if_any
@@ -51,8 +52,8 @@ def beir_folder(tx: Tx, request: Request, path: str) -> Draft:
     absent = qrels.table.filter(~pc.field("doc_id").isin(passages["doc_id"]))
     notes = [
         *qrels.notes,
-        f"The corpus holds every passage whose text was imported, judged or not: {len(passages):,}.",
-        *if_any(len(absent), "In the qrels, though their passage has no text, are pairs"),
+        f"The corpus holds all imported text, judged or not: {counted(len(passages), 'passage')}.",
+        *if_any(len(absent), "pair", "In the qrels but not in the corpus: {} whose passage has no text."),
         "BEIR gives the app's nDCG. Its other measures count every grade above 0 as relevant.",
     ]
     usage = (
@@ -99,7 +100,7 @@ def _runs(tx: Tx, suffix: str, write: Callable[[pa.Table, str], Content]) -> Dra
     if not files:
         raise InputError("This project has no runs. Import one with --run.")
     notes = [
-        f"Runs, each whole and in a file of its own: {len(files):,}.",
+        f"{counted(len(files), 'run')}, each whole and in a file of its own.",
         "Scores count down with the rank, in place of the original ones, as tools break ties in different ways.",
     ]
     return Draft(files, notes)

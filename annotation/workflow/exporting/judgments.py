@@ -9,8 +9,9 @@ from sqlalchemy import select
 from annotation.formats.writers.output import Content
 from annotation.store import bulk
 from annotation.store import tables as t
+from annotation.wording import counted
 from annotation.workflow import labels
-from annotation.workflow.exporting.qrels import describe
+from annotation.workflow.exporting.qrels import standards
 from annotation.workflow.exporting.request import Draft, Request, if_any
 from annotation.workflow.scope import Tx
 
@@ -18,16 +19,16 @@ from annotation.workflow.scope import Tx
 def raw_judgments(write: Callable[[pa.Table], Content], tx: Tx, request: Request, path: str) -> Draft:
     answers = labels.answers(tx)
     given = answers.filter(pc.field("label").is_valid())
-    disputed = pc.sum(labels.consensus(tx)["disputed"], min_count=0).as_py()
+    judges = pc.count_distinct(given["judge_pk"]).as_py()
     notes = [
-        f"Labels: {len(given):,}. Judges: {pc.count_distinct(given['judge_pk']).as_py():,}.",
-        describe(tx.settings.scale),
-        f"Disputed pairs: {disputed:,}.",
-        "Left out are corrected labels, skips, practice, leads' decisions and models' labels.",
-        *if_any(len(answers) - len(given), 'Left out, and not written as 0, are answers of "can\'t judge"'),
+        f"{counted(len(given), 'label')} by {counted(judges, 'judge')}.",
+        *standards(tx.settings.scale, labels.consensus(tx)),
+        "Left out: corrected labels, skips, practice, leads' decisions and models' labels.",
+        *if_any(len(answers) - len(given), "answer", "Left out, and not written as 0: {} of “can't judge”."),
         *if_any(
             len(given) - len(labels.independent(tx)),
-            "Included, though the app's alpha does not use them, are tie-breaks and labels of left-out judges",
+            "label",
+            "Included, but not in the app's alpha: {} given as a tie-break or by a judge who is left out.",
         ),
     ]
 

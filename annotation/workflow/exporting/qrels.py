@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from annotation.errors import InputError
 from annotation.scale import Scale
+from annotation.wording import counted
 from annotation.workflow import labels, models, progress, snapshots, texts
 from annotation.workflow.exporting.request import Request, if_any
 from annotation.workflow.scope import Tx
@@ -35,27 +36,27 @@ class Qrels:
     @property
     def notes(self) -> list[str]:
         queries = pc.count_distinct(self.table["query_id"]).as_py()
-        disputed = pc.sum(self.table["disputed"], min_count=0).as_py()
         return [
-            f"Labelled pairs: {len(self.table):,}. Queries: {queries:,}.",
-            describe(self.scale),
-            f"Disputed pairs, which keep their judges' consensus until they are reviewed: {disputed:,}.",
+            f"{counted(len(self.table), 'labelled pair')} for {counted(queries, 'query')}.",
+            *standards(self.scale, self.table),
             *self.remarks,
         ]
 
     def keep(self, rows: pa.ChunkedArray, others: str) -> "Qrels":
         """Only these rows, with a note that counts the `others`."""
         kept = self.table.filter(rows)
-        note = if_any(len(self.table) - len(kept), f"Left out, {others}")
+        note = if_any(len(self.table) - len(kept), "pair", f"Left out: {{}} {others}.")
         return replace(self, table=kept, remarks=(*self.remarks, *note))
 
 
-def describe(scale: Scale) -> str:
-    threshold = scale.relevant_from
-    return (
+def standards(scale: Scale, consensus: pa.Table) -> list[str]:
+    """What every export of labels states: the threshold, and how many pairs are disputed."""
+    threshold, disputed = scale.relevant_from, pc.sum(consensus["disputed"], min_count=0).as_py()
+    return [
         f"Grades run from 0 to {len(scale) - 1}. "
-        f"Threshold: relevant from grade {threshold} ({scale.grades[threshold].name})."
-    )
+        f"Threshold: relevant from grade {threshold} ({scale.grades[threshold].name}).",
+        f"Not yet reviewed: {counted(disputed, 'disputed pair')}.",
+    ]
 
 
 def chosen(tx: Tx, request: Request) -> Qrels:
@@ -68,7 +69,7 @@ def chosen(tx: Tx, request: Request) -> Qrels:
         settings, remarks = snapshot.settings, [f'These are the qrels of the snapshot "{snapshot.name}".']
     else:
         raise InputError("A snapshot is exported as it was taken, so it cannot be filled from a model.")
-    remarks += if_any(unlabelled, "Left out, and not written as 0, are pooled pairs with no label")
+    remarks += if_any(unlabelled, "pooled pair", "Left out, and not written as 0: {} with no label.")
     if unlabelled and settings.order in _ORDER_NOTES:
         remarks.append(_ORDER_NOTES[settings.order])
     rule = f"A pair's label is a lead's decision, else the {settings.consensus} of its judges' labels."
@@ -82,7 +83,7 @@ def with_query_text(tx: Tx, qrels: Qrels) -> Qrels:
     if 0 < text.null_count == len(text):
         raise InputError("This format needs the queries' text. Import it first, with --queries.")
     named = replace(qrels, table=qrels.table.append_column("query", text))
-    return named.keep(text.is_valid(), "as their query has no text, are pairs")
+    return named.keep(text.is_valid(), "whose query has no text")
 
 
 def _today(tx: Tx, fill_from: str | None) -> tuple[pa.Table, list[str]]:
@@ -92,7 +93,9 @@ def _today(tx: Tx, fill_from: str | None) -> tuple[pa.Table, list[str]]:
     model = models.get(tx, fill_from)
     filling = _filling(tx, model, table)
     table = pa.concat_tables([table, filling.cast(table.schema)])
-    note = f'Pairs that no person has labelled, filled in from the model "{model.title}": {len(filling):,}.'
+    note = (
+        f'Filled in from the model "{model.title}": {counted(len(filling), "pair")} that no person labelled.'
+    )
     return table.take(np.argsort(labels.pair_rows(tx, table["pair_pk"]))), [note]
 
 

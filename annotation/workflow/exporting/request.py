@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from annotation.formats.writers.output import Content, Folder
+from annotation.wording import counted
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,6 @@ def file_stem(name: str) -> str:
     return re.sub(r"[^\w.+=-]+", "_", name).strip(".-") or "_"
 
 
-def if_any(count: int, what: str) -> list[str]:
-    """A note with a count, unless that is 0."""
-    return [f"{what}: {count:,}."] if count else []
+def if_any(count: int, noun: str, note: str) -> list[str]:
+    """The note with, say, `3 pairs` in place of its `{}`; no note for a count of 0."""
+    return [note.format(counted(count, noun))] if count else []

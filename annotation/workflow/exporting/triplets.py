@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from annotation.errors import InputError
 from annotation.formats.writers.tables import json_lines
+from annotation.wording import counted
 from annotation.workflow import runs, texts
 from annotation.workflow.exporting.qrels import chosen, with_query_text
 from annotation.workflow.exporting.request import Draft, Request
@@ -36,8 +37,9 @@ def triplets(tx: Tx, request: Request, path: str) -> Draft:
     negatives = _hardest(tx, negatives.join(positives, ["query_id", "text"], join_type="left anti"))
     rows = positives.join(negatives, "query_id", join_type="inner")
     rows = rows.sort_by([(name, "ascending") for name in ("query_id", "text", "rank", "negative")])
+    queries = pc.count_distinct(rows["query_id"]).as_py()
     notes = [
-        f"Triplets: {len(rows):,}. Queries: {pc.count_distinct(rows['query_id']).as_py():,}.",
+        f"{counted(len(rows), 'triplet')} for {counted(queries, 'query')}.",
         f"Each relevant passage comes with up to {NEGATIVES} negatives: the best-ranked passages in a run's "
         f"top {tx.settings.depth} that people graded {f'0 to {worst}' if worst else 0}.",
         "Unjudged pairs, disputed pairs and passages with no text are never used.",

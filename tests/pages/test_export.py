@@ -1,0 +1,32 @@
+import pandas as pd
+
+from tests.helpers import fill, shown
+
+
+def pick(page, label, option):
+    return next(box for box in page.selectbox if box.label == label).select(option).run()
+
+
+def link(page):
+    return [button.proto.url for button in page.get("link_button")]
+
+
+def test_a_project_with_no_labels_says_so(render, project):
+    assert "Nobody has labelled a pair yet" in shown(render("export", project))
+
+
+def test_a_format_that_cannot_be_written_gives_the_reason_and_no_download(render, project):
+    page = pick(render("export", project), "Format", "runs")
+    assert "no runs" in shown(page)
+    assert link(page) == []
+
+
+def test_the_download_follows_the_choice_of_model_or_snapshot(render, project):
+    project.record("ann", *fill(project)[0], 3)
+    project.import_data(
+        model_labels=pd.DataFrame({"query_id": ["q0"], "doc_id": "q0-d1", "label": 1}), judge="m"
+    )
+    project.take_snapshot("a&b")
+    page = pick(render("export", project), "Unjudged pairs", "Fill from the model: m")
+    assert link(page)[0].endswith("format=trec&fill_from=m")
+    assert link(pick(page, "Labels", "Snapshot: a&b"))[0].endswith("format=trec&snapshot=a%26b")
