@@ -17,10 +17,10 @@ if project.qrels().empty:
 views = ["Scores", "Compare runs", "Estimate"] if len(runs) > 1 else ["Scores", "Estimate"]
 first = "Estimate" if project.settings.order == "estimate" else "Scores"
 view = st.segmented_control("View", views, default=first, required=True, label_visibility="collapsed")
-if view == "Estimate":
-    estimate.show(project)
-elif view == "Compare runs":
+if view == "Compare runs":
     evaluate_compare.show(project, runs)
+elif view == "Estimate":
+    estimate.show(project)
 else:
     run = st.selectbox("Run", runs, width=360)
     evaluate_run.show(project, run)

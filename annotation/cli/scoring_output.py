@@ -16,15 +16,7 @@ def print_report(report: Report, output: str, *, per_query: bool, brief: bool) -
     elif output == "text":
         _print_text(report, per_query=per_query, brief=brief)
     else:
-        if output == "trec":
-            say("\n".join(layout.trec_lines(report, per_query=per_query)))
-        elif output == "csv":
-            _export(
-                layout.query_table(report, None) if per_query else layout.plain_table(report.score_columns()),
-                output,
-            )
-        else:
-            _export(layout.query_table(report) if per_query else layout.score_table(report), output)
+        _print_for_programs(report, output, per_query=per_query)
         _print_notes([report.study.basis, *report.notes], err=True)
 
 
@@ -45,15 +37,26 @@ def print_comparison(comparison: Comparison, output: str) -> None:
     _print_notes(comparison.notes)
 
 
+def _print_for_programs(report: Report, output: str, *, per_query: bool) -> None:
+    if output == "trec":
+        say("\n".join(layout.trec_lines(report, per_query=per_query)))
+    elif per_query:
+        _export(layout.query_table(report, None if output == "csv" else 4), output)
+    elif output == "csv":
+        _export(layout.plain_table(report.score_columns()), output)
+    else:
+        _export(layout.score_table(report), output)
+
+
 def _print_text(report: Report, *, per_query: bool, brief: bool) -> None:
     say(f"{report.study.basis} In brackets, 95% intervals.")
     if per_query:
         _show(layout.query_table(report))
-    _show(layout.score_table(report))
-    if not brief:
-        _show(layout.miss_table(report))
+    few = len(report.runs) <= _RUNS_IN_FULL
+    for table in [layout.score_table(report)] + ([] if brief else [layout.miss_table(report)]):
+        _show(table.transposed() if few else table)
     _show(layout.range_table(report))
-    if not brief and len(report.runs) <= _RUNS_IN_FULL:
+    if few and not brief:
         for run in report.runs:
             _print_diagnosis(report, run)
     _print_notes(report.notes)

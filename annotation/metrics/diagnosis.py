@@ -48,7 +48,7 @@ class Diagnosis:
     cause: Ints
     """For each query, its place in `CAUSES`; −1 if it is answered in the top."""
     unsettled: int
-    """The queries whose first hit in the top could still move up, since an unjudged passage is above it."""
+    """The number of queries with an unjudged passage in the top, above any relevant one."""
 
     @classmethod
     def of(cls, ranking: Ranking, qrels: Qrels, relevant_from: int) -> "Diagnosis":
@@ -104,11 +104,8 @@ class Diagnosis:
         if not number:
             return "harder queries", "Every query is answered at rank 1, so try harder queries."
         if can_judge and self.unsettled > number / 2:
-            work, finding, number = (
-                "more judging",
-                "an unjudged passage could be the first hit",
-                self.unsettled,
-            )
+            work, number = "more judging", self.unsettled
+            finding = "an unjudged passage could be the first hit"
         elif key == "ranked_too_low":
             finding = "a relevant passage is retrieved, but is not first"
         return work, f"Next work: {work}. In {number:,} of {len(self.cause):,} queries, {finding}."

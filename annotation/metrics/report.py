@@ -19,7 +19,7 @@ from annotation.metrics.unjudged import best_case
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_MEASURES = ("RR@10", "nDCG@10", "R@10", "Judged@10")
+DEFAULT_MEASURES = ("RR@10", "nDCG@10", "R@10", "P@10", "Judged@10")
 
 
 @dataclass(frozen=True, eq=False)

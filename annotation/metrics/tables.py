@@ -24,6 +24,10 @@ class Table:
     header: list[str]
     rows: list[list[str]]
 
+    def transposed(self) -> "Table":
+        header, *rows = map(list, zip(self.header, *self.rows, strict=True))
+        return Table(header, rows)
+
     def markdown(self) -> str:
         header, *rows = (
             "| " + " | ".join(re.sub(r"[\\`*_\[\]<>|$~&]", r"\\\g<0>", cell) for cell in row) + " |"

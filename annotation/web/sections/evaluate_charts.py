@@ -5,6 +5,8 @@ import pandas as pd
 
 from annotation.metrics.unjudged import TOP
 
+MOST_ROWS = 40
+
 
 def histogram(ranks: dict[str, int]) -> alt.Chart:
     kinds = [f"In the top {TOP}", "Missed"]

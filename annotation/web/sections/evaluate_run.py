@@ -16,7 +16,7 @@ _SECOND_ROW = {"nDCG@10": "nDCG@10", "R@10": "Recall@10", "Judged@10": "Top 10 j
 
 
 def show(project: Project, name: str) -> None:
-    report = project.evaluate(["RR@10", "P@10", *_SECOND_ROW], runs=[name])
+    report = project.evaluate(runs=[name])
     run = report.runs[0]
     widgets.text(report.next_work(run)[1])
     _figures(report, run)

@@ -8,8 +8,6 @@ from annotation.web import widgets
 from annotation.web.sections import evaluate_charts, evaluate_parts, evaluate_queries
 from annotation.workspace import Project
 
-_MOST_VALUES = 40
-
 
 def show(project: Project, run: str) -> None:
     st.subheader("All runs")
@@ -41,7 +39,7 @@ def _by_tag(project: Project, report: Report, run: str) -> None:
     tag = st.selectbox("Tag", list(tags), width=360)
     measure = report.measures[0]
     scores = report.by_group(measure.name, tags[tag])
-    own = scores[scores["run"] == run].sort_values("queries").tail(_MOST_VALUES)
+    own = scores[scores["run"] == run].sort_values("queries").tail(evaluate_charts.MOST_ROWS)
     if len(own):
         rows = own.assign(run=own["value"] + " (" + own["queries"].astype(str) + ")")
         st.altair_chart(evaluate_charts.intervals(rows, f"{report.study.title(measure)} of {run}"))
