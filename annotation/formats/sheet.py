@@ -3,9 +3,10 @@
 import datetime
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,8 @@ from annotation.formats.arrays import Flags, Floats, Ints, from_numpy, strings, 
 Row = tuple[int, Sequence[str]]
 """The line on which a row starts, and its cells."""
 
-_BATCH_ROWS = 20_000
-_BATCH_CHARACTERS = 8_000_000
+_ROWS_AT_ONCE = 500  # Few enough to be freed before the garbage collector looks at them twice.
+_BATCH_BYTES = 8_000_000
 BLANK = strings([""])[0]
 
 
@@ -148,26 +149,20 @@ def check_width(columns: int, source: str, line: int | None) -> None:
 
 def sheets_from_rows(source: str, header: list[str], rows: Iterable[Row]) -> Iterator[Sheet]:
     """The rows in batches, at least one. Empty rows are left out and short ones filled up."""
-    lines: list[int] = []
-    batch: list[Sequence[str]] = []
-    size = 0
-    for line, cells in rows:
-        if not any(map(str.strip, cells)):
-            continue
-        if len(cells) > len(header) and any(map(str.strip, cells[len(header) :])):
-            raise InputError(
-                f"this row has {len(cells)} cells, but the table has {len(header)} columns. "
-                "Put quotes around a cell that holds the separator.",
-                source,
-                line,
-            )
-        lines.append(line)
-        batch.append(cells)
-        size += sum(map(len, cells))
-        if len(batch) == _BATCH_ROWS or size > _BATCH_CHARACTERS:
-            yield _sheet(source, header, lines, batch)
-            lines, batch, size = [], [], 0
-    yield _sheet(source, header, lines, batch)
+    rows = iter(rows)
+    pieces, size = [_sheet(source, header, [])], 0
+    while some := list(islice(rows, _ROWS_AT_ONCE)):
+        pieces.append(_sheet(source, header, some))
+        size += pieces[-1].table.get_total_buffer_size()
+        if size > _BATCH_BYTES:
+            yield _compact(pieces)
+            pieces, size = [_sheet(source, header, [])], 0
+    yield _compact(pieces)
+
+
+def _compact(pieces: list[Sheet]) -> Sheet:
+    sheet = combine(pieces)
+    return replace(sheet, table=sheet.table.combine_chunks())
 
 
 def sheets_from_records(source: str, records: Iterable[tuple[int, Any]]) -> Iterator[Sheet]:
@@ -206,15 +201,24 @@ def _flat(record: Mapping[str, Any]) -> Mapping[str, Any]:
     return flat
 
 
-def _sheet(source: str, header: list[str], lines: list[int], rows: list[Sequence[str]]) -> Sheet:
-    columns = list(zip_longest(*rows, fillvalue=""))[: len(header)]
+def _sheet(source: str, header: list[str], rows: list[Row]) -> Sheet:
+    rows = [row for row in rows if any(map(str.strip, row[1]))]
+    columns = list(zip_longest(*(cells for _, cells in rows), fillvalue=""))
+    for line, cells in rows if len(columns) > len(header) else ():
+        if any(map(str.strip, cells[len(header) :])):
+            raise InputError(
+                f"this row has {len(cells)} cells, but the table has {len(header)} columns. "
+                "Put quotes around a cell that holds the separator.",
+                source,
+                line,
+            )
     columns += [("",) * len(rows)] * (len(header) - len(columns))
     try:
-        table = pa.Table.from_arrays([strings(cells) for cells in columns], names=header)
+        table = pa.Table.from_arrays([strings(cells) for cells in columns[: len(header)]], names=header)
     except UnicodeEncodeError as error:
-        line = next((line for line, cells in zip(lines, rows, strict=True) if error.object in cells), None)
+        line = next(line for line, cells in rows if re.search("[\ud800-\udfff]", "".join(cells)))
         raise InputError("a text holds half of a character, such as a cut emoji.", source, line) from error
-    return Sheet(source, table, np.array(lines, np.int64))
+    return Sheet(source, table, np.array([line for line, _ in rows], np.int64))
 
 
 def combine(sheets: Iterable[Sheet]) -> Sheet:

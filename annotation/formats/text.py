@@ -7,8 +7,8 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from itertools import islice
+from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import IO, Any
 
@@ -136,13 +136,19 @@ class File:
 
     def lines(self) -> Iterator[str]:
         """The lines, each with its line feed."""
+        return chain.from_iterable(self._blocks_of_lines())
+
+    def _blocks_of_lines(self) -> Iterator[list[str]]:
         with self.open_text() as text:
-            for number, line in enumerate(iter(partial(text.readline, limits.LINE_CHARACTERS + 1), ""), 1):
-                if len(line) > limits.LINE_CHARACTERS:
+            number = 0
+            while block := text.read(_BLOCK >> 2) + text.readline(limits.LINE_CHARACTERS + 1):
+                lines = io.StringIO(block).readlines()
+                number += len(lines)
+                if len(lines[-1]) > limits.LINE_CHARACTERS:
                     raise InputError(
                         f"a line may hold {limits.LINE_CHARACTERS:,} characters.", self.name, number
                     )
-                yield line
+                yield lines
 
     def _undecodable(self) -> InputError:
         return InputError(

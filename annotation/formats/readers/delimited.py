@@ -20,6 +20,7 @@ from annotation.formats.readers.part import Part
 from annotation.formats.roles import Kind
 from annotation.formats.sheet import Row
 from annotation.formats.text import File
+from annotation.wording import counted
 
 _SEPARATORS = "\t,;|"
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
@@ -121,13 +122,13 @@ def _unquoted(cell: str) -> str:
 def _ids_then_text(lines: Iterable[str], columns: int, source: str) -> Iterator[Row]:
     """MS MARCO's way: nothing is quoted, and a tab too many belongs to the text."""
     for number, cells in _split(lines, columns - 1):
-        if len(cells) == 1 and cells[0].startswith("#"):
-            continue
-        if len(cells) < columns and width(cells):
+        if len(cells) == columns:
+            cells[-1] = cells[-1].rstrip("\t")
+            yield number, cells
+        elif width(cells) and not cells[0].startswith("#"):
             raise InputError(
-                f"this line has {len(cells) - 1} tabs, where the others have {columns - 1}. "
-                "A text with line breaks needs a file with a header, and quotes around the text.",
+                f"this line has {counted(len(cells) - 1, 'tab')}, where the others have {columns - 1}. "
+                "A title, or a text with line breaks, needs a file with a header.",
                 source,
                 number,
             )
-        yield number, [*cells[:-1], cells[-1].rstrip("\t")]

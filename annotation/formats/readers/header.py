@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from annotation.errors import InputError
 from annotation.formats.escapes import unguard_cells
@@ -95,6 +96,7 @@ def _has_digit(cell: str) -> bool:
 
 def _unguarded(sheets: Iterator[Sheet]) -> Iterator[Sheet]:
     for sheet in sheets:
-        is_beir = "corpus-id" in sheet.header  # Its ids must match those in its JSON, which has no guards.
-        columns = [column if is_beir else unguard_cells(column) for column in sheet.table.columns]
+        columns = sheet.table.columns
+        if "corpus-id" not in sheet.header:  # BEIR's ids must match those in its JSON, which has no guards.
+            columns = [unguard_cells(c) if pc.any(pc.starts_with(c, "'")).as_py() else c for c in columns]
         yield replace(sheet, table=pa.Table.from_arrays(columns, names=sheet.header))

@@ -1,6 +1,6 @@
 """A source's tables, with the meaning of each column settled."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -75,6 +75,17 @@ def repeated(text: str, count: int) -> pa.ChunkedArray:
     return pa.chunked_array([strings([text]).take(from_numpy(np.zeros(count, np.int8)))])
 
 
+def _at_least(rows: int, sheets: Iterable[Sheet]) -> Iterator[Sheet]:
+    waiting: list[Sheet] = []
+    for sheet in sheets:
+        waiting.append(sheet)
+        if sum(map(len, waiting)) >= rows:
+            yield combine(waiting)
+            waiting = []
+    if waiting:
+        yield combine(waiting)
+
+
 class Tables:
     """Reads sources under the same statements about columns."""
 
@@ -99,12 +110,13 @@ class Tables:
         return self._settled(table)
 
     def only(self, part: Part, doc_ids: pa.Array, own: Stated = ()) -> tuple[Table, int]:
-        """The passages with these ids, and how many there were in all. No more than a batch of others is held."""
+        """The passages with these ids, and how many there were in all. The others pass through in batches."""
         start = self._settled(self.start_of(part, own))
         if not start.has(Role.DOC_ID):
             raise InputError("no column holds the ids by which to keep passages.", start.sheet.source)
         kept, total = [], 0
-        for sheet in chain([start.sheet], part.batches):
+        # Each look-up starts by hashing all the ids, so it has to serve a number of rows in step with them.
+        for sheet in _at_least(len(doc_ids) // 8, chain([start.sheet], part.batches)):
             total += len(sheet)
             kept.append(
                 sheet.take(np.flatnonzero(positions(sheet.text(start.header(Role.DOC_ID)), doc_ids) >= 0))

@@ -32,19 +32,17 @@ class Texts:
             pa.concat_arrays([part.combine_chunks() for part in (known[self.id], given[self.id], *named)])
         )
         new_ids = self.ids[len(known) :]
-        self.new = (
-            given.select(self.columns)
-            .take(pc.index_in(new_ids, given[self.id]))
-            .add_column(0, self.id, new_ids)
-        )
+        rows = self.rows(given[self.id])
+        again = rows < len(known)
+        # The given rows lead the new ids, in their order, so their text need not be copied.
+        fresh = (given.filter(~again) if again.any() else given).select([self.id, *self.columns])
+        self.new = pa.concat_tables([fresh, pa.table({self.id: new_ids[len(fresh) :]})], promote_options="default")
         self._refuse_control_characters(given)
 
-        rows = self.rows(given[self.id])
         self.has_text = np.concatenate([known["has_text"].to_numpy(), np.zeros(len(new_ids), bool)])
         before = self.has_text.sum()
         self.has_text[rows] |= given["text"].is_valid().to_numpy()
         self.gained = int(self.has_text.sum() - before)
-        again = rows < len(known)
         self.changed = self._changes(
             tx, given.filter(again).append_column("pk", pa.array(self.pks[rows[again]]))
         )

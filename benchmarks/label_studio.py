@@ -1,0 +1,64 @@
+"""A Label Studio of our own on loopback, to measure beside. It is installed in an environment of its own."""
+
+import os
+import secrets
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import httpx
+
+from tests.browser.harness import free_port
+
+USER, PASSWORD = "lead@example.com", secrets.token_hex(8)
+
+_OFFLINE = {
+    "COLLECT_ANALYTICS": "false",
+    "LATEST_VERSION_CHECK": "false",
+    "FEATURE_FLAGS_OFFLINE": "true",
+    "SENTRY_DSN": "",
+    "FRONTEND_SENTRY_DSN": "",
+}
+_CHOICES = "".join(f'<Choice value="{grade}" hotkey="{grade}"/>' for grade in range(4))
+_VIEW = (
+    '<View><Text name="query" value="$query"/><Text name="passage" value="$passage"/>'
+    f'<Choices name="grade" toName="passage" required="true">{_CHOICES}</Choices></View>'
+)
+
+
+@contextmanager
+def serving(executable: str) -> Iterator[httpx.Client]:
+    """A signed-in client of a server with an empty database."""
+    port, token = free_port(), secrets.token_hex(20)
+    command = [executable, "start", "--no-browser", "--internal-host", "127.0.0.1", "-p", str(port)]
+    command += ["--username", USER, "--password", PASSWORD, "--user-token", token, "--enable-legacy-api-token"]
+    headers = {"Authorization": f"Token {token}"}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=900, trust_env=False) as client,
+    ):
+        environment = os.environ | _OFFLINE | {"LABEL_STUDIO_BASE_DATA_DIR": folder}
+        server = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        try:
+            while not _is_up(client):
+                if server.poll() is not None:
+                    raise RuntimeError("Label Studio did not start.")
+                time.sleep(0.1)
+            yield client
+        finally:
+            server.kill()
+            server.wait()
+
+
+def new_project(client: httpx.Client) -> int:
+    """For a query, a passage and the grades 0 to 3."""
+    reply = client.post("/api/projects/", json={"title": "Benchmark", "label_config": _VIEW})
+    return reply.raise_for_status().json()["id"]
+
+
+def _is_up(client: httpx.Client) -> bool:
+    with suppress(httpx.TransportError):
+        return client.get("/health").is_success
+    return False
