@@ -1,6 +1,7 @@
 """A real server process and a real Chromium, for tests and benchmarks."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -71,6 +72,10 @@ class Server:
     @property
     def output(self):
         return self.log.read_text()
+
+    @property
+    def printed_link(self):
+        return re.findall(r"^https?://\S+/sign-in/\S+$", self.output, re.MULTILINE)[-1]
 
     def link(self):
         """For whoever runs the server."""

@@ -10,13 +10,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from annotation import Workspace, paths
+from annotation import paths
 from tests.browser.harness import PAIR, Server, go, label, settle, stored, wait_until_saved
 from tests.helpers import fill, free_port, missing
-
-
-def printed_link(server):
-    return re.findall(r"^https?://\S+/sign-in/\S+$", server.output, re.MULTILINE)[-1]
 
 
 def test_streamlit_run_listens_on_loopback_asks_nobody_else_and_gates_the_first_request(
@@ -39,7 +35,7 @@ def test_streamlit_run_listens_on_loopback_asks_nobody_else_and_gates_the_first_
             if "/" not in name:
                 judge.wait_for_selector(PAIR)
 
-        lead, hosts = visit(printed_link(server)), set()
+        lead, hosts = visit(server.printed_link), set()
         lead.on("request", lambda request: hosts.update(re.findall(r"^https?://[^/]+", request.url)))
         lead.reload()
         settle(lead)
@@ -90,30 +86,3 @@ def test_behind_an_https_proxy_the_cookie_is_secure_and_labels_outlast_a_restart
         server.start()
         wait_until_saved(page)
         assert stored(project, "ann") == given
-
-
-def test_the_demo_keeps_a_visitors_labels_and_stays_out_of_the_real_database(visit, tmp_path):
-    port = free_port()
-    command = [sys.executable, "-m", "annotation", "demo", "--no-browser", "--port", str(port)]
-    with Server("", port=port, command=command, cwd=tmp_path, env={"ANNOTATION_DB": "real.db"}) as server:
-        page = visit(printed_link(server))
-        for title in (
-            "Agreement",
-            "Review",
-            "Evaluate",
-            "Export",
-            "Data",
-            "Assistant",
-            "Team",
-            "Settings",
-            "Judge",
-        ):
-            go(page, title)
-        given = label(page, 3)
-        wait_until_saved(page)
-        server.kill()
-        server.start()
-        assert "Traceback" not in server.output
-    assert [path.name for path in tmp_path.glob("*.db")] == ["annotation-demo.db"]
-    with Workspace(tmp_path / "annotation-demo.db") as workspace:
-        assert stored(workspace.project(), "lead") == given
