@@ -28,7 +28,7 @@ with widgets.errors():
         st.subheader("To use it")
         if "RUN." in summary.usage:
             st.caption(
-                "This gives the scores that Evaluate shows. RUN is a file from one of the exports of runs."
+                "RUN is a run's file. Export the runs too, so that the other tool breaks ties as the app does."
             )
         st.code(summary.usage, language=None, wrap_lines=True)
 

@@ -5,7 +5,7 @@ import secrets
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from annotation.errors import InputError
 
@@ -37,7 +37,7 @@ def save(content: Content | Folder, path: Path) -> None:
     aside = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with gzip.open(aside, "xb", 6) if path.suffix == ".gz" else aside.open("xb") as file:
-            send(content, file)
+            send(content, cast(IO[bytes], file))
         aside.replace(target)
     except OSError as error:
         raise InputError(f"could not be written: {error.strerror}.", str(path)) from error

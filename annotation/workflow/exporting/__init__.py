@@ -11,7 +11,8 @@ from annotation.errors import InputError
 from annotation.formats.writers import output, tables
 from annotation.workflow.exporting import engines, evaluation
 from annotation.workflow.exporting.judgments import raw_judgments
-from annotation.workflow.exporting.request import Draft, Request, Summary, file_stem
+from annotation.workflow.exporting.request import Draft, Summary, file_stem
+from annotation.workflow.exporting.request import Request as Request
 from annotation.workflow.exporting.triplets import triplets
 from annotation.workflow.exporting.whole import whole_project
 from annotation.workflow.scope import Scope, Tx

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from sqlalchemy import select
 
 from annotation.errors import InputError
 from annotation.formats.writers import beir, ranx, trec
 from annotation.formats.writers.output import Content, Folder
+from annotation.store import bulk
+from annotation.store import tables as t
 from annotation.wording import counted
-from annotation.workflow import runs, texts
+from annotation.workflow import runs
 from annotation.workflow.exporting.qrels import chosen, with_query_text
 from annotation.workflow.exporting.request import Draft, Request, file_stem, if_any
 from annotation.workflow.scope import Tx
@@ -46,7 +49,9 @@ def ranx_qrels(tx: Tx, request: Request, path: str) -> Draft:
 
 def beir_folder(tx: Tx, request: Request, path: str) -> Draft:
     qrels = with_query_text(tx, chosen(tx, request))
-    passages = texts.passages(tx).filter(pc.field("text").is_valid())
+    columns = t.passage.c
+    with_text = select(columns.doc_id).where(columns.project_pk == tx.project_pk, columns.text.is_not(None))
+    passages = bulk.scan(tx.connection, with_text)
     if not len(passages):
         raise InputError("This format needs the passages' text. Import it first, with --passages.")
     absent = qrels.table.filter(~pc.field("doc_id").isin(passages["doc_id"]))
@@ -64,7 +69,10 @@ def beir_folder(tx: Tx, request: Request, path: str) -> Draft:
         'run = {query_id: {} for query_id in qrels} | json.load(open("RUN.json", "rb"))\n'
         "print(EvaluateRetrieval.evaluate(qrels, run, [10], ignore_identical_ids=False)[0])"
     )
-    return Draft(beir.folder(qrels.table, passages), notes, usage)
+    corpus = bulk.batches(
+        tx.connection, with_text.add_columns(columns.title, columns.text).order_by(columns.pk)
+    )
+    return Draft(beir.folder(qrels.table, corpus), notes, usage)
 
 
 def trec_runs(tx: Tx, request: Request, path: str) -> Draft:

@@ -36,3 +36,10 @@ def test_the_name_of_the_file_picks_parquet_or_json_lines(study, tmp_path, name,
 def test_labels_that_alpha_leaves_out_are_counted(study, exported):
     study.leave_out("cy")
     assert "not in the app's alpha: 1 label " in exported(study, "judgments")[1]
+
+
+def test_importing_its_own_judgments_changes_nothing_in_a_project(study, tmp_path):
+    study.export(tmp_path / "labels.csv", "judgments")
+    before = study.next_pairs("new", 20)
+    assert study.import_data(labels=tmp_path / "labels.csv").labels == 0
+    assert study.next_pairs("new", 20) == before

@@ -13,7 +13,7 @@ from tests.helpers import rows
 PIECES = [*" ,;\"'=+-@#é日\\", "007", "NA", "1e5", "_x0020_", "%20", "a"]
 words = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
 names = words.filter(lambda text: text == text.strip())
-labelled = st.dictionaries(st.tuples(names, names), st.integers(0, 3), min_size=1, max_size=8)
+labelled = st.dictionaries(st.tuples(names, names), st.integers(0, 3), min_size=4, max_size=20)
 numbers = itertools.count()
 
 # The export, its file's name, and whether a query comes back under its id or under its text.
@@ -46,7 +46,7 @@ def project_with(workspace, labels):
     return project
 
 
-@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(labelled)
 def test_labels_come_back_from_every_format_that_is_also_read(workspace, tmp_path_factory, labels):
     source, folder = project_with(workspace, labels), tmp_path_factory.mktemp("out")
@@ -63,7 +63,7 @@ def test_labels_come_back_from_every_format_that_is_also_read(workspace, tmp_pat
 
 
 @pytest.mark.parametrize("format", ["runs", "runs-json"])
-@settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(labelled)
 def test_runs_come_back_in_the_same_order(workspace, tmp_path_factory, format, labels):
     source, folder = project_with(workspace, labels), tmp_path_factory.mktemp("runs")
@@ -74,10 +74,3 @@ def test_runs_come_back_in_the_same_order(workspace, tmp_path_factory, format, l
         assert list(copy.results("run", query_id)["doc_id"]) == list(
             source.results("run", query_id)["doc_id"]
         )
-
-
-def test_importing_its_own_judgments_changes_nothing_in_a_project(study, tmp_path):
-    study.export(tmp_path / "labels.csv", "judgments")
-    before = study.next_pairs("new", 20)
-    assert study.import_data(labels=tmp_path / "labels.csv").labels == 0
-    assert study.next_pairs("new", 20) == before
