@@ -23,6 +23,11 @@ def _about_pool(study: Study, pool: Pool, measures: list[Measure]) -> Iterator[s
         yield f"Left out, not scored 0: {counted(pool.not_begun, 'query')} with no label yet."
     if partly := int(pool.partly_judged.sum()):
         yield f"The scores may still move, with {counted(partly, 'query')} only partly judged."
+    if partly and pool.sampled:
+        yield (
+            "This project judges only a part of its pool, and these scores count the rest as irrelevant. For the "
+            "scores that the full pool would give, see Estimate on the Evaluate page, or `annotation estimate`."
+        )
     shown = [m for m in measures if not all(study.withheld(m, run) for run in study.rankings)]
     if relative := [m.name for m in shown if m.family in RELATIVE_TO_POOL]:
         yield (

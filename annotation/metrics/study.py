@@ -33,6 +33,8 @@ class Pool:
     """The runs whose own top holds nearly every label."""
     shallow: bool
     """Whether judging stops at each run's first relevant passage."""
+    sampled: bool
+    """Whether pairs are picked for an estimate, and so only some of each query's are judged."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -94,6 +94,7 @@ def _study(tx: Tx, chosen: list[runs.Run], depth: int) -> Study:
         unpooled=frozenset(run.name for run in chosen if not run.depth),
         alone=frozenset(name for name, ranking in rankings.items() if _is_alone(ranking, qrels, pooled)),
         shallow=shallow,
+        sampled=tx.settings.order == "estimate",
     )
     return Study(qrels, rankings, scale.relevant_from, len(scale) - 1, pool)
 

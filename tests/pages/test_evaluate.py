@@ -45,6 +45,7 @@ def test_a_withheld_measure_gives_its_reason_in_both_views(project, render):
     add_run(project, "two", "cba")
     judge_all(project, "ann", lambda pair: 3)
     page = render("evaluate", project)
-    assert not page.multiselect[0].set_value(["R@10"]).run().exception
+    assert "Withheld, because" in shown(page.multiselect[0].set_value(["R@10"]).run())
+    assert not page.exception
     page.button_group[0].set_value("Compare runs").run()
     assert "R@10 withheld, because" in shown(page.selectbox[2].select("R@10").run())

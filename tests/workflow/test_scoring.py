@@ -74,6 +74,14 @@ def test_first_hit_labels_give_mrr_and_withhold_the_rest(project):
     assert not report.study.pool.partly_judged.any()
 
 
+def test_scores_from_a_sample_of_the_pool_point_to_the_estimate(project):
+    add_run(project, "one", "abc")
+    label(project, "q0", a=3)
+    assert "annotation estimate" not in " ".join(project.evaluate().notes)
+    project.configure(order="estimate")
+    assert "annotation estimate" in " ".join(project.evaluate().notes)
+
+
 def test_only_the_pairs_that_could_change_a_score_are_queued(project):
     add_run(project, "one", "abc")
     add_run(project, "two", "xbyz", depth=0)

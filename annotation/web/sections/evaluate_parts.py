@@ -37,7 +37,8 @@ def queue(request: Callable[[], object]) -> None:
 
 
 def table(shown: Table, plain: Table, name: str) -> None:
-    st.dataframe(pd.DataFrame(shown.rows, columns=shown.header), hide_index=True)
+    cells = [dict(zip(shown.header, row, strict=True)) for row in shown.rows]  # RR and MRR share a heading.
+    st.dataframe(pd.DataFrame(cells), hide_index=True)
     files = {"Markdown": (shown.markdown, "md"), "LaTeX": (shown.latex, "tex"), "CSV": (plain.csv, "csv")}
     with st.container(horizontal=True):
         for label, (write, suffix) in files.items():

@@ -27,6 +27,8 @@ def show(project: Project, run: str) -> None:
             st.altair_chart(evaluate_charts.intervals(runs, report.study.title(measure)))
         evaluate_parts.table(layout.score_table(report), layout.plain_table(report.score_columns()), "scores")
         st.caption("In brackets, the 95% interval: where the mean over all such queries is likely to lie.")
+        for reason in dict.fromkeys(reason for scored in report.runs for reason in scored.withheld.values()):
+            st.caption(f"Withheld, because {reason}.")
         _by_tag(project, report, run)
         evaluate_queries.show(project, report, [run])
 
