@@ -56,7 +56,9 @@ def write_files(case: Case, folder: Path) -> None:
             csv.writer(file).writerow(COLUMNS)
             csv.writer(file).writerows(pairs(case.rows))
         elif case.file == "pairs.jsonl":
-            file.writelines(json.dumps(dict(zip(COLUMNS, row, strict=True))) + "\n" for row in pairs(case.rows))
+            file.writelines(
+                json.dumps(dict(zip(COLUMNS, row, strict=True))) + "\n" for row in pairs(case.rows)
+            )
         else:
             file.writelines(f"{doc_id}\t{text}\n" for _, _, doc_id, text in pairs(case.rows))
             found = enumerate(random.Random(0).sample(range(case.rows), QUERIES * RUN_LENGTH))
@@ -97,7 +99,9 @@ def time_label_studio(executable: str, case: Case) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--label-studio", metavar="EXECUTABLE")
     parser.add_argument("--only", choices=CASES, action="append")
     options = parser.parse_args()

@@ -28,19 +28,42 @@ _VIEW = (
 )
 
 
+def command(executable: str, port: int, token: str) -> list[str]:
+    start = [executable, "start", "--no-browser", "--internal-host", "127.0.0.1", "-p", str(port)]
+    return [
+        *start,
+        "--username",
+        USER,
+        "--password",
+        PASSWORD,
+        "--user-token",
+        token,
+        "--enable-legacy-api-token",
+    ]
+
+
+def environment(folder: str | os.PathLike[str]) -> dict[str, str]:
+    """The variables that keep it offline, with its data in this folder."""
+    return _OFFLINE | {"LABEL_STUDIO_BASE_DATA_DIR": str(folder)}
+
+
 @contextmanager
 def serving(executable: str) -> Iterator[httpx.Client]:
     """A signed-in client of a server with an empty database."""
     port, token = free_port(), secrets.token_hex(20)
-    command = [executable, "start", "--no-browser", "--internal-host", "127.0.0.1", "-p", str(port)]
-    command += ["--username", USER, "--password", PASSWORD, "--user-token", token, "--enable-legacy-api-token"]
     headers = {"Authorization": f"Token {token}"}
     with (
         tempfile.TemporaryDirectory() as folder,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=900, trust_env=False) as client,
+        httpx.Client(
+            base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=900, trust_env=False
+        ) as client,
     ):
-        environment = os.environ | _OFFLINE | {"LABEL_STUDIO_BASE_DATA_DIR": folder}
-        server = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        server = subprocess.Popen(
+            command(executable, port, token),
+            env=os.environ | environment(folder),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
         try:
             while not _is_up(client):
                 if server.poll() is not None:

@@ -14,6 +14,7 @@ from annotation.formats.sources import Source, as_file
 from annotation.formats.tables.collector import Collector, Stored
 from annotation.formats.tables.grading import Grading
 from annotation.formats.tables.table import Table, Tables
+from annotation.formats.text import File
 from annotation.scale import Scale
 
 
@@ -24,10 +25,11 @@ def read_bundle(
     grading = Grading.of(scale, request.label_map)
     reader = Tables(stated_roles(request.columns), grading.knows)
     collector = Collector(stored)
+    sources = [_watched(given.source, progress) for given in request.inputs]
     parts = [
         (given, given.roles.get(number, ()), part)
-        for given in request.inputs
-        for number, part in enumerate(reader.parts(_watched(given.source, progress), given.kind))
+        for given, source in zip(request.inputs, sources, strict=True)
+        for number, part in enumerate(reader.parts(source, given.kind))
     ]
     # Texts come first, so that tables without ids find theirs; a corpus that is to be thinned comes last.
     order = {Kind.QUERIES: 0, Kind.PASSAGES: 3 if request.only_named else 1}
@@ -39,6 +41,11 @@ def read_bundle(
             table = reader.whole(part, own)
         collector.add(table, given.name, Grading.of(scale, given.label_map) if given.label_map else grading)
     reader.require_all_used()
+    for file in sources:
+        if isinstance(file, File) and (encoding := file.unusual_encoding):
+            collector.notes.append(
+                f"{file.name}: read as {encoding}. If its letters look wrong, save it as UTF-8."
+            )
     return collector.bundle()
 
 

@@ -21,7 +21,7 @@ Row = tuple[int, Sequence[str]]
 """The line on which a row starts, and its cells."""
 
 _ROWS_AT_ONCE = 500  # Few enough to be freed before the garbage collector looks at them twice.
-_BATCH_BYTES = 8_000_000
+BATCH_BYTES = 8_000_000
 BLANK = strings([""])[0]
 
 
@@ -142,6 +142,11 @@ def clean_header(names: Iterable[object], source: str, line: int | None = None) 
     return header
 
 
+def refuse_half_characters(text: str, source: str, line: int | None) -> None:
+    if re.search("[\ud800-\udfff]", text):
+        raise InputError("a text holds half of a character, such as a cut emoji.", source, line)
+
+
 def check_width(columns: int, source: str, line: int | None) -> None:
     if columns > limits.COLUMNS:
         raise InputError(f"a table may have {limits.COLUMNS:,} columns.", source, line)
@@ -154,7 +159,7 @@ def sheets_from_rows(source: str, header: list[str], rows: Iterable[Row]) -> Ite
     while some := list(islice(rows, _ROWS_AT_ONCE)):
         pieces.append(_sheet(source, header, some))
         size += pieces[-1].table.get_total_buffer_size()
-        if size > _BATCH_BYTES:
+        if size > BATCH_BYTES:
             yield _compact(pieces)
             pieces, size = [_sheet(source, header, [])], 0
     yield _compact(pieces)
@@ -215,9 +220,10 @@ def _sheet(source: str, header: list[str], rows: list[Row]) -> Sheet:
     columns += [("",) * len(rows)] * (len(header) - len(columns))
     try:
         table = pa.Table.from_arrays([strings(cells) for cells in columns[: len(header)]], names=header)
-    except UnicodeEncodeError as error:
-        line = next(line for line, cells in rows if re.search("[\ud800-\udfff]", "".join(cells)))
-        raise InputError("a text holds half of a character, such as a cut emoji.", source, line) from error
+    except UnicodeEncodeError:
+        for line, cells in rows:
+            refuse_half_characters("".join(cells), source, line)
+        raise
     return Sheet(source, table, np.array([line for line, _ in rows], np.int64))
 
 

@@ -119,6 +119,12 @@ class File:
             raise InputError("this is not a text file, an xlsx workbook or a Parquet file.", self.name)
         return encoding
 
+    @property
+    def unusual_encoding(self) -> str | None:
+        """The encoding in which the file was read, unless that is Unicode or Windows-1252: it is a guess."""
+        used = vars(self).get("encoding", "utf-8")
+        return None if used.lower().startswith(("utf", "windows-1252")) else str(used)
+
     @contextmanager
     def open_text(self) -> Iterator[IO[str]]:
         """The text, with every kind of line ending as a line feed."""

@@ -14,7 +14,7 @@ from annotation.formats.tables.labels import label_cells, label_number, special_
 from annotation.formats.tables.lists import spread
 from annotation.formats.tables.rankings import PAIR, first_answers, runs_in
 from annotation.formats.tables.table import Table, Tables
-from annotation.wording import quoted
+from annotation.wording import quoted, without_flags
 
 
 def run(source: Source) -> pa.Table:
@@ -77,7 +77,13 @@ def _is_label(cell: str) -> bool:
 
 def _only_table(source: Source, kind: Kind) -> Table:
     reader = Tables((), _is_label)
-    tables = [reader.whole(part) for part in reader.parts(source, kind) if part.kind is kind]
+    try:
+        tables = [reader.whole(part) for part in reader.parts(source, kind) if part.kind is kind]
+    except InputError as error:
+        if (question := without_flags(error.problem)) == error.problem:
+            raise
+        advice = f"Name the columns query_id, doc_id and {'score' if kind is Kind.RUN else 'relevance'}."
+        raise InputError(f"{question} {advice}", error.source) from error
     if len(tables) != 1:
         found = quoted(table.sheet.source for table in tables)
         raise InputError(f"Name one of {found}." if tables else f"There is no run or qrels in {source}.")

@@ -15,7 +15,7 @@ from annotation.formats.text import File, check_unpacked_size
 if TYPE_CHECKING:
     import pandas as pd
 
-_BATCH_ROWS = 8_192
+_BATCH_ROWS = 2_048
 
 
 def read_parquet(file: File) -> Iterator[Sheet]:

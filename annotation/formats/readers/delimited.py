@@ -4,21 +4,25 @@ import csv
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
 
 from annotation.errors import InputError
 from annotation.formats import limits
 from annotation.formats.readers.header import (
     HEAD_ROWS,
-    headless_part,
+    below,
+    find_header,
     named_header,
-    table_part,
+    roles_by_place,
+    unguarded,
     usual_width,
     width,
 )
 from annotation.formats.readers.part import Part
+from annotation.formats.readers.regular import RowReader, read_lines
 from annotation.formats.roles import Kind
-from annotation.formats.sheet import Row
+from annotation.formats.sheet import Row, clean_header, sheets_from_rows
 from annotation.formats.text import File
 from annotation.wording import counted
 
@@ -33,25 +37,42 @@ def read_delimited(file: File, kind: Kind, known: Collection[str]) -> Part:
     start = _start(lines)
     heads = {separator: _lenient_rows(start, separator) for separator in _SEPARATORS}
     separator = max(
-        _SEPARATORS, key=lambda s: (named_header(heads[s], known)[0], _is_even(heads[s], s, file.suffix))
+        _SEPARATORS, key=lambda it: (_names(heads[it], known), _is_even(heads[it], it, file.suffix))
     )
-    lines = chain(start, lines)
-    if part := table_part(file.name, kind, heads[separator], (), known):
-        stray_quotes = separator == "\t" and _has_stray_quotes(start)
-        names = heads[separator][named_header(heads[separator], known)[1]][1]
-        padded = all(name.startswith(" ") for name in names[1:])
-        rows = _split(lines) if stray_quotes else _parse(lines, separator, file.name, padded)
-        return table_part(file.name, kind, list(islice(rows, HEAD_ROWS)), rows, known) or part
-    columns = usual_width(heads[separator]) if _is_even(heads[separator], separator, file.suffix) else 1
-    if columns == 1:
-        rows = ((number, [line.rstrip("\n")]) for number, line in enumerate(lines, 1))
-    elif separator == "\t" and not start[0].startswith('"'):
-        columns = usual_width(list(_split(start)))
-        rows = _ids_then_text(lines, columns, file.name)
-    else:
-        rows = _parse(lines, separator, file.name)
-    head = list(islice(rows, HEAD_ROWS))
-    return headless_part(file.name, kind, head, rows, columns if usual_width(head) else 0)
+    place = find_header(heads[separator], known)
+    if place is None:
+        return _without_header(file, kind, start, lines, separator)
+    line, names = heads[separator][place]
+    header = clean_header(names, file.name, line)
+    quotes = separator != "\t" or not _has_stray_quotes(start)
+    padded = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+
+    def by_row(rest: Iterable[str], first: int) -> Iterable[Row]:
+        return below(
+            names, _parse(file.name, separator, padded, rest, first) if quotes else _split(rest, first)
+        )
+
+    lines = chain(start[line:], lines)
+    if padded:
+        return Part(kind, unguarded(sheets_from_rows(file.name, header, by_row(lines, line + 1))))
+    return Part(kind, unguarded(read_lines(file.name, header, lines, line + 1, separator, quotes, by_row)))
+
+
+def _without_header(file: File, kind: Kind, start: list[str], rest: Iterator[str], separator: str) -> Part:
+    head = _lenient_rows(start, separator)
+    if not usual_width(head):
+        raise InputError("the file is empty.", file.name)
+    by_row: RowReader = partial(_parse, file.name, separator, False)
+    quotes = separator != "\t" or start[0].startswith('"')
+    if not _is_even(head, separator, file.suffix):  # One query or passage a line.
+        separator, quotes, by_row = "\t", False, partial(_split, most=0)
+        head = list(by_row(start, 1))
+    elif not quotes:
+        head = list(_split(start, 1))
+        by_row = partial(_ids_then_text, file.name, usual_width(head))
+    roles = roles_by_place(head, kind)
+    header = clean_header([""] * usual_width(head), file.name)
+    return Part(kind, read_lines(file.name, header, chain(start, rest), 1, separator, quotes, by_row), roles)
 
 
 def _start(lines: Iterator[str]) -> list[str]:
@@ -65,10 +86,18 @@ def _start(lines: Iterator[str]) -> list[str]:
 
 
 def _lenient_rows(lines: list[str], separator: str) -> list[Row]:
+    """Each with the line on which it ends."""
     rows: list[Row] = []
+    reader = csv.reader(lines, delimiter=separator)
     with suppress(csv.Error):
-        rows.extend(enumerate(csv.reader(lines, delimiter=separator), 1))
+        rows.extend((reader.line_num, cells) for cells in reader)
     return rows
+
+
+def _names(head: list[Row], known: Collection[str]) -> int:
+    """How many known names the header has. A sentence in a TSV file may list "name, title" and be no header."""
+    count, place = named_header(head, known)
+    return count if count and "\t" not in "".join(head[place][1]).strip() else 0
 
 
 def _is_even(head: list[Row], separator: str, suffix: str) -> bool:
@@ -92,13 +121,13 @@ def _has_stray_quotes(lines: list[str]) -> bool:
     return False
 
 
-def _parse(lines: Iterable[str], separator: str, source: str, padded: bool = False) -> Iterator[Row]:
+def _parse(source: str, separator: str, padded: bool, lines: Iterable[str], first: int) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=padded)
-    line = 1
+    line = first
     try:
         for cells in reader:
             yield line, cells
-            line = reader.line_num + 1
+            line = first + reader.line_num
     except csv.Error as error:
         raise InputError(
             'a quote opens a cell and does not close it at the cell\'s end. Inside a quoted cell, write " as "".',
@@ -107,8 +136,8 @@ def _parse(lines: Iterable[str], separator: str, source: str, padded: bool = Fal
         ) from error
 
 
-def _split(lines: Iterable[str], most: int = -1) -> Iterator[Row]:
-    for number, line in enumerate(lines, 1):
+def _split(lines: Iterable[str], first: int, most: int = -1) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(lines, first):
         cells = line.rstrip("\n").split("\t", most)
         yield number, [_unquoted(cell) for cell in cells] if '""' in line else cells
 
@@ -119,9 +148,9 @@ def _unquoted(cell: str) -> str:
     return match[1].replace('""', '"') if match and '""' in match[1] else cell
 
 
-def _ids_then_text(lines: Iterable[str], columns: int, source: str) -> Iterator[Row]:
+def _ids_then_text(source: str, columns: int, lines: Iterable[str], first: int) -> Iterator[Row]:
     """MS MARCO's way: nothing is quoted, and a tab too many belongs to the text."""
-    for number, cells in _split(lines, columns - 1):
+    for number, cells in _split(lines, first, columns - 1):
         if len(cells) == columns:
             cells[-1] = cells[-1].rstrip("\t")
             yield number, cells

@@ -69,7 +69,7 @@ def _read_file(file: File, kind: Kind, known: Collection[str]) -> list[Part]:
     if kind is Kind.RUN or kind.is_labels:
         if is_trec(file, known):
             return [_read_trec(file, kind, is_run=kind is Kind.RUN)]
-    elif line := _TREC_LINE.fullmatch(start.partition("\n")[0]):
+    elif (first := start.partition("\n")[0]).count("\t") != 1 and (line := _TREC_LINE.fullmatch(first)):
         if kind is Kind.PAIRS:
             return [_read_trec(file, kind, is_run=bool(line[2]))]
         if line[1] == "Q0" or not line[2]:

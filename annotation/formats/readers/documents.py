@@ -41,15 +41,11 @@ def read_document(document: object, source: str, kind: Kind, known: Collection[s
         except (KeyError, TypeError, AttributeError) as error:
             fault = f"{error} is missing" if isinstance(error, KeyError) else "a value has the wrong type"
             raise InputError(f'"{key}" is not laid out as its tool writes it: {fault}.', source) from error
-    values = list(document.values())
-    tables = [key for key, value in document.items() if isinstance(value, list) and _holds_objects(value)]
-    if kind in tables or (
-        len(tables) == 1 == sum(isinstance(value, list) for value in values)
-        and not (len(document) > 1 and _named(document, known) > 1)
-    ):
-        return [_records(document[kind if kind in tables else tables[0]], source, kind)]
-    if _named(document, known) >= min(2, len(document)) > 0:
+    if _names_columns(document, kind, known):
         return [_records(_by_column(document, source), source, kind)]
+    tables = [key for key, value in document.items() if isinstance(value, list) and _holds_objects(value)]
+    if kind in tables or len(tables) == 1:  # Such as {"version": 2, "data": [...]}.
+        return [_records(document[kind if kind in tables else tables[0]], source, kind)]
     return [ranx.read_nested(document, source, kind)]
 
 
@@ -57,9 +53,18 @@ def _holds_objects(values: list[Any]) -> bool:
     return bool(values) and isinstance(values[0], Mapping)
 
 
-def _named(document: Mapping[Any, Any], known: Collection[str]) -> int:
-    """How many keys name a column; none where there are too many keys for a table."""
-    return sum(plain(str(key)) in known for key in document) if len(document) < 50 else 0
+def _names_columns(document: Mapping[Any, Any], kind: Kind, known: Collection[str]) -> bool:
+    """Whether the keys are columns, and not queries that happen to be words such as "search" and "title"."""
+    values = list(document.values())
+    if not 0 < len(values) < 50:
+        return False
+    if all(isinstance(value, Mapping) for value in values) and any(
+        v.keys() != values[0].keys() for v in values
+    ):
+        return False
+    named = sum(plain(str(key)) in known for key in document)
+    is_wrapper = all(isinstance(value, list) and _holds_objects(value) for value in values)
+    return not is_wrapper and named >= (min(2, len(values)) if kind in (Kind.QUERIES, Kind.PASSAGES) else 2)
 
 
 def _by_column(document: Mapping[Any, Any], source: str) -> list[Mapping[Any, Any]]:

@@ -3,16 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annotation.errors import InputError
 from annotation.formats.escapes import unguard_cells
-from annotation.formats.readers.part import Part
 from annotation.formats.roles import Kind, Role, Roles, plain
-from annotation.formats.sheet import Row, Sheet, clean_header, sheets_from_rows
+from annotation.formats.sheet import Row, Sheet
 
 HEAD_ROWS = 200
 _TITLE_ROWS = 30
@@ -54,33 +51,28 @@ def named_header(head: Sequence[Row], known: Collection[str]) -> tuple[int, int]
     return best
 
 
-def table_part(
-    source: str, kind: Kind, head: list[Row], rest: Iterable[Row], known: Collection[str]
-) -> Part | None:
-    """The table under its header; None if it has none."""
+def find_header(head: Sequence[Row], known: Collection[str]) -> int | None:
+    """Its place among the first rows; None if the table has none."""
     count, place = named_header(head, known)
-    if not count:
-        full = [place for place, (_, cells) in enumerate(head) if width(cells) >= usual_width(head) > 1]
-        if not _heads_numbers([head[place][1] for place in full]):
-            return None
-        place = full[0]
-    line, names = head[place]
-    header = clean_header(names, source, line)
-    rows = (row for row in chain(head[place + 1 :], rest) if row[1] != names)  # Files joined end to end.
-    return Part(kind, _unguarded(sheets_from_rows(source, header, rows)))
+    if count:
+        return place
+    usual = usual_width(head)
+    full = [place for place, (_, cells) in enumerate(head) if width(cells) >= usual > 1]
+    return full[0] if _heads_numbers([head[place][1] for place in full]) else None
 
 
-def headless_part(source: str, kind: Kind, head: list[Row], rest: Iterable[Row], columns: int) -> Part:
-    if not columns:
-        raise InputError("the file is empty.", source)
-    header = clean_header([""] * columns, source)
-    layout = _LAYOUTS.get((Kind.LABELS if kind.is_labels else kind, columns), ())
-    roles: Roles = dict(zip(header, layout, strict=False))
-    ids = [place for place, role in enumerate(layout) if role in (Role.QUERY_ID, Role.DOC_ID)]
-    spaced = [any(" " in cell.strip() for cell in cells[ids[0] : ids[-1] + 1]) for _, cells in head if ids]
-    if sum(spaced) > len(spaced) / 2:
-        roles = {}  # That is text, where the layout has ids.
-    return Part(kind, sheets_from_rows(source, header, chain(head, rest)), roles)
+def below(names: Sequence[str], rows: Iterable[Row]) -> Iterator[Row]:
+    """Without the header, which files that were joined end to end repeat."""
+    return (row for row in rows if row[1] != names)
+
+
+def roles_by_place(head: Sequence[Row], kind: Kind) -> Roles:
+    """For a table without a header; empty unless it has a usual layout."""
+    layout = _LAYOUTS.get((Kind.LABELS if kind.is_labels else kind, usual_width(head)), ())
+    ids = sum(role in (Role.QUERY_ID, Role.DOC_ID) for role in layout)
+    if sum(any(" " in cell.strip() for cell in cells[:ids]) for _, cells in head) > len(head) / 2:
+        return {}  # That is text, where the layout has ids.
+    return {f"column {place}": role for place, role in enumerate(layout, 1)}
 
 
 def _heads_numbers(rows: list[Sequence[str]]) -> bool:
@@ -94,7 +86,8 @@ def _has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
 
 
-def _unguarded(sheets: Iterator[Sheet]) -> Iterator[Sheet]:
+def unguarded(sheets: Iterator[Sheet]) -> Iterator[Sheet]:
+    """Without the apostrophe that keeps a spreadsheet from running a cell such as `=1+1`."""
     for sheet in sheets:
         columns = sheet.table.columns
         if "corpus-id" not in sheet.header:  # BEIR's ids must match those in its JSON, which has no guards.

@@ -7,6 +7,7 @@ from typing import Any
 
 from annotation.errors import InputError
 from annotation.formats import limits
+from annotation.formats.sheet import refuse_half_characters
 
 
 class _RepeatedKeyError(ValueError):
@@ -22,8 +23,9 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return merged
 
 
-_DOCUMENT = json.JSONDecoder(object_pairs_hook=_object, strict=False)
-_LINE = json.JSONDecoder(strict=False)
+# A fraction stays as it was typed, since it may be an id.
+_DOCUMENT = json.JSONDecoder(object_pairs_hook=_object, parse_float=str, strict=False)
+_LINE = json.JSONDecoder(parse_float=str, strict=False)
 
 
 def parse_json(text: str, source: str, line: int | None = None) -> Any:
@@ -45,13 +47,15 @@ def parse_json(text: str, source: str, line: int | None = None) -> Any:
         raise InputError("a number has too many digits.", source, line) from error
     if text.count("[") + text.count("{") > limits.NESTING:
         check_nesting(value, source, line)
+    if "\\ud" in text or "\\uD" in text:
+        refuse_half_characters(json.dumps(value, ensure_ascii=False), source, line)
     return value
 
 
 def parse_lines(lines: Iterable[str], source: str) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(lines, 1):
         if not line.isspace():
-            yield number, parse_json(line.lstrip("\ufeff"), source, number)
+            yield number, parse_json(line.strip("\ufeff\n"), source, number)
 
 
 def check_nesting(value: object, source: str, line: int | None) -> None:

@@ -6,16 +6,24 @@ import zipfile
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from annotation.errors import InputError
 from annotation.formats import limits
-from annotation.formats.readers.header import HEAD_ROWS, headless_part, named_header, table_part, usual_width
+from annotation.formats.readers.header import (
+    HEAD_ROWS,
+    below,
+    find_header,
+    named_header,
+    roles_by_place,
+    unguarded,
+    usual_width,
+)
 from annotation.formats.readers.part import Part
 from annotation.formats.roles import Kind, plain
-from annotation.formats.sheet import Row, as_text
+from annotation.formats.sheet import Row, as_text, clean_header, sheets_from_rows
 from annotation.formats.text import File, check_unpacked_size
 from annotation.wording import quoted
 
@@ -55,10 +63,17 @@ def read_workbook(file: File, archive: zipfile.ZipFile, kind: Kind, known: Colle
         )
     if not tables:
         raise InputError("the workbook is empty.", file.name)
-    head, rest = heads[tables[0]], sheets[tables[0]]
-    return table_part(file.name, kind, head, rest, known) or headless_part(
-        file.name, kind, head, rest, usual_width(head)
-    )
+    return _table(file.name, kind, heads[tables[0]], sheets[tables[0]], known)
+
+
+def _table(source: str, kind: Kind, head: list[Row], rest: Iterator[Row], known: Collection[str]) -> Part:
+    place = find_header(head, known)
+    if place is None:
+        header = clean_header([""] * usual_width(head), source)
+        return Part(kind, sheets_from_rows(source, header, chain(head, rest)), roles_by_place(head, kind))
+    line, names = head[place]
+    rows = below(names, chain(head[place + 1 :], rest))
+    return Part(kind, unguarded(sheets_from_rows(source, clean_header(names, source, line), rows)))
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:

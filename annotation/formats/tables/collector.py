@@ -16,6 +16,7 @@ from annotation.formats.tables.lists import spread
 from annotation.formats.tables.rankings import PAIR, first_answers, runs_in
 from annotation.formats.tables.table import Table
 from annotation.formats.tables.texts import as_objects, merged, passages_in, queries_in
+from annotation.wording import counted
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Collector:
             self.add_queries(table)
         elif table.kind is Kind.PASSAGES:
             if empty := self.add_passages(table)[1]:
-                self.note(table, f"{empty:,} of the passages have no text and were left out.")
+                self.note(table, f"there is no text in {counted(empty, 'row')}.")
         else:
             self.add_pairs(table, name, grading)
 
@@ -96,7 +97,7 @@ class Collector:
         labels = grading.apply(label_cells(table, pairs, judge))
         self.labels.setdefault(table.kind if table.kind.is_labels else Kind.LABELS, []).append(labels)
         if not table.has(Role.RATER) and (blank := len(table) - len(labels)):
-            self.note(table, f"{blank:,} of the rows have no label.")
+            self.note(table, f"there is no label in {counted(blank, 'row')}.")
         self.note(table, *grading.remarks(labels))
 
     def named_doc_ids(self) -> pa.Array:

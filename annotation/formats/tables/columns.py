@@ -97,7 +97,7 @@ def _find_passage(guess: Guess) -> None:
     guess.assign(Role.TITLE)
     # Beside a query and a passage, a plain `id` may only number the rows.
     alone = guess.kind is Kind.PASSAGES or not guess.has(Role.PASSAGE)
-    guess.assign(Role.DOC_ID, "id", lambda header: alone or not guess.counts_rows(header))
+    guess.assign(Role.DOC_ID, "id", lambda h: not guess.is_empty(h) and (alone or not guess.counts_rows(h)))
     if not guess.has(Role.PASSAGE):
         guess.assign(Role.DOC_ID, "url")
 

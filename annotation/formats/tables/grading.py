@@ -75,7 +75,7 @@ class Grading:
         label, top = to_numpy(labels["label"]), len(self.scale) - 1
         used = np.unique(label[label >= 0]).tolist()
         if cannot := int((label == NO_GRADE).sum()):
-            yield f'{cannot:,} of the labels are "{CANNOT_JUDGE}", which is no grade.'
+            yield f'"{CANNOT_JUDGE}" stands for {cannot:,} of the labels, and is no grade.'
         if self.mapping:
             return
         if POSITIVE in pc.unique(labels["cell"]).to_pylist():

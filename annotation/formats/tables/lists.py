@@ -16,7 +16,7 @@ from annotation.formats.arrays import from_numpy
 from annotation.formats.readers.json_text import check_nesting
 from annotation.formats.readers.part import POSITIVE
 from annotation.formats.roles import QUERY_ROLES, RELEVANT, RETRIEVED, Kind, Role
-from annotation.formats.sheet import Sheet, combine, sheets_from_records
+from annotation.formats.sheet import Sheet, as_text, combine, sheets_from_records
 from annotation.formats.tables.columns import Reading, recognise
 from annotation.formats.tables.table import Table, repeated
 
@@ -35,9 +35,15 @@ def spread(table: Table) -> Table:
         records += passages
     lines = table.sheet.lines[rows]
     items = combine(sheets_from_records(table.sheet.source, zip(lines.tolist(), records, strict=True)))
-    table.sheet.refuse(
-        np.array([not rows or len(items) < len(rows)]), "a list holds no passage, or an empty one."
-    )
+    if not rows or len(items) < len(rows):
+        gaps = (
+            row
+            for row, record in zip(rows, records, strict=True)
+            if not any(map(_says_something, record.values()))
+        )
+        raise table.sheet.error(
+            "a passage in the list is empty." if rows else "every list is empty.", next(gaps, 0)
+        )
     about_passage = recognise(items, Kind.PASSAGES, {}, lambda _: False).roles
     about_query = {header: role for header, role in table.reading.roles.items() if role in QUERY_ROLES}
     queries = table.sheet.take(np.array(rows))
@@ -51,6 +57,10 @@ def spread(table: Table) -> Table:
     roles[last] = Role.RANK if is_run else Role.LABEL
     sheet = Sheet(table.sheet.source, pa.table(columns), lines)
     return replace(table, kind=Kind.RUN if is_run else table.kind, sheet=sheet, reading=Reading(roles))
+
+
+def _says_something(value: object) -> bool:
+    return bool(as_text(value).strip())
 
 
 def _passages(table: Table, text_role: Role, id_role: Role) -> Iterator[list[dict[str, Any]]]:

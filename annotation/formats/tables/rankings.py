@@ -7,6 +7,7 @@ from annotation.formats.arrays import Ints, encode, from_numpy
 from annotation.formats.repeats import first_rows
 from annotation.formats.roles import Role
 from annotation.formats.tables.table import Table
+from annotation.wording import counted
 
 PAIR = ["query_id", "doc_id"]
 
@@ -44,9 +45,9 @@ def first_answers(table: Table, pairs: pa.Table) -> tuple[Ints, list[str]]:
     keep = answer == answer[np.unique(query, return_index=True)[1]][query]
     notes = []
     if not keep.all():
-        notes.append(f"{len(set(query[~keep])):,} questions are asked more than once; the first list counts.")
+        notes.append(f"the log repeats {counted(len(set(query[~keep])), 'question')}; the first list counts.")
     again = first_rows(pairs, PAIR)[0]
     if twice := int(keep[again].sum()):
-        notes.append(f"a list holds the same passage again {twice:,} times; its first place counts.")
+        notes.append(f"the lists repeat {counted(twice, 'passage')}; the first place counts.")
     keep[again] = False
     return np.flatnonzero(keep), notes

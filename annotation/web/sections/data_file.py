@@ -1,6 +1,5 @@
 """One uploaded file on the Data page: what it holds, and what each of its columns means."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
@@ -21,6 +20,7 @@ from annotation.formats.tables.table import Table
 from annotation.formats.text import File
 from annotation.scale import Scale
 from annotation.web import widgets
+from annotation.wording import without_flags
 
 T = TypeVar("T")
 
@@ -100,11 +100,6 @@ def remembered(name: str, version: object, make: Callable[[], T]) -> T:
         st.session_state[name] = version, make()
     value: T = st.session_state[name][1]
     return value
-
-
-def without_flags(message: str) -> str:
-    """A message without the advice for the command line."""
-    return re.sub(r" \(--(column|map) .*\)$", "", message)
 
 
 def _label_map(values: set[str], grading: Grading, key: str) -> dict[object, object]:

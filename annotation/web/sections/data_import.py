@@ -12,7 +12,7 @@ from annotation.formats.request import Progress, Request
 from annotation.formats.roles import Kind
 from annotation.web import widgets
 from annotation.web.sections import data_file
-from annotation.wording import quoted
+from annotation.wording import quoted, without_flags
 from annotation.workflow.importing import Imported
 from annotation.workflow.progress import Status
 from annotation.workflow.settings import MAX_DEPTH
@@ -55,7 +55,7 @@ def _offer(project: Project, request: Request, version: object) -> None:
                     request, depth=depth, replace=replaces, dry_run=dry_run, progress=bar
                 )
         except AnnotationError as error:
-            return data_file.without_flags(str(error))
+            return without_flags(str(error))
 
     place = st.container()
     with place:
@@ -98,7 +98,7 @@ def _report(imported: Imported | str, dry_run: bool) -> None:
         return
     widgets.notice(imported.sentence(dry_run), "info" if dry_run else "success")
     if imported.notes:
-        widgets.caption("\n".join(map(data_file.without_flags, imported.notes)))
+        widgets.caption("\n".join(map(without_flags, imported.notes)))
 
 
 @contextmanager
