@@ -18,6 +18,7 @@ from annotation.errors import AnnotationError
 
 FIRST_WAIT_SECONDS = 1.0
 _LONGEST_WAIT_SECONDS = 120.0
+_CONNECT_SECONDS = 10.0
 _RATE_LIMITED, _UNREACHABLE = "rate limited", "unreachable"
 _TRIES = {_RATE_LIMITED: 7, "server error": 3, _UNREACHABLE: 3, "connection lost": 3, "timed out": 2}
 """Other failures get one try: the same question would be paid for again, and get the same reply."""
@@ -42,7 +43,11 @@ class Client:
             follow_redirects=False, trust_env=not endpoint.is_local, event_hooks={"request": [self._sign]}
         )
         self._openai = openai.AsyncOpenAI(
-            base_url=endpoint.url, api_key="unused", max_retries=0, timeout=None, http_client=http
+            base_url=endpoint.url,
+            api_key="unused",
+            max_retries=0,
+            timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
+            http_client=http,
         )
 
     async def close(self) -> None:
@@ -143,7 +148,9 @@ class Client:
         if isinstance(error, ValueError):
             return Failure("unreadable", "The endpoint's answer is not JSON.")
         cause = error.__cause__ or error
-        kind = _UNREACHABLE if type(cause).__name__ == "ConnectError" else "connection lost"
+        kind = (
+            _UNREACHABLE if type(cause).__name__ in ("ConnectError", "ConnectTimeout") else "connection lost"
+        )
         return Failure(kind, self._safe(str(cause) or type(cause).__name__))
 
     def _safe(self, text: str) -> str:

@@ -43,6 +43,14 @@ def verdict(found: Comparison | None) -> Verdict:
     )
 
 
+def only_beside(flagged: Sequence[str]) -> Verdict:
+    return Verdict(
+        "unsure",
+        f"Not clear yet: it matches the team, but that is not shown without the labels of {', '.join(flagged)}, "
+        "which are flagged. Look into those first.",
+    )
+
+
 def findings(found: Comparison, orders: Sequence[RunOrder], grades: Sequence[str], runs: int) -> list[str]:
     sentences = [*_agreement(found), *_leniency(found, grades), *map(_order, orders)]
     if runs > 1 and not orders:
@@ -97,7 +105,7 @@ def _leniency(found: Comparison, grades: Sequence[str]) -> Iterator[str]:
     confusion = np.array(found.confusion)
     unused = np.flatnonzero((confusion.sum(axis=0) == 0) & (confusion.sum(axis=1) >= _MISSED_GRADE))
     if len(unused):
-        names = " or ".join(f'"{grades[grade]}"' for grade in unused)
+        names = " or ".join(f'"{grades[grade]}"' for grade in unused.tolist())
         yield f"It never gives {names}, which people do. Check that it was asked on this project's scale."
 
 

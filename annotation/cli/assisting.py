@@ -175,6 +175,6 @@ def _print_job(project: "Project", job: "Job | None", as_json: bool) -> None:
     if job.problem:
         say(f"Error: {job.problem}", err=True)
     elif job.labelled < job.pairs:
-        say("To go on, run the same command again. Labelled pairs are not sent twice.")
+        say("To go on, run `annotation assist` with this model again. Labelled pairs are not sent twice.")
     else:
         say("`annotation agreement` says what these labels are worth.")

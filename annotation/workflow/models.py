@@ -41,8 +41,8 @@ def listed(tx: Tx) -> list[Model]:
 
     def read() -> list[Model]:
         count = select(func.count()).where(t.model_label.c.model_pk == t.model.c.pk).scalar_subquery()
-        rows = select(t.model.c.pk, t.model.c.name, t.model.c.prompt_version, count)
-        found = (Model(*row) for row in tx.execute(rows.where(t.model.c.project_pk == PROJECT)))
+        rows = select(t.model.c.pk, t.model.c.name, t.model.c.prompt_version, count.label("labels"))
+        found = (Model(**row._mapping) for row in tx.execute(rows.where(t.model.c.project_pk == PROJECT)))
         return sorted((model for model in found if model.labels), key=lambda m: (-m.labels, -m.pk))
 
     return tx.cached("models", version(tx), read)

@@ -145,7 +145,7 @@ def _is_silent(row: Any) -> bool:
 
 def _wait_for_sign_of_life(scope: Scope) -> None:
     """Just after a crash, a job's row still looks alive. Watches it until it is renewed, ended or silent."""
-    beats = set()
+    beats: set[int] = set()
     while len(beats) < 2:
         with scope.read() as tx:
             row = tx.execute(select(t.model_job.c.seen_at).where(*_OPEN)).first()

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from annotation.agreement.labels import Labels
 from annotation.assistant import comparison, findings
-from annotation.assistant.report import Disagreement, ModelReport, RunOrder
+from annotation.assistant.report import Comparison, Disagreement, ModelReport, RunOrder, Verdict
 from annotation.assistant.run_order import run_order
 from annotation.formats.arrays import Floats, Ints
 from annotation.metrics.measures import Measure
@@ -31,13 +32,25 @@ def _report(tx: Tx, model: Model) -> ModelReport:
     return ModelReport(
         model=model.title,
         labels=model.labels,
-        verdict=findings.verdict(found),
+        verdict=_verdict(tx, found, people, consensus, given),
         findings=findings.findings(found, orders, names, run_count) if found else [],
         grades=names,
         comparison=found,
         run_orders=orders,
         disagreements=_disagreements(tx, model, worst, consensus),
     )
+
+
+def _verdict(tx: Tx, found: Comparison | None, people: Labels, consensus: Floats, given: Floats) -> Verdict:
+    """A careless judge lowers the bar, so a yes must also hold without the judges who are flagged."""
+    verdict = findings.verdict(found)
+    if verdict.answer != "yes":
+        return verdict
+    flagged = [each.judge for each in agreement.report(tx, score_runs=False).judges if each.flag]
+    others = people.where(~np.isin(people.judges, flagged)[people.judge])
+    if flagged and findings.verdict(comparison.compare(others, consensus, given)).answer != "yes":
+        return findings.only_beside(flagged)
+    return verdict
 
 
 def _run_orders(tx: Tx, given: Floats) -> list[RunOrder]:

@@ -78,11 +78,21 @@ def test_the_model_meets_single_people_on_the_pairs_that_people_share(project):
         (rater(1, 1.2), [rater(2), rater(3)], "no", "Not in place of people"),
         (rater(1)[::-1], [rater(2), rater(3)], "no", "chance"),
         (rater(1, 9), [rater(2, 9), rater(3, 9)], "no", "chance"),
+        (rater(1, 1.2), [rater(2), rater(3), rater(4), rater(5)[::-1]], "unsure", "labels of j3"),
         (rater(2), [rater(2)], "yes", "closely"),
         (0, [0, 0], "unsure", "the same grade"),
         (rater(1), [], "unsure", "share none"),
     ],
-    ids=["like a person", "worse", "unrelated", "as random as the people", "a copy", "constant", "no people"],
+    ids=[
+        "like a person",
+        "worse",
+        "unrelated",
+        "as random as the people",
+        "beside a careless judge",
+        "a copy",
+        "constant",
+        "no people",
+    ],
 )
 def test_the_verdict_follows_the_models_quality(project, model, people, answer, words):
     verdict = report(project, model, *people).verdict
