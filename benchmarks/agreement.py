@@ -33,6 +33,7 @@ FILES = {
 }
 PROJECTS = {
     "100,000 pairs, 300,000 labels": (World(judges=20, per_pair=3, pairs_per_query=50), 2000),
+    "333,000 pairs, 1,000,000 labels": (World(judges=50, per_pair=3, pairs_per_query=50), 6667),
     "1,000,000 pairs, 3,000,000 labels": (World(judges=50, per_pair=3, pairs_per_query=50), 20_000),
 }
 

@@ -10,6 +10,8 @@ project = session.lead_project()
 st.title("Agreement")
 
 with kept_current(project):
+    # The quick parts come first, so that a large project shows something at once.
+    agreement_trust.show_figures(project.alpha())
     report = project.agreement(score_runs=False)
     agreement_trust.show(report)
     runs = st.container()

@@ -79,7 +79,8 @@ def with_runs(report: Report, labels: Labels, runs: Runs) -> Report:
 
 def median(labels: Labels) -> Consensus:
     """For labels from outside a project. Of two middle labels, pairs take the lower and the higher by turns."""
-    first_relevant = max(int((~labels.grades.relevant).sum()), 1)
+    # If every grade is relevant, no split crosses the threshold; the same holds for one above them all.
+    first_relevant = int((~labels.grades.relevant).sum()) or len(labels.grades) + 1
     return consensus(labels.pair, labels.grade, np.arange(len(labels.query)) % 2, "median", first_relevant)
 
 

@@ -1,5 +1,6 @@
 """The agreement report for labels that are not in a project."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from annotation.agreement.stability import Runs
 from annotation.errors import InputError
 from annotation.formats.arrays import encode, from_numpy, strings
 from annotation.formats.loading import Source, load_labels, load_run, run_files
+from annotation.formats.sheet import as_number
 from annotation.metrics.qrels import Qrels
 from annotation.scale import Scale
 
@@ -39,17 +41,36 @@ def measure_agreement(
 def _code(table: pa.Table, scale: Scale | None, relevant_from: int | None) -> Labels:
     code, distinct = encode(table["label"])
     texts = distinct.to_pylist()
-    values: Sequence[float]
-    if scale:
-        grades, values = Grades.of(scale), [scale.grade(text) for text in texts]
-    elif pa.types.is_floating(table["label"].type):
-        values = [int(number) if number.is_integer() else number for number in map(float, texts)]
-        grades = Grades.found(sorted(set(values)), 1 if relevant_from is None else relevant_from)
-    else:
-        grades = Grades.categories(sorted(texts))
-        values = [grades.names.index(text) for text in texts]
-    column = from_numpy(np.array(values, np.float64)[code])
-    return Labels.from_table(table.drop_columns("label").append_column("label", column), grades)
+    grades = Grades.of(scale) if scale else _grades(texts, relevant_from)
+    values = np.zeros(len(texts))
+    for index, text in enumerate(texts):
+        try:
+            values[index] = scale.grade(text) if scale else _value(text, grades)
+        except InputError as error:
+            row = table.slice(int(np.argmax(code == index)), 1).to_pylist()[0]
+            raise InputError(
+                error.problem.replace("this project's", "the"), row["source"], row["line"]
+            ) from None
+    return Labels.from_table(
+        table.drop_columns("label").append_column("label", from_numpy(values[code])), grades
+    )
+
+
+def _grades(texts: list[str], relevant_from: int | None) -> Grades:
+    """The numbers among the labels, or the words if there is no number."""
+    numbers = sorted({number for number in map(as_number, texts) if math.isfinite(number)})
+    if texts and not numbers:
+        return Grades.categories(sorted(texts))
+    values = [int(number) if number.is_integer() else number for number in numbers]
+    return Grades.found(values or [0], 1 if relevant_from is None else relevant_from)
+
+
+def _value(text: str, grades: Grades) -> float:
+    if not grades.ordered:
+        return grades.names.index(text)
+    if as_number(text) not in grades.values:
+        raise InputError(f'label "{text}" is not a number, as others are. Correct it, or leave it blank.')
+    return as_number(text)
 
 
 def _locate(labels: Labels, runs: Sequence[Source]) -> Runs:

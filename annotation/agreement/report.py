@@ -14,6 +14,7 @@ from annotation.agreement.timeline import Period
 if TYPE_CHECKING:
     import pandas as pd
 
+_SCALARS = (int, float, str, type(None))
 _ROWS = {
     "judges": Judge,
     "judge_pairs": JudgePair,
@@ -82,11 +83,11 @@ class Report:
 
 def plain(value: Any) -> Any:
     """Named tuples as dicts and times as text, all the way down."""
-    if isinstance(value, int | float | str | None):
+    if isinstance(value, _SCALARS):
         return value
     if isinstance(value, datetime):
         return value.isoformat(timespec="seconds")
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
-    items = [plain(item) for item in value]
+    items = [item if isinstance(item, _SCALARS) else plain(item) for item in value]
     return dict(zip(value._fields, items, strict=True)) if hasattr(value, "_fields") else items

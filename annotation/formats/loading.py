@@ -38,7 +38,7 @@ def load_qrels(source: Source) -> pa.Table:
 def load_labels(
     sources: Iterable[Source], columns: Columns | None = None
 ) -> tuple[pa.Table, tuple[str, ...]]:
-    """query_id, doc_id, judge and label, and notes on how the columns were read.
+    """query_id, doc_id, judge, source, line and label, and notes on how the columns were read.
 
     The labels are numbers if all of them can be, and otherwise text. Blanks and "can't judge" are left out.
     """

@@ -68,7 +68,7 @@ def labels(sources: list[Source], columns: Columns | None) -> tuple[pa.Table, tu
     cells = without_repeats(cells, by_judge=True)
     label = cells["label"] if are_numbers else words.take(cells["code"])
     notes = tuple(f"{table.sheet.source}: {note}" for table in tables for note in table.reading.notes)
-    return cells.select([*PAIR, "judge"]).append_column("label", label), notes
+    return cells.select([*PAIR, "judge", "source", "line"]).append_column("label", label), notes
 
 
 def _is_label(cell: str) -> bool:

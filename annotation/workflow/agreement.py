@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from annotation import clock
 from annotation.agreement import analysis
+from annotation.agreement.alpha import Reliability, reliability
 from annotation.agreement.judges import Record
 from annotation.agreement.labels import Grades, Labels
 from annotation.agreement.report import Report
@@ -18,6 +19,11 @@ from annotation.store import bulk
 from annotation.store import tables as t
 from annotation.workflow import labels, people, progress, projects, runs, scoring
 from annotation.workflow.scope import Tx
+
+
+def alpha(tx: Tx, level: str | None = None) -> Reliability:
+    level = level or tx.settings.scale.level
+    return labels.derived(tx, ("alpha", level), lambda: reliability(coded(tx), level))
 
 
 def report(tx: Tx, level: str | None = None, *, score_runs: bool = True) -> Report:
@@ -61,6 +67,10 @@ def _independent(tx: Tx) -> pa.Table:
 
 def coded(tx: Tx) -> Labels:
     """The labels on which agreement is measured. The pairs are those of `labels.pairs`."""
+    return labels.derived(tx, "coded labels", lambda: _code(tx))
+
+
+def _code(tx: Tx) -> Labels:
     rows, pairs = _independent(tx), labels.pairs(tx)
     query, query_ids = encode(pairs["query_id"])
     names, judge = _judges(tx, rows)

@@ -70,3 +70,19 @@ def test_scores_in_place_of_grades_are_refused():
 def test_tables_come_as_data_frames():
     judges = measure_agreement(frame([0, 1, 2], [1, 2, 2])).table("judges")
     assert judges.set_index("judge")["leniency"].to_dict() == pytest.approx({"a": -2 / 3, "b": 2 / 3})
+
+
+def test_grades_that_are_all_relevant_are_disputed_only_when_far_apart():
+    assert measure_agreement(frame([1, 1, 2], [2, 3, 3])).to_review == 1
+
+
+@pytest.mark.parametrize(("stray", "scale"), [("2x", None), ("7", "graded")])
+def test_a_stray_label_is_refused_with_its_line(tmp_path, stray, scale):
+    path = tmp_path / "labels.csv"
+    frame([0, 1], [1, stray]).to_csv(path, index=False)
+    with pytest.raises(InputError, match=f'labels.csv, line 5: label "{stray}"'):
+        measure_agreement(path, scale=scale)
+
+
+def test_a_table_that_nobody_filled_in_has_no_alpha():
+    assert measure_agreement(frame([None], [None])).alpha is None

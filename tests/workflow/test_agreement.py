@@ -27,6 +27,7 @@ def test_a_project_and_its_judgments_give_the_same_report(project):
     own, from_table = project.agreement(), measure_agreement(project.judgments(), scale="graded")
     assert own.interval == pytest.approx(from_table.interval) and own.alpha == pytest.approx(from_table.alpha)
     assert (own.judge_pairs, own.findings) == (from_table.judge_pairs, from_table.findings)
+    assert project.alpha() == own.levels["ordinal"]
     assert [judge.seconds for judge in own.judges] == [3, 2, 2]
 
 

@@ -4,23 +4,25 @@ import pandas as pd
 import streamlit as st
 
 from annotation.agreement import layout
+from annotation.agreement.alpha import Reliability
 from annotation.agreement.findings import USUAL
 from annotation.agreement.report import Report
 from annotation.web import widgets
 from annotation.web.sections import agreement_charts, evaluate_charts
 
 
-def show(report: Report) -> None:
+def show_figures(found: Reliability) -> None:
     st.header("Can I trust these labels?", anchor=False)
-    if report.pairs:
+    if found.pairs:
         with st.container(horizontal=True, gap="large"):
-            st.metric(
-                f"Krippendorff's alpha, {report.level}",
-                "undefined" if report.alpha is None else f"{report.alpha:.3f}",
-            )
-            st.metric("95% interval", layout.span(report.interval))
-            st.metric("Raw agreement", layout.figure(report.raw_agreement, ".0%"))
-            st.metric("Shared pairs", f"{report.pairs:,}")
+            alpha = "undefined" if found.alpha is None else f"{found.alpha:.4f}"
+            st.metric(f"Krippendorff's alpha, {found.level}", alpha)
+            st.metric("95% interval", layout.span(found.interval))
+            st.metric("Raw agreement", layout.figure(found.raw_agreement, ".0%"))
+            st.metric("Shared pairs", f"{found.pairs:,}")
+
+
+def show(report: Report) -> None:
     verdict, *others = report.findings.trust
     widgets.notice(verdict, "warning" if report.alpha is not None and report.alpha < USUAL else "info")
     for sentence in others:
