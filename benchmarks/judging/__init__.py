@@ -1,0 +1,1 @@
+"""The judging loop beside Label Studio's and Potato's."""

@@ -1,0 +1,1 @@
+"""A large team on one server."""
