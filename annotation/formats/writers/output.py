@@ -2,6 +2,7 @@
 
 import gzip
 import secrets
+import shutil
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -37,6 +38,8 @@ def save(content: Content | Folder, path: Path) -> None:
     aside = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with gzip.open(aside, "xb", 6) if path.suffix == ".gz" else aside.open("xb") as file:
+            if target.exists():  # A file that was private stays so.
+                shutil.copymode(target, aside)
             send(content, cast(IO[bytes], file))
         aside.replace(target)
     except OSError as error:

@@ -21,6 +21,14 @@ def test_a_write_that_fails_half_way_leaves_the_old_file_and_nothing_else(tmp_pa
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("qrels.txt", "old")]
 
 
+def test_a_replaced_file_keeps_its_permissions(tmp_path):
+    path = tmp_path / "private.csv"
+    path.touch(0o600)
+    mode = path.stat().st_mode
+    output.save([b"new"], path)
+    assert (path.read_text(), path.stat().st_mode) == ("new", mode)
+
+
 def test_a_name_that_ends_in_gz_is_packed(tmp_path):
     output.save([b"q 0 d 1\n"], tmp_path / "qrels.gz")
     assert gzip.decompress((tmp_path / "qrels.gz").read_bytes()) == b"q 0 d 1\n"

@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from annotation.formats import bundle
@@ -15,6 +15,10 @@ words = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
 names = words.filter(lambda text: text == text.strip())
 labelled = st.dictionaries(st.tuples(names, names), st.integers(0, 3), min_size=4, max_size=20)
 numbers = itertools.count()
+# Each example makes several projects, so shrinking a failure would take minutes.
+few = settings(
+    max_examples=8, phases=[Phase.generate], suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
 
 # The export, its file's name, and whether a query comes back under its id or under its text.
 FORMATS = [
@@ -46,7 +50,7 @@ def project_with(workspace, labels):
     return project
 
 
-@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@few
 @given(labelled)
 def test_labels_come_back_from_every_format_that_is_also_read(workspace, tmp_path_factory, labels):
     source, folder = project_with(workspace, labels), tmp_path_factory.mktemp("out")
@@ -63,7 +67,7 @@ def test_labels_come_back_from_every_format_that_is_also_read(workspace, tmp_pat
 
 
 @pytest.mark.parametrize("format", ["runs", "runs-json"])
-@settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@few
 @given(labelled)
 def test_runs_come_back_in_the_same_order(workspace, tmp_path_factory, format, labels):
     source, folder = project_with(workspace, labels), tmp_path_factory.mktemp("runs")
