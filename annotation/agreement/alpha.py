@@ -1,7 +1,8 @@
 """Krippendorff's alpha, and how sure it is."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 import krippendorff
 import numpy as np
@@ -18,7 +19,8 @@ LEVELS = ("nominal", "ordinal", "interval", "ratio", "binary")
 _LIBRARY_CELLS = 4_000_000
 
 
-class Reliability(NamedTuple):
+@dataclass(frozen=True)
+class Reliability:
     level: str
     alpha: float | None
     interval: tuple[float, float] | None
@@ -68,15 +70,15 @@ def _at_level(labels: Labels, level: str, total: Floats, resamples: Floats, quer
     alpha = known(alphas(total, grades, level))
     if alpha is None:
         same = "on the same side of the threshold" if level == "binary" else "the same"
-        return result._replace(note=f"Every shared label is {same}, so agreement cannot be told from chance.")
+        return replace(result, note=f"Every shared label is {same}, so agreement cannot be told from chance.")
     if pairs * len(grades) ** 2 <= _LIBRARY_CELLS:
         alpha = _library_alpha(labels, level)
     if queries < MIN_QUERIES:
         note = f"Too few queries for an interval: it needs shared pairs in {MIN_QUERIES}, and has {queries}."
-        return result._replace(alpha=alpha, note=note)
+        return replace(result, alpha=alpha, note=note)
     if np.isclose(alpha, 1, rtol=0, atol=1e-12):
-        return result._replace(alpha=alpha, interval=(_lowest_unseen(seen, pairs), 1.0))
-    return result._replace(alpha=alpha, interval=interval(alphas(resamples, grades, level), queries))
+        return replace(result, alpha=alpha, interval=(_lowest_unseen(seen, pairs), 1.0))
+    return replace(result, alpha=alpha, interval=interval(alphas(resamples, grades, level), queries))
 
 
 def _sides(grades: Grades) -> Floats:

@@ -45,7 +45,7 @@ def analyse(labels: Labels, level: str | None = None, history: History | None = 
     careful = shared.where(~np.isin(labels.judges, careless)[shared.judge]).shared() if careless else shared
     changes = history.guideline_changes if history else []
     report = Report(
-        **levels[level]._asdict(),
+        **vars(levels[level]),
         labels=len(labels),
         relevant_from=grades.relevant_from,
         to_review=history.to_review if history else _disputed(shared),

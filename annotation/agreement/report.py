@@ -1,6 +1,6 @@
 """What an agreement report holds. Whatever is undefined is None, never 0, 1 or NaN."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -35,16 +35,9 @@ class Findings(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Report:
-    level: str
-    alpha: float | None
-    interval: tuple[float, float] | None
-    raw_agreement: float | None
-    pairs: int
-    """With two labels or more."""
-    queries: int
-    note: str | None
-    """Why there is no alpha, or no interval."""
+class Report(Reliability):
+    """It begins with the figures at the level that was asked for."""
+
     labels: int
     relevant_from: float | None
     to_review: int | None
@@ -78,15 +71,17 @@ class Report:
 
     def as_dict(self) -> dict[str, Any]:
         """Ready for JSON."""
-        return {name: plain(value) for name, value in vars(self).items()}
+        return dict(plain(self))
 
 
 def plain(value: Any) -> Any:
-    """Named tuples as dicts and times as text, all the way down."""
+    """Dataclasses and named tuples as dicts, and times as text, all the way down."""
     if isinstance(value, _SCALARS):
         return value
     if isinstance(value, datetime):
         return value.isoformat(timespec="seconds")
+    if is_dataclass(value):
+        value = vars(value)
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     items = [item if isinstance(item, _SCALARS) else plain(item) for item in value]

@@ -60,8 +60,9 @@ def _judge_pairs(report: Report) -> None:
         )
         widgets.caption(f"Kappa, over the number of pairs they share. With under 30 it says little.{some}")
     with right:
+        largest = sorted(report.judge_pairs, key=lambda each: -each.pairs)[:_MOST_ROWS]
         # In the order of their names, so that the choice stays put while the figures change.
-        pairs = {each.judges: each for each in report.judge_pairs}
+        pairs = {each.judges: each for each in sorted(largest)}
         judges = st.selectbox("Who gave what", pairs, format_func=" and ".join, key="agreement.judges")
         st.altair_chart(charts.confusion_chart(pairs[judges].confusion, *judges, list(report.grades)))
         widgets.caption("They agree on the diagonal. A heavy side means that one of them is stricter.")
