@@ -29,7 +29,7 @@ def guess_kind(file: File) -> Kind:
     if run and run.has(Role.SCORE, Role.RANK) and not run.has(Role.PASSAGE):
         return Kind.RUN
     pairs = _start(file, Kind.PAIRS)
-    if pairs and (pairs.has(Role.DOC_ID) or plain(pairs.header(Role.PASSAGE)) != "description"):
+    if pairs and {*map(plain, pairs.reading.columns(Role.DOC_ID, Role.PASSAGE))} - {"id", "description"}:
         return Kind.PAIRS
     readable = {kind: table for kind in (Kind.QUERIES, Kind.PASSAGES) if (table := _start(file, kind))}
     if len(readable) < 2:

@@ -44,7 +44,10 @@ class Sheet:
         """A column as typed, with "" for an empty cell. A whole number is `12`, never `12.0`."""
         cells = self.table[column]
         if pa.types.is_floating(cells.type):
-            return pa.chunked_array([strings([as_text(cell) for cell in cells.to_pylist()])])
+            distinct = cells.unique()
+            return strings([as_text(cell) for cell in distinct.to_pylist()]).take(
+                pc.index_in(cells, distinct)
+            )
         cells = cells.cast(pa.large_string())
         return cells.fill_null(BLANK) if cells.null_count else cells
 

@@ -59,19 +59,19 @@ def read_delimited(file: File, kind: Kind, known: Collection[str]) -> Part:
 
 
 def _without_header(file: File, kind: Kind, start: list[str], rest: Iterator[str], separator: str) -> Part:
-    head = _lenient_rows(start, separator)
-    if not usual_width(head):
+    if not any(map(str.strip, start)):
         raise InputError("the file is empty.", file.name)
+    is_table = _is_even(head := _lenient_rows(start, separator), separator, file.suffix)
+    columns, quotes = usual_width(head), True
     by_row: RowReader = partial(_parse, file.name, separator, False)
-    quotes = separator != "\t" or start[0].startswith('"')
-    if not _is_even(head, separator, file.suffix):  # One query or passage a line.
-        separator, quotes, by_row = "\t", False, partial(_split, most=0)
-        head = list(by_row(start, 1))
-    elif not quotes:
+    if (separator == "\t" if is_table else "\t" in start[0].strip()) and not start[0].startswith('"'):
         head = list(_split(start, 1))
-        by_row = partial(_ids_then_text, file.name, usual_width(head))
-    roles = roles_by_place(head, kind)
-    header = clean_header([""] * usual_width(head), file.name)
+        separator, quotes, columns = "\t", False, max(2, usual_width(head))
+        by_row = partial(_ids_then_text, file.name, columns)
+    elif not is_table and file.suffix != ".csv":  # One query or passage a line.
+        separator, quotes, columns, by_row = "\t", False, 1, partial(_split, most=0)
+    roles = roles_by_place(head, columns, kind)
+    header = clean_header([""] * columns, file.name)
     return Part(kind, read_lines(file.name, header, chain(start, rest), 1, separator, quotes, by_row), roles)
 
 

@@ -66,18 +66,23 @@ def below(names: Sequence[str], rows: Iterable[Row]) -> Iterator[Row]:
     return (row for row in rows if row[1] != names)
 
 
-def roles_by_place(head: Sequence[Row], kind: Kind) -> Roles:
+def roles_by_place(head: Sequence[Row], columns: int, kind: Kind) -> Roles:
     """For a table without a header; empty unless it has a usual layout."""
-    layout = _LAYOUTS.get((Kind.LABELS if kind.is_labels else kind, usual_width(head)), ())
+    layout = _LAYOUTS.get((Kind.LABELS if kind.is_labels else kind, columns), ())
     ids = sum(role in (Role.QUERY_ID, Role.DOC_ID) for role in layout)
-    if sum(any(" " in cell.strip() for cell in cells[:ids]) for _, cells in head) > len(head) / 2:
-        return {}  # That is text, where the layout has ids.
+    spaced = sum(any(" " in cell.strip() for cell in cells[:ids]) for _, cells in head)
+    if spaced > len(head) / 2 or (
+        kind is Kind.PAIRS and not any(_has_digit("".join(row[:2])) for _, row in head[:1])
+    ):
+        return {}  # That is text, or an unknown header, where the layout has ids.
     return {f"column {place}": role for place, role in enumerate(layout, 1)}
 
 
 def _heads_numbers(rows: list[Sequence[str]]) -> bool:
-    """Whether the first row has no digit, above a first column in which every cell has one."""
-    if len(rows) < 2 or any(map(_has_digit, rows[0])):
+    """Whether the first row has only a few words and no digit, above a first column in which every cell has one."""
+    if len(rows) < 2 or any(_has_digit(cell) or len(cell.split()) > 2 for cell in rows[0]):
+        return False
+    if plain(rows[0][0]) in ("na", "nan", "null", "none"):  # Ids like any other.
         return False
     return all(_has_digit(cells[0]) for cells in rows[1:])
 

@@ -70,7 +70,9 @@ def _table(source: str, kind: Kind, head: list[Row], rest: Iterator[Row], known:
     place = find_header(head, known)
     if place is None:
         header = clean_header([""] * usual_width(head), source)
-        return Part(kind, sheets_from_rows(source, header, chain(head, rest)), roles_by_place(head, kind))
+        return Part(
+            kind, sheets_from_rows(source, header, chain(head, rest)), roles_by_place(head, len(header), kind)
+        )
     line, names = head[place]
     rows = below(names, chain(head[place + 1 :], rest))
     return Part(kind, unguarded(sheets_from_rows(source, clean_header(names, source, line), rows)))

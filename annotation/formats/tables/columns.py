@@ -95,11 +95,19 @@ def _find_passage(guess: Guess) -> None:
     )
     guess.assign(Role.PASSAGE, " ".join(USUAL_NAMES[Role.TITLE]))
     guess.assign(Role.TITLE)
-    # Beside a query and a passage, a plain `id` may only number the rows.
-    alone = guess.kind is Kind.PASSAGES or not guess.has(Role.PASSAGE)
-    guess.assign(Role.DOC_ID, "id", lambda h: not guess.is_empty(h) and (alone or not guess.counts_rows(h)))
+    guess.assign(Role.DOC_ID, "id", lambda header: _is_passages_id(guess, header))
     if not guess.has(Role.PASSAGE):
         guess.assign(Role.DOC_ID, "url")
+
+
+def _is_passages_id(guess: Guess, header: str) -> bool:
+    """Beside a query, a plain `id` may only number the rows, or be the query's own."""
+    if guess.kind is Kind.PASSAGES or guess.is_empty(header):
+        return not guess.is_empty(header)
+    if guess.has(Role.PASSAGE):
+        return not guess.counts_rows(header)
+    queries, combinations = guess.per_query(header)
+    return guess.has(Role.QUERY_ID) or combinations > queries
 
 
 def _find_own_id(guess: Guess, role: Role) -> None:
@@ -116,7 +124,7 @@ def _find_own_id(guess: Guess, role: Role) -> None:
         guess.notes.append(f'"{unique[0]}" was taken as the {role}.')
     elif unique:
         guess.question = f"which of {quoted(unique)} holds the ids? (--column {role}=HEADER)"
-    elif guess.free:
+    else:
         guess.notes.append(
             f"no column was taken as the id, so ids are made from the text. (--column {role}=HEADER)"
         )

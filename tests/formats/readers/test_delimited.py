@@ -1,0 +1,124 @@
+import csv
+import gzip
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotation import InputError
+from annotation.formats.readers import regular
+from tests.formats.inputs import cells, read, texts, upload
+
+ROWS = [
+    ["doc_id", "title", "text"],
+    ["007", "Crème brûlée", "Le café, c’est très bon; 5 €"],
+    ["NA", "Größe", 'She said "yes"\nand left'],
+    ["1e5", "Sums", "=1+1"],
+]
+
+
+def saved(rows=ROWS, **dialect):
+    csv.writer(text := io.StringIO(), **{"lineterminator": "\n"} | dialect).writerows(rows)
+    return text.getvalue()
+
+
+CLEAN = saved()
+WAYS_TO_SAVE = {
+    "plain": CLEAN,
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16": saved(delimiter="\t").encode("utf-16"),
+    "UTF-16 with no mark": CLEAN.encode("utf-16-le"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "semicolons": "sep=;\n" + saved(delimiter=";"),
+    "all quoted": saved(quoting=csv.QUOTE_ALL),
+    "a title": saved([["Our passages, March", "", ""], [], *ROWS]),
+    "empty rows": saved([ROWS[0], [], ROWS[1], ["", " ", ""], *ROWS[2:], []]),
+    "empty columns": saved([["", *row, ""] for row in ROWS]),
+    "loose headers": saved([[" Doc ID", "TITLE ", "Text"], *ROWS[1:]]),
+    "joined files": saved([*ROWS[:2], ROWS[0], *ROWS[2:]]),
+    "a guarded formula": CLEAN.replace("=1", "'=1"),
+    "no last line feed": CLEAN.rstrip(),
+}
+
+
+@pytest.mark.parametrize("way", WAYS_TO_SAVE)
+def test_a_table_is_the_same_however_it_was_saved(way):
+    passages = read(passages=WAYS_TO_SAVE[way]).passages
+    assert cells(passages, "doc_id", "title", "text", "fields") == [(*row, None) for row in ROWS[1:]]
+
+
+@given(
+    st.lists(st.text('ab ,;|\t"\n#é', min_size=1).filter(str.strip), min_size=1, max_size=6),
+    st.sampled_from(",;\t|"),
+)
+def test_whatever_the_csv_module_writes_comes_back(passages, separator):
+    rows = [[f"d{number}", text] for number, text in enumerate(passages)]
+    assert texts(read(passages=saved([["id", "text"], *rows], delimiter=separator)).passages) == dict(rows)
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_lines_are_counted_on_from_regular_batches_to_others(separator, monkeypatch):
+    monkeypatch.setattr(regular, "_FIRST_LINES", 2)
+    rows = [["id", "text"], ["1", "a"], ["2", "b"], ["3", "c\nd"], [], ["4", "e"]]
+    passages = read(passages=saved(rows, delimiter=separator)).passages
+    assert cells(passages, "text", "line") == [("a", 2), ("b", 3), ("c\nd", 4), ("e", 7)]
+
+
+@pytest.mark.parametrize("header", ["", "id\ttext\n"])
+def test_a_stray_quote_in_a_tsv_file_is_text(header):
+    lines = {"1": '"Never closed', "2": '"Jaws" is a film', "3": "plain"}
+    file = header + "".join(f"{key}\t{text}\n" for key, text in lines.items())
+    assert texts(read(passages=file).passages) == lines
+
+
+def test_without_a_header_no_line_is_lost_and_a_stray_tab_is_text():
+    lines = {"NA": "name, title, text", "007": "one\ttwo", "7": "0 to 60", "8": "search"}
+    file = "".join(f"{key}\t{text}\n" for key, text in lines.items())
+    assert texts(read(queries=file).queries) == lines
+
+
+def test_a_list_of_queries_keeps_its_commas():
+    queries = read(queries=upload("red, green or blue\nwhere is it, then\n", "list.txt")).queries
+    assert queries["text"].to_pylist() == ["red, green or blue", "where is it, then"]
+
+
+def test_spaces_after_the_commas_are_not_text():
+    assert texts(read(passages='id, text\n1, "a, b"\n').passages) == {"1": "a, b"}
+
+
+def test_an_accent_far_into_a_file_decides_its_encoding():
+    file = "".join(f"{n}\t{'plain words ' * 100}\n" for n in range(2000)) + "last\tLe café, c’est très bon\n"
+    for encoding in ("utf-8", "cp1252"):
+        assert texts(read(passages=file.encode(encoding)).passages)["last"] == "Le café, c’est très bon"
+
+
+def test_a_guess_at_a_rarer_encoding_is_stated():
+    bundle = read(queries="1\tкак отменить заказ\n".encode("cp1251"))
+    assert texts(bundle.queries) == {"1": "как отменить заказ"}
+    assert "read as Windows-1251" in bundle.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("file", "message"),
+    [
+        ('id,text\n1,a\n2,"never closed\n3,c\n', "line 3: a quote opens"),
+        ('id,text\n1,"open\n2,"b"\n', "line 2: a quote opens"),
+        ("id,text\n1,a\n2,b, and more\n", "line 3: this row has 3 cells"),
+        ("id,text,text\n1,a,b\n", 'line 1: two columns are named "text"'),
+        ("id,text\n1,a\n,b\n", 'line 3: "id" is empty'),
+        ("1\tfirst line\nsecond line\nthird line\n", "line 2: this line has 0 tabs"),
+        ("Nummer\tInhalt\n1\ta\n2\tb\n", 'which of the columns "Nummer", "Inhalt" holds the passage'),
+        ("q1 Q0 d1 1 2.5 bm25\n", "is a TREC run"),
+        ("id,text\n", "there are no rows"),
+        ("", "the file is empty"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a text file"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged or cut short"),
+    ],
+)
+def test_a_faulty_file_is_refused_with_its_place_and_cause(file, message):
+    with pytest.raises(InputError, match=f"^file.csv.*{message}"):
+        read(passages=file)

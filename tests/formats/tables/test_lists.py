@@ -1,0 +1,67 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotation import InputError
+from tests.formats.inputs import labels, objects, ranking, read, texts
+
+
+def log(**columns):
+    return pd.DataFrame(columns).to_csv(index=False)
+
+
+@given(
+    st.lists(
+        st.text("ab '\"\\\n,[]é", min_size=1).filter(str.strip), min_size=1, max_size=4, unique_by=str.strip
+    ),
+    st.sampled_from([json.dumps, repr, lambda passages: str(np.array(passages, object))]),
+)
+def test_a_list_is_a_ranking_as_json_python_or_numpy_writes_it(passages, write):
+    assert ranking(read(run=log(user_input=["why"], retrieved_contexts=[write(passages)]))) == {
+        "why": passages
+    }
+
+
+@pytest.mark.parametrize("kind", ["run", "pairs", "queries"])
+def test_a_log_becomes_a_run_whatever_it_is_given_as(kind):
+    frame = pd.DataFrame({"question": ["why", "how"], "contexts": [["x", "y"], ["y"]]})
+    for source in (frame, frame.to_parquet(), frame.to_json(orient="records", lines=True)):
+        bundle = read(**{kind: source})
+        assert (ranking(bundle), len(bundle.passages)) == ({"why": ["x", "y"], "how": ["y"]}, 2)
+
+
+def test_passages_in_a_list_keep_their_ids_and_fields_but_not_their_scores():
+    hits = [{"id": "d1", "page_content": "x", "score": 0.1, "metadata": {"source": "faq.md"}}]
+    passages = read(run=[{"question": "why", "contexts": hits}]).passages
+    assert (texts(passages), objects(passages, "fields")) == ({"d1": "x"}, [{"source": "faq.md"}])
+    beside = [{"question": "why", "contexts": ["x"], "retrieved_context_ids": [7]}]
+    assert texts(read(run=beside).passages) == {"7": "x"}
+
+
+def test_repeats_in_a_log_count_once_and_a_question_without_results_stays():
+    bundle = read(run=log(question=["why", "how", "why"], contexts=[["x", "y", "x"], [], ["z"]]))
+    assert (ranking(bundle), len(bundle.queries)) == ({"why": ["x", "y"]}, 2)
+    assert [note for note in bundle.notes if "repeat" in note] == [
+        "file.csv: the log repeats 1 question; the first list counts.",
+        "file.csv: the lists repeat 1 passage; the first place counts.",
+    ]
+
+
+def test_reference_contexts_are_labels_only_when_asked_for():
+    file = log(question=["why"], retrieved_contexts=[["x", "y"]], reference_contexts=[["y"]])
+    assert not len(read(run=file).labels)
+    bundle = read(run=file, labels=file)
+    assert [(texts(bundle.passages)[doc], label) for _, doc, _, label in labels(bundle)] == [("y", 3)]
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [("['cut off", "is not a list"), ("[print('x')]", "is not a list"), ("['']", "is empty")],
+)
+def test_a_broken_list_is_refused_with_its_line(cell, message):
+    with pytest.raises(InputError, match=f"line 3: .*{message}"):
+        read(run=log(question=["why", "how"], contexts=["['x']", cell]))

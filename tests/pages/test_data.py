@@ -1,0 +1,44 @@
+from tests.helpers import fill, shown
+
+
+def send(page, name, text):
+    page.file_uploader[0].set_value([(name, text.encode(), "text/plain")]).run()
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def test_unknown_columns_and_labels_are_mapped_before_anything_is_imported(render, project):
+    page = render("data", project)
+    send(page, "**a**.csv", "query,Inhalt,label\nwhy so,because,Exact\nwhy so,no idea,0\n")
+    labelled(page.selectbox, "Holds").set_value("labels").run()
+    assert "holds the passage?" in shown(page) and "--column" not in shown(page)
+    labelled(page.selectbox, "Column 2").set_value("passage").run()
+    assert "Say which grade each one means" in shown(page)
+    assert "Import" not in [button.label for button in page.button]
+    labelled(page.selectbox, "Grade for value 2").set_value(3).run()
+    labelled(page.text_input, "Judge's name").set_value("ann").run()
+    assert "Would add 1 query, 2 passages, 2 pairs and 2 labels." in shown(page)
+    assert project.status().pairs == 0
+    labelled(page.button, "Import").click().run()
+    assert "Added 1 query" in shown(page)
+    assert sorted(project.judgments()[["judge", "label"]].values.tolist()) == [["ann", 0], ["ann", 3]]
+
+
+def test_a_faulty_upload_shows_its_line_and_offers_no_import(render, project):
+    page = render("data", project)
+    send(page, "queries.csv", "id,query\n1,a\n1,b\n")
+    assert 'queries.csv, line 3: query_id "1" has a different text' in shown(page)
+    assert "Import" not in [button.label for button in page.button]
+
+
+def test_a_run_is_pooled_deeper_and_removed(render, project):
+    fill(project, 1, 1)
+    project.import_data(runs={"dense": {"q0": {"q0-d0": 2, "gone": 1}}}, depth=1)
+    page = render("data", project)
+    labelled(page.number_input, "Depth").set_value(2)
+    labelled(page.button, "Set depth").click().run()
+    assert page.dataframe[0].value.values.tolist() == [["q0", "gone"]]
+    labelled(page.button, "Remove the run").click().run()
+    assert (project.status().runs, project.status().pairs) == (0, 1)
