@@ -1,5 +1,6 @@
 """The server that this process is: its database and the names that it answers to."""
 
+import gc
 import ipaddress
 import os
 import socket
@@ -78,6 +79,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     site = current()
     # A judge's request gives up the interpreter at each step in the database, and must soon get it back.
     sys.setswitchinterval(0.0005)
+    gc.freeze()  # A collection stalls every request, so it should not walk through the modules each time.
     access.remember_address(site.workspace.database, site.url)
     link = site.workspace.lead_link()
     print(f"Serving {site.workspace.database.name}. Sign in as the lead with this link; it works once:")

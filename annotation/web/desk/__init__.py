@@ -1,5 +1,6 @@
 """The desk: the one part of the app that runs in the browser, so that no key waits for the server."""
 
+import json
 from importlib.resources import files
 
 import streamlit as st
@@ -24,7 +25,8 @@ _HTML, _CSS, _JS = _read("desk.html"), _read("desk.css"), _read(*(f"{name}.js" f
 
 def show(project: Project, mode: str) -> None:
     """`mode` is `judge` or `review`."""
-    setup = DESKS[mode](project.scope, session.visitor().name).setup()
+    # As text: given a nested dict, Streamlit imports pandas to see whether it is a table.
+    setup = json.dumps(DESKS[mode](project.scope, session.visitor().name).setup())
     url = f"/api/projects/{project.scope.project_pk}/{mode}"
     component = st.components.v2.component("desk", css=_CSS, js=_JS, isolate_styles=False)
     component(

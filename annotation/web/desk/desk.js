@@ -129,7 +129,8 @@ class Desk extends SyncedDesk {
 
 export default function ({ data, parentElement }) {
   const desks = (window.annotationDesks ??= {});
-  const desk = (desks[`${data.setup.uid}/${data.mode}`] ??= new Desk(data));
+  const setup = JSON.parse(data.setup);
+  const desk = (desks[`${setup.uid}/${data.mode}`] ??= new Desk({ ...data, setup }));
   // Streamlit keeps its stylesheet in the same parent, so the desk gets a place of its own there.
   desk.mount(parentElement.querySelector(".desk-place") ?? parentElement.appendChild(element("div", { className: "desk-place" })));
   return () => setTimeout(() => desk.onScreen || desk.courier.go());

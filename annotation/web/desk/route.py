@@ -63,7 +63,8 @@ def _exchange(desk: Desk, body: _Body, patience: float) -> dict[str, Any]:
         except ValidationError:
             refused[ascii(raw.get("id")).strip("'")] = "The server could not read this answer."
     receipt = desk.exchange(Delivery(actions, body.wants_pairs, body.passed, body.leaving), patience)
-    planner.nudge(desk.scope)
+    if not receipt.whole_pool:
+        planner.nudge(desk.scope)
     refused |= {str(actions[position].uid): str(error) for position, error in receipt.refused.items()}
     reply = {"saved": [action.uid for action in actions if action.uid not in refused], "refused": refused}
     if receipt.pairs is None:

@@ -44,6 +44,8 @@ class Receipt:
     """How many pairs the desk may keep."""
     idle: str | None = None
     """Why there are no pairs."""
+    whole_pool: bool = False
+    """Known to be a project that asks for every pair, so its order has nothing to plan."""
 
 
 def key(pair: Any) -> str:

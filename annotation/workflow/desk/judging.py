@@ -36,6 +36,7 @@ class JudgingDesk(Desk):
             with self.scope.write(patience) as tx:
                 judge = self._person(tx)
                 receipt.refused = judging.store(tx, judge, delivery.actions)
+                receipt.whole_pool = tx.settings.order == "pool"
                 if delivery.leaving:
                     reservations.renew(tx, judge.pk, _GRACE)
         if delivery.wants_pairs:
