@@ -29,7 +29,7 @@ def read_bundle(
     parts = [
         (given, given.roles.get(number, ()), part)
         for given, source in zip(request.inputs, sources, strict=True)
-        for number, part in enumerate(reader.parts(source, given.kind))
+        for number, part in enumerate(reader.parts(source, given.kind, given.header))
     ]
     # Texts come first, so that tables without ids find theirs; a corpus that is to be thinned comes last.
     order = {Kind.QUERIES: 0, Kind.PASSAGES: 3 if request.only_named else 1}
@@ -59,8 +59,9 @@ class Glimpse:
 
 def glimpse(given: Input, scale: Scale, rows: int) -> Glimpse:
     reader = Tables((), Grading(scale).knows)
-    tables, labels = [], set()
-    for number, part in enumerate(reader.parts(given.source, given.kind)):
+    tables = []
+    labels: set[str] = set()
+    for number, part in enumerate(reader.parts(given.source, given.kind, given.header)):
         start = reader.start_of(part, given.roles.get(number, ()))
         tables.append(start.take(np.arange(min(rows, len(start)))))
         if headers := start.reading.columns(Role.LABEL, Role.RATER):

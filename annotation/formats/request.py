@@ -22,6 +22,8 @@ class Input:
     """For its run, or for the judge of labels that name none. Otherwise that is the file's name."""
     roles: Mapping[int, Sequence[tuple[str, Role]]] = field(default_factory=dict)
     """What is said of this source alone, for each of its tables by number."""
+    header: Sequence[str] = ()
+    """The cells of its header, where none of them is a usual name."""
     label_map: Mapping[object, object] | None = None
     """For this source alone, in place of the request's."""
 

@@ -26,6 +26,15 @@ def test_unknown_columns_and_labels_are_mapped_before_anything_is_imported(rende
     assert sorted(project.judgments()[["judge", "label"]].values.tolist()) == [["ann", 0], ["ann", 3]]
 
 
+def test_a_header_of_unknown_names_is_not_imported_as_a_pair(render, project):
+    page = render("data", project)
+    send(page, "a.csv", "Frage;Antwort\nwer da;ich hier\n")
+    labelled(page.checkbox, "The first row is a header").check().run()
+    labelled(page.selectbox, "Column 1").set_value("query")
+    labelled(page.selectbox, "Column 2").set_value("passage").run()
+    assert "Would add 1 query, 1 passage and 1 pair." in shown(page)
+
+
 def test_a_faulty_upload_shows_its_line_and_offers_no_import(render, project):
     page = render("data", project)
     send(page, "queries.csv", "id,query\n1,a\n1,b\n")

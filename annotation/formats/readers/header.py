@@ -71,7 +71,7 @@ def roles_by_place(head: Sequence[Row], columns: int, kind: Kind) -> Roles:
     layout = _LAYOUTS.get((Kind.LABELS if kind.is_labels else kind, columns), ())
     ids = sum(role in (Role.QUERY_ID, Role.DOC_ID) for role in layout)
     spaced = sum(any(" " in cell.strip() for cell in cells[:ids]) for _, cells in head)
-    if spaced > len(head) / 2 or (
+    if spaced >= len(head) / 2 or (
         kind is Kind.PAIRS and not any(_has_digit("".join(row[:2])) for _, row in head[:1])
     ):
         return {}  # That is text, or an unknown header, where the layout has ids.

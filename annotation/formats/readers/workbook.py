@@ -51,7 +51,9 @@ def read_workbook(file: File, archive: zipfile.ZipFile, kind: Kind, known: Colle
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.read_bytes()))
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         called = [name for name in shown if plain(name).rstrip("s") == plain(kind).rstrip("s")]
-        sheets = {name: _rows(book.get_sheet_by_name(name)) for name in called or shown}
+        sheets = {
+            name: _rows(book.get_sheet_by_name(name, load_merged_cells=True)) for name in called or shown
+        }
     except CalamineError as error:
         raise InputError(f"this is not a workbook that can be read: {error}", file.name) from error
     heads = {name: list(islice(rows, HEAD_ROWS)) for name, rows in sheets.items()}
@@ -79,8 +81,19 @@ def _table(source: str, kind: Kind, head: list[Row], rest: Iterator[Row], known:
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    rows = sheet.iter_rows() if sheet.height else ()
-    return ((number, list(map(as_text, cells))) for number, cells in enumerate(rows, 1))
+    """A cell that is merged down over several rows, such as their query, counts for each of them."""
+    if not sheet.start:
+        return
+    merged = {start: end[0] for start, end in sheet.merged_cell_ranges or () if end[0] > start[0]}
+    above: dict[int, tuple[int, str]] = {}
+    for row, values in enumerate(sheet.iter_rows()):
+        cells = list(map(as_text, values))
+        for place, cell in enumerate(cells) if merged else ():
+            if last := merged.get((row, sheet.start[1] + place)):
+                above[place] = last, cell
+            elif place in above and row <= above[place][0]:
+                cells[place] = above[place][1]
+        yield row + 1, cells
 
 
 def _check_extent(archive: zipfile.ZipFile, source: str) -> None:

@@ -94,10 +94,9 @@ class Tables:
         self._used: set[tuple[str, Role]] = set()
         self._seen: list[str] = []
 
-    def parts(self, source: Source, kind: Kind) -> list[Part]:
-        return read_parts(
-            source, kind, KNOWN_NAMES | {plain(name) for name, _ in self.stated if not name.isdigit()}
-        )
+    def parts(self, source: Source, kind: Kind, header: Sequence[str] = ()) -> list[Part]:
+        stated = (name for name, _ in self.stated if not name.isdigit())
+        return read_parts(source, kind, KNOWN_NAMES.union(filter(None, map(plain, [*stated, *header]))))
 
     def start_of(self, part: Part, own: Stated = ()) -> Table:
         """The first rows, with the question, if any, left open. `own` is what was said of this table alone."""

@@ -78,6 +78,11 @@ def _settle(file: File, scale: Scale, row: DeltaGenerator, key: str) -> Input | 
     kind = row.selectbox("Holds", _KINDS, guess, format_func=_KINDS.__getitem__, key=f"{key}.kind", width=200)
     given, key = Input(kind, file), f"{key}.{kind}"
     seen = remembered(f"{key}.guessed", None, lambda: glimpse(given, scale, _ROWS_SHOWN))
+    first = seen.tables[0]
+    if first.sheet.header[0] == "column 1" and st.checkbox("The first row is a header", key=f"{key}.header"):
+        header = [cell for name in first.sheet.header for cell in first.sheet.text(name).to_pylist()[:1]]
+        given, key = replace(given, header=header), f"{key}.headed"
+        seen = remembered(f"{key}.guessed", None, lambda: glimpse(given, scale, _ROWS_SHOWN))
     roles = {number: _columns(table, f"{key}.{number}") for number, table in enumerate(seen.tables)}
     # Where the guess stands, the import repeats it, and so gives its notes on what to check.
     if [*roles.values()] != [[*table.reading.roles.items()] for table in seen.tables]:

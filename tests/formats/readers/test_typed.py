@@ -1,8 +1,10 @@
 """Sources whose cells have types: workbooks, Parquet, data frames and JSON."""
 
 import gzip
+import io
 import json
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -43,6 +45,15 @@ def test_a_number_in_json_stays_as_typed():
 def test_json_lines_may_bring_new_keys_and_nest_them():
     file = '{"_id": "a", "text": "one"}\n{"text": "two", "_id": "b", "metadata": {"year": 2020}}\n'
     assert objects(read(passages=file).passages, "fields") == [{}, {"year": "2020"}]
+
+
+def test_a_query_that_is_merged_over_its_rows_counts_for_each():
+    rows = [[], [None, "query", "doc_id"], [None, "tv", 1], [None, None, 2], [None, "lamp", 3]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(a=rows)))
+    book.active.merge_cells("B3:B4")
+    book.save(saved := io.BytesIO())
+    pairs = read(pairs=saved.getvalue()).pairs
+    assert cells(pairs, "query_id", "doc_id") == [("tv", "1"), ("tv", "2"), ("lamp", "3")]
 
 
 def test_one_workbook_can_hold_a_sheet_of_each_kind():
