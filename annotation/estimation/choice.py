@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from annotation.estimation.forecast import forecast
 from annotation.estimation.pool import Pool
-from annotation.estimation.simulation import Outcomes, simulate
+from annotation.estimation.simulation import simulate
 from annotation.formats.arrays import Flags, Floats, Ints
 
 ROUNDS = 12
 SMALLEST_ROUND, ROUND_PER_QUERY, MOST_OF_ONE_QUERY = 20, 5, 12
+FEW_RUNS = 5
 LEVEL_WEIGHT = 0.3
 """How much doubt about the runs' common level counts, beside doubt about their differences."""
 CHANCE = 0.5
@@ -25,22 +27,38 @@ def choose(pool: Pool, taken: Flags) -> Ints:
     Pairs that are `taken` are not chosen, and what their labels will tell is not asked for again.
     """
     rng = np.random.default_rng(np.count_nonzero(taken))
-    worth = np.zeros(len(taken))
+    worth, aims = np.zeros(len(taken)), _aims(pool)
     for outcomes in simulate(pool, rng):
         if len(outcomes.open):
-            worth[outcomes.open] = _worth(outcomes, taken[outcomes.open], rng)
+            worth[outcomes.open] = _worth(outcomes.grades, aims @ outcomes.scores, taken[outcomes.open], rng)
     candidates = rng.permutation(np.flatnonzero((pool.firm < 1) & ~taken))
     best_first = candidates[np.argsort(-worth[candidates], kind="stable")]
     return np.sort(best_first[: round_size(len(taken), pool.queries)])
 
 
-def _worth(outcomes: Outcomes, taken: Flags, rng: np.random.Generator) -> Floats:
-    """Cov(grade, scores)² / Var(grade) for one query's best pairs, each given those before it."""
-    grades, scores = (
-        (draws - draws.mean(axis=1, keepdims=True)) / np.sqrt(draws.shape[1])
-        for draws in (outcomes.grades, outcomes.scores)
+def _aims(pool: Pool) -> Floats:
+    """Aims × runs: sums of scores whose variances add up to those of the runs' mean and their differences.
+
+    Of many runs, most pairs are in order already. So a difference then counts by how fast the chance of its
+    having the wrong sign falls with its variance: the normal density at 0.
+    """
+    runs = pool.rank.shape[1]
+    weight = np.ones((runs, runs))
+    if runs > FEW_RUNS and pool.evidence.any():
+        gaps = forecast(pool).differences
+        spread = gaps.std(axis=0) + 1e-4
+        weight = np.exp(-((gaps.mean(axis=0) / spread) ** 2) / 2) / spread * (1 - np.eye(runs)) + 1e-3
+    size, axes = np.linalg.eigh(np.diag(weight.sum(axis=1)) - weight)
+    size[0] = LEVEL_WEIGHT**2 * size[1:].mean() if runs > 1 else 1  # The first axis is the runs' mean.
+    return np.asarray((axes * np.sqrt(size)).T)
+
+
+def _worth(grades: Floats, aims: Floats, taken: Flags, rng: np.random.Generator) -> Floats:
+    """Cov(grade, aims)² / Var(grade) for one query's best pairs, each given those before it."""
+    grades, aims = (
+        (draws - draws.mean(axis=1, keepdims=True)) / np.sqrt(draws.shape[1]) for draws in (grades, aims)
     )
-    covariance = grades @ (scores - (1 - LEVEL_WEIGHT) * scores.mean(axis=0)).T
+    covariance = grades @ aims.T
     variance = (grades**2).sum(axis=1) + 1e-3
     luck = np.exp(CHANCE * rng.gumbel(size=len(grades)))
     awaited = np.flatnonzero(taken)[:MOST_OF_ONE_QUERY]

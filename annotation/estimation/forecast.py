@@ -13,9 +13,9 @@ from annotation.formats.arrays import Flags, Floats
 from annotation.metrics.significance import ALPHA, holm
 
 # The regression is never quite right, and its errors do not average out over queries as chance does. So the
-# draws are spread wider, and all shifted by a share of one query's doubt: more where a query has no label.
-STRETCH = 1.1
-SHIFT, SHIFT_UNSEEN = 0.06, 0.2
+# draws are spread wider, and all shifted by a share of one query's doubt: more where a query has few labels.
+STRETCH = 1.2
+SHIFT, SHIFT_UNSEEN = 0.09, 0.3
 
 _QUERIES_AT_ONCE = 100
 
@@ -54,8 +54,7 @@ class Forecast:
 def forecast(pool: Pool) -> Forecast:
     """The same labels always give the same forecast."""
     rng, runs = np.random.default_rng(0), pool.rank.shape[1]
-    unseen = np.bincount(pool.query, pool.evidence) == 0
-    shifts = rng.choice([-1, 1], (pool.queries, DRAWS)) * np.where(unseen, SHIFT_UNSEEN, SHIFT)[:, None]
+    shifts = rng.choice([-1, 1], (pool.queries, DRAWS)) * _shift_sizes(pool)[:, None]
     total, shift, products = np.zeros((DRAWS, runs)), np.zeros((DRAWS, runs)), np.zeros((DRAWS, runs, runs))
     outcomes = simulate(pool, rng)
     for first in range(0, pool.queries, _QUERIES_AT_ONCE):
@@ -72,3 +71,9 @@ def forecast(pool: Pool) -> Forecast:
     centre = means.mean(axis=0)
     doubt = STRETCH * (means - centre) + (shift - shift.mean(axis=0)) / np.sqrt(pool.queries)
     return Forecast(pool.queries, centre + doubt, between)
+
+
+def _shift_sizes(pool: Pool) -> Floats:
+    """`SHIFT` for a query that is judged as far as the average one, rising to `SHIFT_UNSEEN` if it has no label."""
+    share = np.bincount(pool.query, pool.evidence) / np.diff(pool.starts)
+    return np.asarray(np.interp(share, [0, max(share.mean(), 1e-9)], [SHIFT_UNSEEN, SHIFT]))

@@ -27,6 +27,11 @@ class Prior:
     variance: Floats
     group: Ints
 
+    def extended(self, columns: int, variance: float) -> "Prior":
+        """With one more group."""
+        group = np.full(columns, self.group.max() + 1)
+        return Prior(np.append(self.variance, np.full(columns, variance)), np.append(self.group, group))
+
     def learn(self, current: Floats, mean: Floats, variance: Floats) -> Floats:
         """Better variances, given the posterior (queries × columns) that the `current` ones led to."""
         size = np.bincount(self.group, (mean**2).sum(axis=0) / self.variance)

@@ -20,8 +20,8 @@ Names = NDArray[np.object_]
 Z = 1.96
 SURE = 0.99
 """The share of draws that must agree on a verdict. It is high because people look again and again."""
-# Intervals were checked, and are shown, from a fifth of the runs' top pairs, or from a tenth if that is many.
-ENOUGH_SHARE, EARLIEST_SHARE, ENOUGH_LABELS = 0.2, 0.1, 50
+ENOUGH = 0.2
+"""Intervals are shown from this share of the runs' top pairs. Before it they were not found to hold."""
 
 BETTER, TOO_CLOSE, OPEN = "better", "too close", "open"
 
@@ -77,7 +77,7 @@ class Estimate:
         if not self.has_intervals:
             return (
                 "There are too few labels to say how sure an estimate is. "
-                f"Intervals appear once {ENOUGH_SHARE:.0%} of the runs' top pairs are judged, or sooner."
+                f"Intervals appear once {ENOUGH:.0%} of the runs' top pairs are judged."
             )
         if len(self.scores) == 1:
             run, estimate, low, high = self.scores.iloc[0]
@@ -124,7 +124,8 @@ class Estimate:
         first = (
             '"Full pool" allows for the pairs that are not judged yet, and shrinks to nothing as they are.'
         )
-        second = ' "Other queries too" also allows for these being only some queries. "better" takes both.'
+        second = ' "Other queries too" also allows for these being only some queries. '
+        second += 'The verdict is stricter than either: it is "open" until more labels could not change it.'
         return first + second * (len(self.scores) > 1)
 
     def copy(self) -> "Estimate":
@@ -154,12 +155,9 @@ def over_time(history: Sequence[Estimate], rivals: int) -> pd.DataFrame:
 
 
 def has_intervals(pool: Pool) -> bool:
-    top = pool.in_top.any(axis=1)
-    labels, pairs = (
-        np.count_nonzero(top & pool.evidence),
-        np.count_nonzero(top & (pool.evidence | (pool.firm < 1))),
-    )
-    return bool(labels >= min(ENOUGH_SHARE * pairs, max(EARLIEST_SHARE * pairs, ENOUGH_LABELS)))
+    counts = pool.in_top.any(axis=1) & (pool.evidence | (pool.firm < 1))
+    labels = np.count_nonzero(counts & pool.evidence)
+    return pool.finished or bool(labels >= max(int(ENOUGH * np.count_nonzero(counts)), 1))
 
 
 def _interval(draws: Floats, shown: bool, lowest: float) -> dict[str, Floats]:

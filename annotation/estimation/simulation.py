@@ -15,6 +15,9 @@ from annotation.metrics.qrels import count_within
 DRAWS = 400
 # A larger pool is fitted on a sample of each query's labels. All of them still count in the scores.
 FITTED_ROWS, FITTED_PER_QUERY = 60_000, 10
+AGAIN = 3.5
+"""The prior deviation of the effect that a query has shown a grade already. Where queries have one right
+answer each, as in an FAQ, finding it makes another unlikely; everything else in the regression says the reverse."""
 
 
 class Outcomes(NamedTuple):
@@ -30,27 +33,34 @@ class Outcomes(NamedTuple):
 
 def simulate(pool: Pool, rng: np.random.Generator) -> Iterator[Outcomes]:
     """Query by query. A draw has the same shared effects in all of them, so errors that go together add up."""
+    turns = _turns(pool)
     if not pool.finished:
         shared, own = describe(pool)
-        posterior = _fit(pool, shared, own, rng)
+        posterior = _fit(pool, turns, shared, own, rng)
         effects = posterior.draw_shared(DRAWS, rng)
+        usual, again = np.split(effects, [-shared.steps])
     for query in range(pool.queries):
-        pairs = np.arange(pool.starts[query], pool.starts[query + 1])
+        pairs = turns[pool.starts[query] : pool.starts[query + 1]]
         open_, known = pairs[pool.firm[pairs] < 1], pairs[pool.firm[pairs] == 1]
         grades = np.empty((0, DRAWS))
         if len(open_):
-            lean = shared.predict(open_, effects) + own.predict(
-                open_, posterior.draw_own(query, effects, rng)
-            )
-            grades = _draw_grades(lean, pool.label[open_], pool.firm[open_], rng)
+            lean = shared.predict(open_, usual) + own.predict(open_, posterior.draw_own(query, effects, rng))
+            grades = _draw_grades(lean, again, pool.label[known].max(initial=0), rng)
+            if (firm := pool.firm[open_, None]).any():  # A label that awaits more judges may stand or fall.
+                grades = np.where(rng.random(grades.shape) < firm, pool.label[open_, None], grades)
         yield Outcomes(open_, grades, _ndcg(pool, known, open_, grades))
 
 
-def _fit(pool: Pool, shared: Features, own: Features, rng: np.random.Generator) -> probit.Posterior:
-    pairs = rng.permutation(np.flatnonzero(pool.evidence))
-    pairs = pairs[np.argsort(pool.query[pairs], kind="stable")]
-    most = max(FITTED_PER_QUERY, FITTED_ROWS // (pool.queries * shared.steps))
-    pairs = pairs[count_within(pool.query[pairs]) <= most]
+def _turns(pool: Pool) -> Ints:
+    """The pairs, with each query's in the order in which they are explained: givens, then the best ranked."""
+    support = (pool.in_top / pool.rank.clip(1)).sum(axis=1)
+    return np.lexsort((-support, pool.evidence, pool.query))
+
+
+def _fit(
+    pool: Pool, turns: Ints, shared: Features, own: Features, rng: np.random.Generator
+) -> probit.Posterior:
+    pairs = _sample(pool, max(FITTED_PER_QUERY, FITTED_ROWS // (pool.queries * shared.steps)), rng)
     reached, step = np.nonzero(pool.label[pairs, None] >= np.arange(shared.steps))
     pair = pairs[reached]
     query, row = pool.query[pair], count_within(pool.query[pair]) - 1
@@ -60,20 +70,44 @@ def _fit(pool: Pool, shared: Features, own: Features, rng: np.random.Generator) 
         padded[query, row] = values
         return padded
 
-    answer = by_query(np.where(pool.label[pair] > step, 1.0, -1.0))
+    again = np.eye(shared.steps)[step] * (_best_before(pool, turns)[pair] > step)[:, None]
     return probit.fit(
-        by_query(shared.rows(pair, step)), by_query(own.rows(pair, step)), answer, shared.prior, own.prior
+        by_query(np.hstack([shared.rows(pair, step), again])),
+        by_query(own.rows(pair, step)),
+        by_query(np.where(pool.label[pair] > step, 1.0, -1.0)),
+        shared.prior.extended(shared.steps, AGAIN**2),
+        own.prior,
     )
 
 
-def _draw_grades(lean: Floats, label: Ints, firm: Floats, rng: np.random.Generator) -> Floats:
-    """Climbs the steps until one fails. A pair that awaits more judges keeps its label as often as it is firm."""
+def _sample(pool: Pool, per_query: int, rng: np.random.Generator) -> Ints:
+    pairs = rng.permutation(np.flatnonzero(pool.evidence))
+    pairs = pairs[np.argsort(pool.query[pairs], kind="stable")]
+    return pairs[count_within(pool.query[pairs]) <= per_query]
+
+
+def _best_before(pool: Pool, turns: Ints) -> Ints:
+    """For each pair, the highest label among those of its query that come before it."""
+    floor = (
+        pool.query * pool.grades
+    )  # Lifts each query above the last, so one running maximum serves them all.
+    running = np.maximum.accumulate(pool.label[turns] + floor)
+    best = np.empty_like(running)
+    best[turns] = (np.concatenate([[0], running[:-1]]) - floor).clip(0)
+    return best
+
+
+def _draw_grades(lean: Floats, again: Floats, best_known: int, rng: np.random.Generator) -> Floats:
+    """Each pair climbs the steps until one fails. Once a pair has taken a step, `again` holds for those after."""
     grades, climbing = np.zeros(lean.shape[1:]), np.ones(lean.shape[1:], bool)
-    for step in lean:
-        climbing &= step > rng.standard_normal(step.shape, np.float32)
+    for step, margin in enumerate(lean):
+        margin -= rng.standard_normal(margin.shape, np.float32)
+        if best_known > step:
+            margin += again[step]
+        else:
+            margin[1:] += again[step] * np.logical_or.accumulate(climbing & (margin > 0))[:-1]
+        climbing &= margin > 0
         grades += climbing
-    if firm.any():
-        return np.where(rng.random(grades.shape) < firm[:, None], label[:, None], grades)
     return grades
 
 

@@ -1,0 +1,139 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from annotation.estimation import choice
+from annotation.estimation.forecast import forecast
+from annotation.estimation.report import Estimate, over_time
+from annotation.estimation.simulation import simulate
+from tests.studies import full_pool
+
+RUNS = ["a", "b", "c"]
+
+
+def estimate(pool):
+    return Estimate.of(pool, RUNS[: pool.rank.shape[1]], "nDCG@10")
+
+
+def by_estimate(full, share=0.25):
+    taken = np.zeros(len(full.query), bool)
+    while taken.mean() < share:
+        taken[choice.choose(full.without(~taken), taken)] = True
+    return full.without(~taken)
+
+
+def by_whole_queries(full, share=0.25):
+    return full.without(full.query >= share * full.queries)
+
+
+def by_first_hit(full):
+    """And three whole queries, so that there are enough labels for an interval."""
+    needed = full.query < 3
+    for rank in full.rank.T:
+        hit, relevant = np.full(full.queries, full.cutoff), full.label >= full.grades // 2
+        np.minimum.at(hit, full.query[relevant], rank[relevant])
+        needed |= rank <= hit[full.query]
+    return full.without(~needed)
+
+
+def one_answer_each(seed):
+    """As in an FAQ: of a query's relevant passages, only one is kept."""
+    full = full_pool(seed, grades=2)
+    merit = full.label / (
+        full.rank.mean(axis=1) + np.random.default_rng(seed).uniform(0, 10, len(full.label))
+    )
+    best = np.maximum.reduceat(merit, full.starts[:-1])[full.query]
+    return replace(full, label=full.label * (merit == best))
+
+
+def misleading_model(seed):
+    """It is right except that it gives run c's top passages the top grade."""
+    full = full_pool(seed)
+    return replace(full, model=np.where(full.in_top[:, 2], 3.0, full.label))
+
+
+@pytest.mark.parametrize(
+    ("make", "judge"),
+    [
+        (full_pool, by_estimate),
+        (one_answer_each, by_estimate),
+        (misleading_model, by_estimate),
+        (lambda seed: full_pool(seed, grades=5), by_whole_queries),
+        (lambda seed: full_pool(seed, grades=2), by_first_hit),
+    ],
+    ids=["graded", "one answer each", "misleading model", "whole queries on 0-4", "first-hit on binary"],
+)
+def test_intervals_hold_nine_times_in_ten_and_are_not_idle(make, judge):
+    held, errors, halves = [], [], []
+    for full in map(make, range(10)):
+        found, true = estimate(judge(full)), estimate(full).scores.set_index("run")["estimate"]
+        gaps = true[found.differences["run"]].to_numpy() - true[found.differences["other"]].to_numpy()
+        for table, truth in ((found.scores, true[found.scores["run"]].to_numpy()), (found.differences, gaps)):
+            held += [*((table["low"] <= truth) & (truth <= table["high"]))]
+            errors += [*(table["estimate"] - truth)]
+            halves += [*(table["high"] - table["estimate"])]
+    assert np.mean(held) >= 0.9
+    assert np.mean(halves) < 5 * np.sqrt(np.mean(np.square(errors)))
+
+
+def test_a_quarter_of_the_pool_beats_half_of_the_queries():
+    errors = []
+    for full in map(full_pool, range(10)):
+        true = forecast(full)
+        miss = forecast(by_estimate(full)).differences.mean(axis=0) - true.differences[0]
+        errors.append(((miss**2).sum(), (true.query_errors**2).sum()))
+    ours, whole_queries = np.mean(errors, axis=0)
+    assert ours < whole_queries
+
+
+def test_on_a_judged_pool_only_the_doubt_about_queries_is_left():
+    full = full_pool(skills=(1.0, 0.2))
+    a, b = np.array([query.scores[:, 0] for query in simulate(full, np.random.default_rng(0))]).T
+    row = estimate(full).differences.iloc[0]
+    assert row["low"] == row["high"] == pytest.approx((a - b).mean())
+    assert (row["queries_low"], row["queries_high"]) == pytest.approx(
+        stats.ttest_rel(a, b).confidence_interval()
+    )
+
+
+def test_a_clear_gap_is_called_early():
+    found = estimate(by_estimate(full_pool(skills=(0.0, 2.0)), 0.3))
+    assert (found.best, found.differences["verdict"][0]) == (("b",), "better")
+    assert found.sentence() == 'More labels will not change the verdict: "b" is better than "a" on nDCG@10.'
+
+
+def test_a_sure_gap_on_too_few_queries_is_not_called_better():
+    found = estimate(full_pool(queries=3, skills=(1.0, 0.8)))
+    row = found.differences.iloc[0]
+    assert row["queries_low"] < 0 < row["low"]
+    assert (row["verdict"], set(found.best)) == ("too close", {"a", "b"})
+    assert "That would take more queries." in found.sentence()
+
+
+@pytest.mark.parametrize(
+    ("queries", "skills", "grades"), [(1, (1.0, 0.5), 4), (5, (1.0,), 2), (4, (1.0, 0.5), 10)]
+)
+def test_one_query_one_run_or_a_long_scale_is_estimated(queries, skills, grades):
+    found = estimate(by_estimate(full_pool(0, queries, skills, grades)))
+    assert found.scores.notna().all(axis=None)
+    assert "better" not in found.sentence()
+
+
+def test_identical_runs_do_not_differ():
+    full = full_pool(skills=(1.0,))
+    found = estimate(by_estimate(replace(full, rank=np.repeat(full.rank, 2, axis=1))))
+    assert found.differences.iloc[0][["estimate", "low", "high", "verdict"]].tolist() == [
+        0,
+        0,
+        0,
+        "too close",
+    ]
+
+
+def test_the_chart_follows_the_last_leader_through_a_change_of_lead():
+    full = full_pool(skills=(1.0, 0.2))
+    rows = over_time([estimate(replace(full, rank=full.rank[:, ::-1])), estimate(full)], rivals=3)
+    assert rows["name"].tolist() == ["a − b"] * 2
+    assert rows["estimate"][0] == pytest.approx(-rows["estimate"][1])

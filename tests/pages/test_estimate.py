@@ -1,0 +1,25 @@
+from tests.helpers import shown
+from tests.studies import Study
+
+
+def test_the_pages_go_from_too_few_labels_to_a_verdict(workspace, render):
+    study = Study(workspace.create_project("study", order="estimate"), queries=12, skills=(2.0, 0.0))
+    study.judge(5)
+    early = render("evaluate", study.project)
+    assert "too few labels" in shown(early)
+    assert not early.dataframe
+    study.judge(len(study.truth) // 2)
+    verdict = 'More labels will not change the verdict: "a" is better than "b"'
+    later, overview = render("evaluate", study.project), render("overview", study.project)
+    assert verdict in shown(later)
+    assert later.dataframe[1].value["Verdict"].tolist() == ["better"]
+    assert verdict in shown(overview)
+    assert "Each band is a 95% interval" in shown(overview)
+
+
+def test_overview_says_when_first_hit_is_done(workspace, render):
+    study = Study(workspace.create_project("study", order="first-hit"))
+    study.judge(3)
+    assert "On the way to MRR@10" in shown(render("overview", study.project))
+    study.judge()
+    assert "as far down as MRR@10 needs" in shown(render("overview", study.project))
