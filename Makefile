@@ -1,20 +1,29 @@
 # Needs only Python 3.11 or newer. Everything is installed into .venv.
 PYTHON ?= $(shell command -v python3.11 || command -v python3 || echo python)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PYTEST := pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-.PHONY: demo test lint
+.PHONY: demo test lint test-oldest
 
 demo: .venv/app-installed
 	$(BIN)/annotation demo $(ARGS)
 
 test: .venv/dev-installed
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/$(PYTEST)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+# The tests, on the oldest version of each dependency that pyproject.toml allows. Needs uv.
+test-oldest:
+	uv venv --clear --seed --python $(PYTHON) .venv-oldest
+	uv pip compile --quiet --resolution lowest-direct --extra postgres --extra assist --no-deps \
+		--python .venv-oldest pyproject.toml --output-file .venv-oldest/oldest.txt
+	uv pip install --python .venv-oldest --constraint .venv-oldest/oldest.txt --editable ".[dev]"
+	.venv-oldest/bin/$(PYTEST)
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

@@ -16,8 +16,10 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     Select,
+    String,
     Table,
     Text,
+    TypeDecorator,
     cast,
     func,
     select,
@@ -121,7 +123,9 @@ def _copy_postgresql(connection: Any, target: str, rows: list[tuple[Any, ...]]) 
 
 
 def _as_text(column: ColumnElement[Any]) -> ColumnElement[str]:
-    return func.coalesce(cast(column, Text), NULL)
+    """An aggregate would pass over a null, and put the columns out of step."""
+    text = column if isinstance(column.type, TypeDecorator | String) else cast(column, Text)
+    return func.coalesce(text, NULL) if getattr(column, "nullable", True) else text
 
 
 def schema_of(statement: Select[Any]) -> pa.Schema:

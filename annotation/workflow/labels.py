@@ -11,9 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from sqlalchemy import and_, select
+from sqlalchemy import ColumnElement, and_, func, select
 
 from annotation.agreement import consensus as rules
+from annotation.formats.parallel import in_parallel
 from annotation.store import bulk
 from annotation.store import tables as t
 from annotation.workflow import standing
@@ -22,6 +23,7 @@ from annotation.workflow.scope import Tx
 T = TypeVar("T")
 
 _IDS = ["query_id", "doc_id"]
+_PIECE = 200_000
 
 
 def version(tx: Tx) -> Hashable:
@@ -74,37 +76,47 @@ def log(tx: Tx) -> pa.Table:
     """
     count = tx.count(t.judgment)
 
-    def read(after_pk: int) -> pa.Table:
-        columns = t.judgment.c
-        statement = (
-            select(
-                columns.pk.label("judgment_pk"),
-                columns.pair_pk,
-                columns.judge_pk,
-                columns.kind,
-                columns.label,
-            )
-            .add_columns(
-                columns.purpose, columns.spent_ms, columns.made_at, columns.uid.is_(None).label("imported")
-            )
-            .where(columns.project_pk == tx.project_pk, columns.pk > after_pk)
-        )
-        return bulk.scan(tx.connection, statement)
-
     def extend() -> pa.Table:
-        if known := tx.last_cached("log"):
-            whole = pa.concat_tables([known, read(pc.max(known["judgment_pk"]).as_py())])
-            if len(whole) == count:  # PostgreSQL may commit a lower key after a higher one.
-                return whole.combine_chunks()
-        return read(0)
+        known = tx.last_cached("log")
+        if known and len(known) < count:
+            parts = [known, _scan_log(tx, t.judgment.c.pk > pc.max(known["judgment_pk"]).as_py())]
+        else:
+            parts = _log_in_pieces(tx) if count > _PIECE else []
+        if (
+            not parts or sum(map(len, parts)) != count
+        ):  # PostgreSQL may commit a lower key after a higher one.
+            parts = [_scan_log(tx)]
+        return pa.concat_tables(parts).combine_chunks()
 
     return tx.cached("log", count, extend)
 
 
+def _scan_log(tx: Tx, *where: ColumnElement[bool]) -> pa.Table:
+    row = t.judgment.c
+    plain = (row[name] for name in ("pair_pk", "judge_pk", "kind", "label", "purpose", "spent_ms", "made_at"))
+    statement = select(row.pk.label("judgment_pk"), *plain, row.uid.is_(None).label("imported"))
+    return bulk.scan(tx.connection, statement.where(row.project_pk == tx.project_pk, *where))
+
+
+def _log_in_pieces(tx: Tx) -> list[pa.Table]:
+    """On several connections at once. They see the same rows as `tx`, since rows never change."""
+    key = t.judgment.c.pk
+    first, last = (
+        tx.execute(select(end(key)).where(t.judgment.c.project_pk == tx.project_pk)).scalar_one()
+        for end in (func.min, func.max)
+    )
+
+    def piece(start: int) -> pa.Table:
+        with tx.scope.read() as own:
+            return _scan_log(own, key.between(start, min(start + _PIECE - 1, last)))
+
+    return list(in_parallel(piece, range(first, last + 1, _PIECE)))
+
+
 def latest(tx: Tx, judgments: pa.Table) -> pa.Table:
     """Of rows like those of `log`, each judge's last for each pair."""
-    judges, judge = np.unique(judgments["judge_pk"].to_numpy(), return_inverse=True)
-    key = pair_rows(tx, judgments["pair_pk"]) * len(judges) + judge
+    judge = judgments["judge_pk"].to_numpy()
+    key = pair_rows(tx, judgments["pair_pk"]) * (judge.max(initial=0) + 1) + judge
     order = np.argsort(key)
     again = np.flatnonzero(np.diff(key[order]) == 0)
     # Only the few pairs that a judge came back to need sorting by time.
@@ -123,7 +135,8 @@ def answers(tx: Tx) -> pa.Table:
 
     def make() -> pa.Table:
         rows = latest(tx, log(tx))
-        rows = rows.filter(pc.field("kind").isin(["label", "cannot"]) & (pc.field("purpose") != "practice"))
+        answered = pc.is_in(rows["kind"], pa.array(["label", "cannot"]))
+        rows = _where(rows, pc.and_(answered, pc.not_equal(rows["purpose"], "practice")))
         team = tx.execute(select(t.judge).where(t.judge.c.project_pk == tx.project_pk)).all()
         judge = pc.index_in(rows["judge_pk"], pa.array([row.pk for row in team], pa.int64()))
         names = pa.array([row.name for row in team], pa.large_string()).take(judge)
@@ -135,14 +148,16 @@ def answers(tx: Tx) -> pa.Table:
 
 def counted(tx: Tx) -> pa.Table:
     """The rows of `answers` that make the consensus: labels by judges who are not left out."""
+    rows = answers(tx)
     return derived(
-        tx, "counted", lambda: answers(tx).filter(pc.field("label").is_valid() & ~pc.field("left_out"))
+        tx, "counted", lambda: _where(rows, pc.and_not(rows["label"].is_valid(), rows["left_out"]))
     )
 
 
 def independent(tx: Tx) -> pa.Table:
     """The rows of `counted` on which agreement may be measured: not those asked for because others disagreed."""
-    return derived(tx, "independent", lambda: counted(tx).filter(pc.field("purpose") != "tiebreak"))
+    rows = counted(tx)
+    return derived(tx, "independent", lambda: _where(rows, pc.not_equal(rows["purpose"], "tiebreak")))
 
 
 def decisions(tx: Tx) -> pa.Table:
@@ -217,3 +232,8 @@ def with_ids(tx: Tx, table: pa.Table) -> pa.Table:
     """Puts `query_id` and `doc_id` in front of a table that has `pair_pk`."""
     ids = pairs(tx).select(_IDS).take(pair_rows(tx, table["pair_pk"]))
     return table.add_column(0, "query_id", ids["query_id"]).add_column(1, "doc_id", ids["doc_id"])
+
+
+def _where(table: pa.Table, keep: pa.ChunkedArray) -> pa.Table:
+    """`filter`, without a copy where every row stays."""
+    return table if pc.all(keep, min_count=0).as_py() else table.filter(keep)

@@ -26,7 +26,8 @@ def next_steps(status: Status, settings: Settings, team_size: int) -> Iterator[S
     elif not status.pairs:
         yield Step("Import queries and passages, with runs to pool or a table of pairs.", "data", "import")
     if status.labels_needed and not settings.archived:
-        yield Step(f"Judge: {counted(status.labels_needed, 'more label')} needed.", "judge", "serve")
+        need = "needed" if settings.order == "pool" else "asked for so far"
+        yield Step(f"Judge: {counted(status.labels_needed, 'more label')} {need}.", "judge", "serve")
         if team_size < settings.judges_per_pair > 1:
             people = settings.judges_per_pair
             yield Step(f"Invite judges: it takes {people} different people.", "team", "invite NAME")

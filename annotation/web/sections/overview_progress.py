@@ -19,7 +19,7 @@ def figures(status: Status) -> None:
     st.progress(min(share, 1.0))
     shown = {
         "Labels given": status.judgments,
-        "Labels still needed": status.labels_needed,
+        "Labels asked for": status.labels_needed,
         "Judges": status.judges,
         "To review": status.to_review,
         "Runs": status.runs,
