@@ -65,7 +65,7 @@ def main() -> None:
     parser.add_argument(
         "--peers", type=Path, default=Path.home() / ".cache/annotation-peers", help="where they are installed"
     )
-    parser.add_argument("--labels", type=int, default=50, help="timed in each loop")
+    parser.add_argument("--labels", type=int, default=40, help="timed in each loop")
     parser.add_argument("--imported", type=int, default=100_000, help="pairs in the timed import")
     options = parser.parse_args()
     results = {}

@@ -19,7 +19,7 @@ from benchmarks.judging.tool import Pair, Tool
 PAIRS = 10_000
 FAST_LABELS, FAST_MS = 100, 30
 ROUND_TRIP_MS = 100
-_WARM_UP, _PAUSE_MS, _SETTLE_MS, _STARTS = 2, 400, 3000, 3
+_WARM_UP, _PAUSE_MS, _SETTLE_MS, _STARTS = 2, 400, 2000, 3
 _PROBE = Path(__file__).with_name("probe.js").read_text()
 
 
@@ -53,7 +53,8 @@ class Judge:
         """The milliseconds from each label's last key to the next pair."""
         waits = []
         for _ in range(count):
-            self.page.wait_for_timeout(_PAUSE_MS)
+            # Up to a frame longer, or every key would fall at the same point between two frames.
+            self.page.wait_for_timeout(_PAUSE_MS + self.chance.uniform(0, 1000 / 60))
             with self._next_pair() as drawn:
                 for key in self.tool.keys(self.chance.randrange(4)):
                     self.page.keyboard.press(key)
