@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +26,7 @@ from sqlalchemy import (
 )
 
 T = TypeVar("T")
+Rows: TypeAlias = "Select[*tuple[Any, ...]]"
 
 SEPARATOR, NULL = "\x1f", "\x1e"
 """Ids may not hold these."""
@@ -42,19 +43,19 @@ def driver(connection: Connection) -> Any:
     return connection.connection.driver_connection
 
 
-def batches(connection: Connection, statement: Select[Any]) -> Iterator[pa.Table]:
+def batches(connection: Connection, statement: Rows) -> Iterator[pa.Table]:
     """The statement's rows, a few thousand at a time."""
     schema = schema_of(statement)
     for rows in connection.execute(statement.execution_options(yield_per=_BATCH_ROWS)).partitions():
         yield pa.table([list(column) for column in zip(*rows, strict=True)], schema=schema)
 
 
-def read(connection: Connection, statement: Select[Any]) -> pa.Table:
+def read(connection: Connection, statement: Rows) -> pa.Table:
     """The statement's rows, in its order, whatever they hold."""
     return pa.concat_tables([schema_of(statement).empty_table(), *batches(connection, statement)])
 
 
-def scan(connection: Connection, statement: Select[Any]) -> pa.Table:
+def scan(connection: Connection, statement: Rows) -> pa.Table:
     """Like `read`, in no set order, for whole numbers, booleans and ids but not for free text.
 
     Each column arrives as one long string. That makes no Python object per value and does not hold the
@@ -128,7 +129,7 @@ def _as_text(column: ColumnElement[Any]) -> ColumnElement[str]:
     return func.coalesce(text, NULL) if getattr(column, "nullable", True) else text
 
 
-def schema_of(statement: Select[Any]) -> pa.Schema:
+def schema_of(statement: Rows) -> pa.Schema:
     kinds = {Boolean: pa.bool_(), Integer: pa.int64(), Float: pa.float64(), LargeBinary: pa.large_binary()}
     return pa.schema(
         (

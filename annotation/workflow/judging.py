@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Integer, bindparam, select
 
 from annotation.errors import AnnotationError
 from annotation.store import tables as t
@@ -13,7 +13,7 @@ from annotation.workflow.scope import Scope, Tx
 
 KINDS = {"label": True, "cannot": False, "skip": False, "undo": False}
 
-_judge, _pair = bindparam("judge"), bindparam("pair")
+_judge, _pair = bindparam("judge", type_=Integer), bindparam("pair", type_=Integer)
 _RESENT = select(t.judgment.c.pk).where(t.judgment.c.judge_pk == _judge, t.judgment.c.uid == bindparam("uid"))
 _PREVIOUS = select(t.judgment.c.kind, t.judgment.c.purpose, t.judgment.c.made_at).where(
     t.judgment.c.pair_pk == _pair, t.judgment.c.judge_pk == _judge, standing.LATEST_JUDGMENT

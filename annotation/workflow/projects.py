@@ -55,7 +55,7 @@ def names(database: Database, *, archived: bool = False) -> list[str]:
 
 def find(database: Database, name: str | None) -> Scope:
     """With no name, the only project that is not archived."""
-    rows = listed(database).values()
+    rows = list(listed(database).values())
     if not rows:
         raise NotFoundError("There is no project yet. Make one with `annotation create NAME`.")
     if name is None:

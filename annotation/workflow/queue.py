@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
-from sqlalchemy import bindparam, func, literal_column, select
+from sqlalchemy import Integer, bindparam, func, literal_column, select
 
 from annotation import clock
 from annotation.errors import InputError
@@ -28,7 +28,7 @@ _CHOICE = 4
 # On PostgreSQL a pair may be reopened a little before its transaction commits.
 _COMMIT_LAG = clock.MINUTE
 
-_judge = bindparam("judge")
+_judge = bindparam("judge", type_=Integer)
 _takeable = (seats.OPEN, standing.NEW_TO_JUDGE)
 _elsewhere = t.pair.c.query_pk.not_in(bindparam("avoid", expanding=True))
 _in_project = t.pair.c.project_pk == PROJECT

@@ -103,12 +103,12 @@ def renew(tx: Tx, judge_pk: int, milliseconds: float | None = None) -> None:
 
 def release(tx: Tx, judge_pks: Collection[int], only: Collection[int] | None = None) -> None:
     """Gives these judges' pairs, or just those in `only`, back to the queue."""
-    theirs = t.reservation.c.judge_pk.in_(judge_pks)
+    theirs = [t.reservation.c.judge_pk.in_(judge_pks)]
     if only is not None:
-        theirs &= t.reservation.c.pair_pk.in_(only)
-    pairs = tx.execute(select(t.pair.c.pk, t.pair.c.query_pk).join(t.reservation).where(theirs)).all()
+        theirs.append(t.reservation.c.pair_pk.in_(only))
+    pairs = tx.execute(select(t.pair.c.pk, t.pair.c.query_pk).join(t.reservation).where(*theirs)).all()
     seats.lock(tx, pairs)
-    tx.execute(t.reservation.delete().where(theirs))
+    tx.execute(t.reservation.delete().where(*theirs))
     seats.recount(tx, {pair.pk for pair in pairs}, released=True)
 
 

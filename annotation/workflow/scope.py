@@ -1,5 +1,7 @@
 """One project in a database, and transactions on it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,20 +30,20 @@ class Scope:
     project_pk: int
 
     @contextmanager
-    def read(self) -> Iterator["Tx"]:
+    def read(self) -> Iterator[Tx]:
         """The project as it was at one moment."""
         with self.database.read() as connection:
             yield Tx(self, connection, "read")
 
     @contextmanager
-    def write(self, patience: float = PATIENCE_SECONDS) -> Iterator["Tx"]:
+    def write(self, patience: float = PATIENCE_SECONDS) -> Iterator[Tx]:
         """A small write, such as a label. On PostgreSQL many run at once and lock the rows they need."""
         with self.database.write(patience) as connection:
             self._lock(connection, "pg_advisory_xact_lock_shared")
             yield Tx(self, connection, "write")
 
     @contextmanager
-    def change(self) -> Iterator["Tx"]:
+    def change(self) -> Iterator[Tx]:
         """A change to the settings, texts, pool or runs. It has the project to itself."""
         with self.database.write() as connection:
             self._lock(connection, "pg_advisory_xact_lock")
@@ -64,14 +66,14 @@ class Tx:
         self.project_pk = scope.project_pk
         self._counts: dict[Table, int] = {}
 
-    def execute(self, statement: Executable, **values: Any) -> CursorResult[Any]:
+    def execute(self, statement: Executable, **values: Any) -> CursorResult[*tuple[Any, ...]]:
         """Runs a statement that names `PROJECT`, or any SELECT or DELETE."""
         return self.connection.execute(statement, {"project": self.project_pk, **values})
 
     def insert(self, table: Table, **values: Any) -> int:
         """Adds one row to the project and returns its key."""
-        result = self.connection.execute(table.insert(), {"project_pk": self.project_pk, **values})
-        return int(result.inserted_primary_key_rows[0][0])
+        result: Any = self.connection.execute(table.insert(), {"project_pk": self.project_pk, **values})
+        return int(result.inserted_primary_key.pk)
 
     def update(self, table: Table, pk: int, **values: Any) -> None:
         self.connection.execute(_update_one(table), {"row": pk, **values})

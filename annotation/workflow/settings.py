@@ -91,7 +91,8 @@ def load(connection: Connection, project_pk: int) -> Settings:
 def from_dict(values: dict[str, Any]) -> Settings:
     """The reverse of `dataclasses.asdict`."""
     grades = tuple(Grade(**grade) for grade in values["scale"]["grades"])
-    return Settings(**values | {"scale": Scale(**values["scale"] | {"grades": grades})})
+    changed: dict[str, Any] = values | {"scale": Scale(**values["scale"] | {"grades": grades})}
+    return Settings(**changed)
 
 
 def clean_name(name: object, of: str) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -119,7 +120,9 @@ class Pairs:
                 tx.connection.execute(
                     t.pair.update().where(t.pair.c.pk.in_(pks), ~worked_on).values({name: False})
                 )
-        kept = {name: func.coalesce(bindparam(f"new_{name}"), t.pair.c[name]) for name in _FIELDS}
+        kept: dict[str, Any] = {
+            name: func.coalesce(bindparam(f"new_{name}"), t.pair.c[name]) for name in _FIELDS
+        }
         changes = [
             {"row": int(self.pks[row["row"]])} | {f"new_{name}": row[name] for name in _FIELDS}
             for row in self.fields.filter(pc.field("row") < self.known).to_pylist()

@@ -36,7 +36,9 @@ class Texts:
         again = rows < len(known)
         # The given rows lead the new ids, in their order, so their text need not be copied.
         fresh = (given.filter(~again) if again.any() else given).select([self.id, *self.columns])
-        self.new = pa.concat_tables([fresh, pa.table({self.id: new_ids[len(fresh) :]})], promote_options="default")
+        self.new = pa.concat_tables(
+            [fresh, pa.table({self.id: new_ids[len(fresh) :]})], promote_options="default"
+        )
         self._refuse_control_characters(given)
 
         self.has_text = np.concatenate([known["has_text"].to_numpy(), np.zeros(len(new_ids), bool)])
@@ -59,7 +61,9 @@ class Texts:
     def write(self, tx: Tx) -> None:
         """Afterwards `pks` has a key for every row."""
         self._refuse_rewording(tx)  # Again: somebody may have judged one since.
-        kept = {name: func.coalesce(bindparam(f"new_{name}"), self.table.c[name]) for name in self.columns}
+        kept: dict[str, Any] = {
+            name: func.coalesce(bindparam(f"new_{name}"), self.table.c[name]) for name in self.columns
+        }
         update = self.table.update().where(self.table.c.pk == bindparam("row")).values(kept)
         changes = self.changed.select(["pk", *self.columns]).rename_columns(
             ["row", *(f"new_{name}" for name in self.columns)]
