@@ -22,6 +22,7 @@ def run(source: Source) -> pa.Table:
     if table.has(*RETRIEVED):
         table = spread(table)
         table = table.take(first_answers(table, _pairs(table))[0])
+    table = table.with_passages()
     runs = runs_in(table, _pairs(table))
     if len(runs) > 1:
         problem = f"this table holds the runs {quoted(map(str, runs))}. Give each a file, or import it."
@@ -103,7 +104,7 @@ def _pairs(table: Table) -> pa.Table:
 
 
 def _cells(table: Table, judge: str | None) -> pa.Table:
-    table = spread(table) if table.has(*RELEVANT) else table
+    table = spread(table) if table.has(*RELEVANT) else table.with_passages()
     cells = label_cells(table, _pairs(table), judge)
     codes, values = encode(cells["cell"])
     is_label = np.array([special_meaning(value) is None for value in values.to_pylist()], bool)

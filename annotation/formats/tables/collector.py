@@ -52,7 +52,11 @@ class Collector:
             if empty := self.add_passages(table)[1]:
                 self.note(table, f"there is no text in {counted(empty, 'row')}.")
         else:
-            self.add_pairs(table, name, grading)
+            paired = table.with_passages()
+            if lone := len(table) - len(paired):
+                self.add_queries(table)
+                self.note(table, f"there is a query but no passage in {counted(lone, 'row')}.")
+            self.add_pairs(paired, name, grading)
 
     def add_queries(self, table: Table) -> pa.ChunkedArray:
         rows = queries_in(table, self.query_names)

@@ -62,6 +62,18 @@ class Table:
         self.sheet.refuse(is_blank(text), f'"{self.header(Role.PASSAGE)}" is empty.')
         return text
 
+    def with_passages(self) -> "Table":
+        """Without the rows that have a query and nothing else, as Quepid writes for one with no ratings."""
+        if self.has(Role.PASSAGE):  # There, such a row is more likely the rest of a text that broke in two.
+            return self
+        is_lone = np.ones(len(self), bool)
+        for role in (Role.DOC_ID, Role.LABEL, Role.RATER, Role.SCORE, Role.RANK):
+            for header in self.reading.columns(role):
+                is_lone &= is_blank(self.sheet.text(header))
+                if not is_lone.any():
+                    return self
+        return self if is_lone.all() else self.take(np.flatnonzero(~is_lone))
+
     def take(self, rows: Ints) -> "Table":
         return replace(self, sheet=self.sheet.take(rows))
 

@@ -87,6 +87,18 @@ def test_a_quepid_book_keeps_unrateable_apart_from_0_and_from_later():
     assert objects(bundle.pairs, "fields") == [{"brand": "Acme"}]
 
 
+def test_a_quepid_case_may_have_a_query_with_no_ratings():
+    bundle = read(labels="query,docid,rating\nlamp\ntv,7,3\n")
+    assert (labels(bundle), list(texts(bundle.queries))) == ([("tv", "7", "file", 3)], ["lamp", "tv"])
+    with pytest.raises(InputError, match='line 2: "docid" is empty'):
+        read(labels="query,docid,rating\nlamp,,2\ntv,7,3\n")
+
+
+def test_a_text_that_broke_in_two_is_not_taken_for_such_a_query():
+    with pytest.raises(InputError, match='line 3: "passage" is empty'):
+        read(pairs="query,passage\nwhy,first half\nsecond half\n")
+
+
 def test_opensearch_ratings_are_never_cut_to_whole_numbers():
     file = json.dumps({"judgmentRatings": [{"query": "tv", "ratings": [{"docId": "1", "rating": "0.900"}]}]})
     with pytest.raises(InputError, match=r'label "0\.900" is not on'):
