@@ -120,8 +120,10 @@ def _restart(tool: Tool, context: BrowserContext) -> tuple[float, float, float]:
     """The seconds until the page answers and until it shows a pair, and the server's MiB after that."""
     answer = tool.start({cookie["name"]: cookie["value"] for cookie in context.cookies()})
     began = time.perf_counter()
-    with closing(Judge(tool, context, tool.url)):
-        return answer, answer + time.perf_counter() - began, tool.resident_bytes() / 2**20
+    with closing(Judge(tool, context, tool.url)) as judge:
+        first_pair = answer + time.perf_counter() - began
+        judge.settle()
+        return answer, first_pair, tool.resident_bytes() / 2**20
 
 
 def _fast(tool: Tool, context: BrowserContext) -> tuple[int, int]:
