@@ -3,18 +3,14 @@ import subprocess
 import sys
 
 import pytest
-from typer.testing import CliRunner
 
 from annotation import InputError
-from annotation.cli import app
 from tests.helpers import fill
 
 
 @pytest.fixture
-def run(db):
-    return lambda *words: (
-        CliRunner().invoke(app, ["--db", db, *map(str, words)], catch_exceptions=False).stdout
-    )
+def run(run):
+    return lambda *words: run(*words).stdout
 
 
 @pytest.fixture

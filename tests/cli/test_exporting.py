@@ -1,16 +1,13 @@
 import pytest
-from typer.testing import CliRunner
 
 from annotation import Workspace
-from annotation.cli import app
 from annotation.workflow.exporting import FORMATS
 from tests.helpers import fill
 
 
-@pytest.fixture
-def run(project, db):
+@pytest.fixture(autouse=True)
+def one_label(project):
     project.record("ann", *fill(project)[0], 3)
-    return lambda *words: CliRunner().invoke(app, ["--db", db, *map(str, words)], catch_exceptions=False)
 
 
 def test_standard_output_gets_the_qrels_and_standard_error_the_notes(run):

@@ -1,0 +1,64 @@
+import pytest
+
+from annotation import paths
+from tests.helpers import fill, shown
+
+LEAD_PAGES = sorted({path.stem for path in (paths.APP.parent / "pages").glob("*.py")} - {"judge"})
+
+
+def field(page, kind, label):
+    return next(widget for widget in getattr(page, kind) if widget.label.startswith(label))
+
+
+@pytest.mark.parametrize("name", LEAD_PAGES)
+def test_each_page_guards_itself_against_a_judge(render, project, name):
+    assert shown(render(name, link=project.invite("ann"))) == "This page is for a project's leads."
+
+
+def test_overview_gives_the_progress_and_the_next_step(render, project):
+    assert "Import queries and passages" in shown(render("overview"))
+    fill(project)
+    project.record("ann", "q0", "q0-d0", 1)
+    text = shown(render("overview"))
+    assert "1 of 10 pairs judged, across 2 queries." in text
+    assert "9 more labels needed" in text
+
+
+def test_the_new_project_form_proposes_a_fifth_for_a_team_and_explains_a_bad_scale(
+    render, workspace, monkeypatch
+):
+    monkeypatch.setattr("streamlit.switch_page", lambda page: None)
+    page = render("new_project")
+    field(page, "text_input", "Name").input("faq")
+    field(page, "radio", "Scale").set_value("custom")
+    field(page, "number_input", "Judges per pair").set_value(2).run()
+    field(page, "text_area", "Grades").input("1=No\n2=Yes")
+    field(page, "button", "Create").click().run()
+    assert "must count 0, 1, 2" in shown(page)
+    field(page, "text_area", "Grades").input("0=No\n1=Partly\n2=Yes: it does")
+    field(page, "button", "Create").click().run()
+    made = workspace.project("faq").settings
+    assert (made.judges_per_pair, made.overlap, made.scale.grades[2].description) == (2, 0.2, "it does")
+
+
+def test_saving_settings_changes_only_what_was_touched(render, project):
+    fill(project)
+    project.record("ann", "q0", "q0-d0", 1)
+    before = project.configure(
+        judges_per_pair=3, overlap=0.125, tiebreak=True, gold_rate=0.025, guidelines="Be fair."
+    )
+    page = render("settings")
+    field(page, "toggle", "Mark").set_value(False)
+    field(page, "button", "Save").click().run()
+    assert vars(project.settings) == vars(before) | {"highlight": False}
+
+
+def test_a_lead_invites_and_manages_people_on_the_team_page(render, project):
+    page = render("team")
+    field(page, "text_input", "Invite").input("**ann**")
+    field(page, "button", "Make a link").click().run()
+    assert page.code[0].value.startswith("http://127.0.0.1:8501/sign-in/")
+    field(page, "selectbox", "Person").select("**ann**").run()
+    for label in ("Make lead", "Leave labels out", "Remove"):
+        field(page, "button", label).click().run()
+    assert project.team()[["role", "state", "left_out"]].values.tolist() == [["lead", "removed", True]]
