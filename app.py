@@ -8,7 +8,7 @@ from annotation.web.gate import Gate
 
 
 def main() -> None:
-    st.set_page_config(page_icon="⚖️", layout="wide")
+    st.set_page_config(layout="wide")
     navigation.choose_page().run()
 
 

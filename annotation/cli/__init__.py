@@ -1,5 +1,6 @@
 """The `annotation` command. Each command imports what it needs when it runs, so `--help` is quick."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -56,6 +57,7 @@ def shared_options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # At the default, collecting takes a fifth of the time that imports do.
     try:
         app(prog_name="annotation")
     except (AnnotationError, OSError) as error:

@@ -3,6 +3,7 @@
 from html import escape
 from importlib.resources import files
 from string import Template
+from threading import Thread
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -10,6 +11,7 @@ from starlette.routing import Route
 
 from annotation import clock
 from annotation.web import site
+from annotation.web.warm_up import warm_up
 from annotation.workflow import access
 
 _PAGE = Template(files("annotation.web").joinpath("sign_in.html").read_text(encoding="utf-8"))
@@ -41,6 +43,8 @@ def follow_link(request: Request) -> Response:
     if invited is None:
         still = f"This browser is still signed in as {present.name}." if present else _ASK
         return _page("This link has been used or has expired", still, status=410, onward=present is not None)
+    if invited.leads:
+        Thread(target=warm_up, args=[here.workspace], daemon=True).start()
     text = "This link works once, and keeps you signed in on this browser."
     if present and present.name.casefold() != invited.name.casefold():
         text += f" It signs {present.name} out here; use a private window to keep both."

@@ -15,7 +15,6 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from annotation.web.warm_up import warm_up
 from annotation.workflow import access
 from annotation.workspace import Workspace
 
@@ -87,6 +86,5 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     print(link, flush=True)
     if site.open_browser:
         Thread(target=webbrowser.open, args=[link], daemon=True).start()
-    Thread(target=warm_up, args=[site.workspace], daemon=True).start()
     yield
     site.workspace.close()

@@ -85,9 +85,11 @@ def next_pairs(scope: Scope, name: str, count: int) -> list[Pair]:
     plan(scope)
     while True:
         with scope.write() as tx:
-            pairs, contended = top_up(tx, people.ensure(tx, name), int(count))
+            judge = people.ensure(tx, name)
+            contended = top_up(tx, judge, int(count))
+            pairs = reservations.held(tx, judge.pk)
         if pairs or not contended:
-            return list(pairs.values())[:count]
+            return pairs[:count]
         time.sleep(0.01)  # An empty answer must mean that nothing is left, not that it was locked just now.
 
 
@@ -95,7 +97,8 @@ def plan(scope: Scope) -> None:
     """Lets the project's order choose more pairs, if that is due."""
     with scope.read() as tx:
         order = orders.named(tx.settings.order)
-    order.plan(scope)
+    if order.plan:
+        order.plan(scope)
 
 
 def release(scope: Scope, name: str) -> None:
@@ -105,21 +108,22 @@ def release(scope: Scope, name: str) -> None:
         tx.update(t.judge, judge.pk, lease_until=0)
 
 
-def top_up(tx: Tx, judge: Any, count: int) -> tuple[dict[int, Pair], bool]:
-    """Reserves pairs until the judge holds `count`. Returns all they hold, and whether locked pairs were passed."""
+def top_up(tx: Tx, judge: Any, count: int) -> bool:
+    """Reserves pairs until the judge holds `count`. Returns whether it passed over pairs that were locked."""
     if tx.settings.archived or judge.removed or judge.left_out:
-        return {}, False
+        reservations.release(tx, [judge.pk])
+        return False
     reservations.expire(tx, judge.pk)
     reservations.renew(tx, judge.pk)
-    held = reservations.held(tx, judge.pk)
-    if len(held) >= count:
-        return held, False
-    turn = _Turn(tx, judge, count - len(held))
+    held = reservations.count(tx, judge.pk)
+    if held >= count:
+        return False
+    turn = _Turn(tx, judge, count - held)
     turn.fill()
     if not held and not turn.taken:
         skipped = tx.execute(_SKIPPED, judge=judge.pk, count=count).scalars()
         turn.take([(pair_pk, "regular") for pair_pk in skipped])
-    return reservations.held(tx, judge.pk) if turn.taken else held, bool(turn.locked)
+    return bool(turn.locked)
 
 
 class _Turn:

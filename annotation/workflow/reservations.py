@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import bindparam, exists, func, select
 
 from annotation import clock
 from annotation.store import tables as t
@@ -62,11 +62,16 @@ _skipped = exists().where(
     t.judgment.c.kind == "skip",
     standing.LATEST_JUDGMENT,
 )
-_HELD = (
-    SHOWN.add_columns(t.reservation.c.purpose, _skipped.label("skipped"))
-    .join(t.reservation, t.reservation.c.pair_pk == t.pair.c.pk)
-    .where(t.reservation.c.judge_pk == bindparam("judge"))
+_mine = t.reservation.c.judge_pk == bindparam("judge")
+_reserved = (
+    SHOWN.join(t.reservation, t.reservation.c.pair_pk == t.pair.c.pk)
+    .where(_mine)
     .order_by(t.reservation.c.pk)
+)
+_COUNT = select(func.count()).where(_mine)
+_LISTED = _reserved.with_only_columns(t.pair.c.pk, t.query.c.query_id, t.passage.c.doc_id)
+_HELD = _reserved.add_columns(t.reservation.c.purpose, _skipped.label("skipped")).where(
+    t.reservation.c.pair_pk.not_in(bindparam("but", expanding=True))
 )
 _ANSWER = select(t.decision.c.label, t.decision.c.note).where(
     t.decision.c.pair_pk == bindparam("pair"), standing.LATEST_DECISION
@@ -78,12 +83,21 @@ _LAPSED = (
 )
 
 
-def held(tx: Tx, judge_pk: int) -> dict[int, Pair]:
-    """By the pair's key, in the order in which to show them."""
-    pairs = {}
-    for row in tx.execute(_HELD, judge=judge_pk).all():
+def count(tx: Tx, judge_pk: int) -> int:
+    return int(tx.execute(_COUNT, judge=judge_pk).scalar_one())
+
+
+def listed(tx: Tx, judge_pk: int) -> Sequence[Any]:
+    """Rows of `pk`, `query_id` and `doc_id`, in the order in which to show them."""
+    return tx.execute(_LISTED, judge=judge_pk).all()
+
+
+def held(tx: Tx, judge_pk: int, but: Collection[int] = ()) -> list[Pair]:
+    """The same with their texts, leaving out the pairs that have these keys."""
+    pairs = []
+    for row in tx.execute(_HELD, judge=judge_pk, but=list(but)).all():
         answer, why = tx.execute(_ANSWER, pair=row.pk).one() if row.purpose == "practice" else (None, None)
-        pairs[row.pk] = Pair.of(row, skipped=row.skipped, answer=answer, explanation=why)
+        pairs.append(Pair.of(row, skipped=row.skipped, answer=answer, explanation=why))
     return pairs
 
 

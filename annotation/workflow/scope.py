@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from threading import RLock
 from typing import Any, Literal, TypeVar
 
 from sqlalchemy import Connection, CursorResult, Executable, Table, bindparam, func, select
@@ -97,18 +98,20 @@ class Tx:
 
     def cached(self, name: Hashable, version: Hashable, make: Callable[[], T]) -> T:
         """`make()`, or what it gave in this process when `version` was last the same. Do not alter the value."""
-        memory = _memory(self.scope)
-        known = memory.get(name)
-        if known is None or known[0] != version:
-            known = version, make()
-            if self.mode != "change":  # A change may go on, or be rolled back, under the same revision.
-                memory[name] = known
+        memory, makers = _memory(self.scope)
+        # Of two readers who need the same, one makes it and the other waits. A writer never waits here.
+        with makers.setdefault(name, RLock()) if self.mode == "read" else nullcontext():
+            known = memory.get(name)
+            if known is None or known[0] != version:
+                known = version, make()
+                if self.mode != "change":  # A change may go on, or be rolled back, under the same revision.
+                    memory[name] = known
         value: T = known[1]
         return value
 
     def last_cached(self, name: Hashable) -> Any:
         """What `cached` holds under this name, at whatever version, or None."""
-        return _memory(self.scope).get(name, (None, None))[1]
+        return _memory(self.scope)[0].get(name, (None, None))[1]
 
     def lock(self, table: Table, pks: Iterable[int]) -> None:
         """Waits for these rows. To rule out deadlock, take a judge's first, then queries', then pairs'."""
@@ -118,8 +121,9 @@ class Tx:
 
 
 @lru_cache(maxsize=8)
-def _memory(scope: Scope) -> dict[Hashable, tuple[Hashable, Any]]:
-    return {}
+def _memory(scope: Scope) -> tuple[dict[Hashable, tuple[Hashable, Any]], dict[Hashable, RLock]]:
+    """Values with their versions, and a lock for the making of each."""
+    return {}, {}
 
 
 @cache

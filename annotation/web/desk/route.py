@@ -15,7 +15,6 @@ from starlette.routing import Route
 from annotation import clock
 from annotation.errors import BusyError
 from annotation.web import guard
-from annotation.workflow import planner
 from annotation.workflow.actions import Action
 from annotation.workflow.desk import DESKS
 from annotation.workflow.desk.base import Delivery, Desk, SomeoneElseError
@@ -62,20 +61,18 @@ def _exchange(desk: Desk, body: _Body, patience: float) -> dict[str, Any]:
             )
         except ValidationError:
             refused[ascii(raw.get("id")).strip("'")] = "The server could not read this answer."
-    receipt = desk.exchange(Delivery(actions, body.wants_pairs, body.passed, body.leaving), patience)
-    if not receipt.whole_pool:
-        planner.nudge(desk.scope)
+    delivery = Delivery(actions, body.wants_pairs, body.holding, body.revision, body.passed, body.leaving)
+    receipt = desk.exchange(delivery, patience)
     refused |= {str(actions[position].uid): str(error) for position, error in receipt.refused.items()}
     reply = {"saved": [action.uid for action in actions if action.uid not in refused], "refused": refused}
-    if receipt.pairs is None:
+    if receipt.held is None:
         return reply
-    current = receipt.revision == body.revision
     return reply | {
-        "held": [pair["key"] for pair in receipt.pairs],
-        "pairs": [pair for pair in receipt.pairs if not (current and pair["key"] in body.holding)],
+        "held": receipt.held,
+        "pairs": receipt.pairs,
         "share": receipt.share,
         "idle": receipt.idle,
-        "setup": None if current else desk.setup(),
+        "setup": None if receipt.revision == body.revision else desk.setup(),
     }
 
 

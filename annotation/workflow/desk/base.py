@@ -28,6 +28,10 @@ class SomeoneElseError(AnnotationError):
 class Delivery:
     actions: Sequence[Action] = ()
     wants_pairs: bool = False
+    holding: Collection[str] = ()
+    """Keys of the pairs that the desk has."""
+    revision: int | None = None
+    """The project's, when the desk got them. If it has moved, so may their texts."""
     passed: Collection[str] = ()
     """Keys of pairs that the desk gives back or, in review, puts off."""
     leaving: bool = False
@@ -37,15 +41,15 @@ class Delivery:
 class Receipt:
     refused: dict[int, AnnotationError] = field(default_factory=dict)
     """By position in the delivery. All other actions are committed."""
-    pairs: list[dict[str, Any]] | None = None
+    held: list[str] | None = None
+    """Keys of the pairs to show, in order, if pairs were fetched."""
+    pairs: list[dict[str, Any]] = field(default_factory=list)
+    """Those of them that the desk lacks."""
     revision: int | None = None
-    """The project's, when the pairs were read."""
     share: int = AHEAD
     """How many pairs the desk may keep."""
     idle: str | None = None
     """Why there are no pairs."""
-    whole_pool: bool = False
-    """Known to be a project that asks for every pair, so its order has nothing to plan."""
 
 
 def key(pair: Any) -> str:

@@ -1,14 +1,16 @@
 """The judging desk. Nothing it returns holds another person's label, a rank, or a sign of what is gold."""
 
 import math
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from sqlalchemy import bindparam, exists, func, select
 
 from annotation import clock
+from annotation.errors import BusyError
 from annotation.store import tables as t
 from annotation.wording import counted
-from annotation.workflow import judging, progress, queue, reservations, seats, standing
+from annotation.workflow import judging, orders, planner, progress, queue, reservations, seats, standing
 from annotation.workflow.desk.base import AHEAD, Delivery, Desk, Receipt, key, shown
 from annotation.workflow.scope import PROJECT, Tx
 
@@ -36,11 +38,12 @@ class JudgingDesk(Desk):
             with self.scope.write(patience) as tx:
                 judge = self._person(tx)
                 receipt.refused = judging.store(tx, judge, delivery.actions)
-                receipt.whole_pool = tx.settings.order == "pool"
                 if delivery.leaving:
                     reservations.renew(tx, judge.pk, _GRACE)
         if delivery.wants_pairs:
-            self._top_up(delivery, receipt, patience)
+            # The labels are saved by now, and their receipt must not be lost to a wait for more pairs.
+            with suppress(BusyError) if delivery.actions else nullcontext():
+                self._top_up(delivery, receipt, patience)
         return receipt
 
     def progress(self) -> dict[str, int]:
@@ -61,16 +64,20 @@ class JudgingDesk(Desk):
         with self.scope.write(patience) as tx:
             judge = self._person(tx)
             if delivery.passed:
-                held = reservations.held(tx, judge.pk)
-                reservations.release(
-                    tx, [judge.pk], [pk for pk, pair in held.items() if key(pair) in delivery.passed]
-                )
-            receipt.revision, receipt.share = tx.revision, _share(tx, judge)
-            pairs, _ = queue.top_up(tx, judge, receipt.share)
-        receipt.pairs = [shown(pair) for pair in pairs.values()]
-        if not pairs:
-            with self.scope.read() as tx:
-                receipt.idle = why_idle(tx, judge)
+                passed = [row.pk for row in reservations.listed(tx, judge.pk) if key(row) in delivery.passed]
+                reservations.release(tx, [judge.pk], passed)
+            receipt.share = _share(tx, judge)
+            queue.top_up(tx, judge, receipt.share)
+        with self.scope.read() as tx:
+            rows = {key(row): row.pk for row in reservations.listed(tx, judge.pk)}
+            known = [
+                rows[name] for name in rows.keys() & delivery.holding if delivery.revision == tx.revision
+            ]
+            receipt.held, receipt.revision = list(rows), tx.revision
+            receipt.pairs = [shown(pair) for pair in reservations.held(tx, judge.pk, but=known)]
+            receipt.idle = None if rows else why_idle(tx, judge)
+            if orders.named(tx.settings.order).plan:
+                planner.nudge(self.scope)
 
 
 def _share(tx: Tx, judge: Any) -> int:

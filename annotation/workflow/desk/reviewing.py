@@ -36,6 +36,7 @@ class ReviewDesk(Desk):
                     tx, _ranking(tx, recent=bool(delivery.actions)), AHEAD + len(delivery.passed)
                 )
             receipt.pairs = sorted(pairs, key=lambda pair: pair["key"] in delivery.passed)[:AHEAD]
+            receipt.held = [pair["key"] for pair in receipt.pairs]
             if not pairs:
                 receipt.idle = "Nothing is left to review. New disputes will appear here."
         return receipt

@@ -16,7 +16,7 @@ class Order:
     follow: Callable[[Tx, Collection[int] | None], Collection[int]] = lambda tx, query_pks: ()
     """Runs in the transaction that stored answers on these queries (None: anything may have changed).
     Sets `pair.asked` and returns the pairs that it changed. It holds the write lock, so it must be quick."""
-    plan: Callable[[Scope], None] = lambda scope: None
+    plan: Callable[[Scope], None] | None = None
     """Runs outside any lock, before pairs are handed out. May be slow, but returns at once if nothing is due."""
 
 
