@@ -11,7 +11,7 @@ st.title("Evaluate")
 runs = project.runs()["name"].tolist()
 if not runs:
     widgets.empty("There is no run to score yet. Import your system's results as a run.", "data")
-if project.qrels().empty:
+if not project.status().judged_pairs:
     widgets.empty("Runs are scored by their labels, and there are none yet.", "judge")
 
 views = ["Scores", "Compare runs", "Estimate"] if len(runs) > 1 else ["Scores", "Estimate"]
