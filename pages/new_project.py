@@ -17,6 +17,6 @@ if st.button("Create project", type="primary"):
     with widgets.errors():
         session.create_project(name, scale=scale(), guidelines=guidelines, order=order, **team)
         widgets.flash(f"Created {name.strip()}. Now bring in what is to be judged.")
-        st.switch_page("pages/data.py")
+        widgets.go("data")
 
 export_archive.show()

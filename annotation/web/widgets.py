@@ -14,10 +14,13 @@ Kind = Literal["info", "success", "warning", "error"]
 
 _STYLE = f"<style>{files('annotation.web').joinpath('pages.css').read_text(encoding='utf-8')}</style>"
 _FLASH = "widgets.flash"
+_NEXT_PAGE = "widgets.next_page"
 _SIGNS = {"info": "i", "success": "✓", "warning": "!", "error": "✕"}
 
 
 def begin_page() -> None:
+    if page := st.session_state.pop(_NEXT_PAGE, None):
+        st.switch_page(f"pages/{page}.py")
     st.html(_STYLE)
     # The place is always kept, so that what follows does not move and lose its state.
     place = st.empty()
@@ -48,6 +51,12 @@ def notice(sentence: str, kind: Kind = "info") -> None:
 def flash(sentence: str) -> None:
     """A notice of success at the top of the next run, for a page that is about to rerun."""
     st.session_state[_FLASH] = sentence
+
+
+def go(page: str) -> NoReturn:
+    """Opens pages/<page>.py on the next run: until there is a project, the sidebar has no such page."""
+    st.session_state[_NEXT_PAGE] = page
+    st.rerun()
 
 
 @contextmanager

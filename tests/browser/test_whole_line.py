@@ -15,6 +15,7 @@ def test_two_judges_labels_become_alpha_qrels_and_scores(workspace, server, visi
     lead.get_by_label("Name", exact=True).fill("help centre")
     lead.get_by_role("button", name="Create project").click()
     expect(lead.get_by_text("Created help centre")).to_be_visible()
+    expect(lead.get_by_role("heading", name="Data")).to_be_visible()
     project = workspace.project()
     project.configure(judges_per_pair=2)
     run = SAMPLE / "runs" / "bm25.txt"
@@ -40,7 +41,7 @@ def test_two_judges_labels_become_alpha_qrels_and_scores(workspace, server, visi
     table = [[labels[pair] for pair in given["ann"]] for labels in given.values()]
     alpha = krippendorff.alpha(table, level_of_measurement="ordinal")
     go(lead, "Agreement")
-    expect(lead.get_by_test_id("stMetricValue").first).to_contain_text(f"{alpha:.2f}")
+    expect(lead.get_by_test_id("stMetricValue").first).to_contain_text(f"{alpha:.4f}")
 
     go(lead, "Export")
     with lead.expect_download() as download:
@@ -50,4 +51,4 @@ def test_two_judges_labels_become_alpha_qrels_and_scores(workspace, server, visi
         scores = [query["ndcg_cut_10"] for query in oracle.evaluate(pytrec_eval.parse_run(ranking)).values()]
     go(lead, "Evaluate")
     shown = lead.get_by_test_id("stMetric").filter(has_text="nDCG@10").first
-    expect(shown).to_contain_text(f"{sum(scores) / len(scores):.3f}")
+    expect(shown).to_contain_text(f"{sum(scores) / len(scores):.4f}")

@@ -17,6 +17,6 @@ def show() -> None:
             project = session.workspace().import_archive(file, name.strip() or None)
             session.adopt(project.scope)
             widgets.flash(f'Imported the project "{project.name}". Its judges need new invitations.')
-            st.switch_page("pages/overview.py")
+            widgets.go("overview")
     elif submitted:
         widgets.notice("Choose an archive first.", "warning")
