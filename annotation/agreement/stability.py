@@ -7,6 +7,7 @@ import numpy as np
 
 from annotation.agreement.labels import Labels, ratio
 from annotation.formats.arrays import Floats
+from annotation.formats.parallel import in_parallel
 from annotation.metrics.measures import Measure
 from annotation.metrics.qrels import Qrels, Ranking
 
@@ -49,12 +50,13 @@ def stability(labels: Labels, runs: Runs, measures: list[Measure]) -> list[Stabi
     begun = runs.qrels.total(runs.qrels.query[judged]) > 0
     depth = max(measure.cutoff or np.iinfo(np.int32).max for measure in measures)
     rankings = [ranking.top(depth) for ranking in runs.rankings.values()]
-    scores = np.array(
-        [
-            [[measure.scores(ranking, qrels)[begun].mean() for ranking in rankings] for measure in measures]
-            for qrels in _versions(labels, runs.qrels)
+
+    def means(qrels: Qrels) -> list[list[float]]:
+        return [
+            [measure.scores(ranking, qrels)[begun].mean() for ranking in rankings] for measure in measures
         ]
-    )
+
+    scores = np.array([*in_parallel(means, _versions(labels, runs.qrels))])
     share = float((labels.sizes > 1).sum() / judged.sum())
     return [
         _summary(measure.name, list(runs.rankings), scores[:, index], share)

@@ -61,7 +61,10 @@ def ndcg(ranking: Ranking, qrels: Qrels, measure: "Measure") -> Floats:
         grade = np.fmax(qrels.grade[of.pair], 0)
         return qrels.total(of.query, (2**grade - 1 if measure.exponential else grade) * discount(of.rank))
 
-    return _ratio(dcg(ranking), dcg(qrels.ideal.top(measure.cutoff)))
+    kind = measure.cutoff, measure.exponential
+    if kind not in qrels.ideal_dcg:
+        qrels.ideal_dcg[kind] = dcg(qrels.ideal.top(measure.cutoff))
+    return _ratio(dcg(ranking), qrels.ideal_dcg[kind])
 
 
 def bpref(ranking: Ranking, qrels: Qrels, measure: "Measure") -> Floats:

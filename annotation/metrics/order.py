@@ -24,7 +24,8 @@ class Order:
         self._doc_ids = run["doc_id"]
         self._rows: Ints | None = None  # The row at each place, unless they are the same.
         query, score = self.query, to_numpy(run["score"])
-        if not _is_sorted(query, score):
+        self.is_grouped = bool((query[1:] >= query[:-1]).all())
+        if not (self.is_grouped and _scores_fall(query, score)):
             self._rows = _by_query_and_score(query, score)
             query, score = query[self._rows], score[self._rows]
         self._score = score
@@ -57,9 +58,9 @@ class Order:
         return _break_ties(places, self._tied, self._doc_ids, self._rows) - self._starts[self.query[rows]] + 1
 
 
-def _is_sorted(query: Ints, score: Floats) -> bool:
+def _scores_fall(query: Ints, score: Floats) -> bool:
     rises = np.flatnonzero(score[1:] > score[:-1])
-    return bool((query[1:] >= query[:-1]).all() and (query[rises] != query[rises + 1]).all())
+    return bool((query[rises] != query[rises + 1]).all())
 
 
 def _by_query_and_score(query: Ints, score: Floats) -> Ints:

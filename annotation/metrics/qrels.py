@@ -7,23 +7,14 @@ from itertools import compress
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from annotation.formats.arrays import (
-    Flags,
-    Floats,
-    Ints,
-    encode,
-    from_numpy,
-    positions,
-    strings,
-    to_numpy,
-    whole,
-)
+from annotation.formats.arrays import Flags, Floats, Ints, encode, from_numpy, positions, to_numpy
 from annotation.formats.parallel import in_parallel
 from annotation.metrics.order import Order
+from annotation.metrics.pair_index import PairIndex
 
-_PART = 1 << 20
+_PART_ROWS, _PART_PAIRS = 1 << 20, 1 << 14
+"""A run is located in parts. One whose queries have few pairs finds them within the processor's cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,28 +64,33 @@ class Qrels:
         query = self.query[pair]
         return Ranking(pair, query, count_within(query), self.total(query).astype(np.int64))
 
+    @cached_property
+    def ideal_dcg(self) -> dict[tuple[int | None, bool], Floats]:
+        """Where nDCG keeps its divisors, by cut-off and kind of gain: they are the same for every run."""
+        return {}
+
     def locate(self, run: pa.Table) -> "Ranking":
         """Find these pairs in a run."""
-        docs, keys, pairs = self._index
-        rows, doc = _find(run["doc_id"], docs)
-        order = Order(run)
-        own = positions(order.query_ids, strings(self.query_ids)).astype(np.int64)
-        key = own[order.query[rows]] * len(docs) + doc
-        at = np.searchsorted(keys, key) % max(len(keys), 1)
-        found = keys[at] == key
-        rank = order.ranks(rows[found])
+        index, order = self._index, Order(run)
+        own = positions(order.query_ids, index.query_ids).astype(np.int64)
+        parts = len(self.grade) // _PART_PAIRS + 1 if order.is_grouped else 1
+        size = min(len(run) // parts + 1, _PART_ROWS)
+
+        def find(start: int) -> tuple[Ints, Ints]:
+            rows, pairs = index.find(
+                own[order.query[start : start + size]], run["doc_id"][start : start + size]
+            )
+            return start + rows, pairs
+
+        rows, pairs = map(np.concatenate, zip(*in_parallel(find, range(0, len(run) or 1, size)), strict=True))
         retrieved = np.zeros(len(self.query_ids), np.int64)
         retrieved[own[own >= 0]] = order.sizes[own >= 0]
         others = order.query_ids.filter(from_numpy((own < 0) & (order.sizes > 0))).to_pylist()
-        return replace(Ranking.of(self, pairs[at[found]], rank, retrieved), other_queries=tuple(others))
+        return replace(Ranking.of(self, pairs, order.ranks(rows), retrieved), other_queries=tuple(others))
 
     @cached_property
-    def _index(self) -> tuple[pa.Array, Ints, Ints]:
-        """The distinct doc ids, a sorted number for each pair, and the pair that each number stands for."""
-        doc, docs = encode(self.doc_ids)
-        keys = self.query.astype(np.int64) * len(docs) + doc
-        pairs = np.argsort(keys)
-        return docs, keys[pairs], pairs
+    def _index(self) -> PairIndex:
+        return PairIndex(self.query_ids, self.query, self.doc_ids)
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +120,7 @@ class Ranking:
         return replace(self, pair=self.pair[rows], query=self.query[rows], rank=self.rank[rows])
 
     def top(self, depth: int | None) -> "Ranking":
-        if depth is None:
+        if depth is None or self.retrieved.max(initial=0) <= depth:
             return self
         return replace(self.where(self.rank <= depth), retrieved=np.minimum(self.retrieved, depth))
 
@@ -139,18 +135,6 @@ class Ranking:
         first = np.full(len(self.retrieved), np.inf)
         np.minimum.at(first, self.query, self.rank.astype(np.float64))
         return first
-
-
-def _find(texts: pa.ChunkedArray, among: pa.Array) -> tuple[Ints, Ints]:
-    """The rows whose text is in `among`, and where. Unlike `positions`, it keeps nothing for the other rows."""
-
-    def in_part(start: int) -> tuple[Ints, Ints]:
-        places = whole(pc.index_in(texts[start : start + _PART], among))
-        rows = pc.indices_nonzero(places.is_valid())
-        return start + to_numpy(rows).astype(np.int64), to_numpy(places.take(rows))
-
-    rows, places = zip(*in_parallel(in_part, range(0, max(len(texts), 1), _PART)), strict=True)
-    return np.concatenate(rows), np.concatenate(places)
 
 
 def count_within(query: Ints) -> Ints:
