@@ -25,8 +25,9 @@ from tests.browser.harness import PAIR, Server, launch, settle
 
 SIZES = {"sample": 0, "100k": 100_000, "1m": 1_000_000}
 PER_QUERY, RUNS, TEAM = 50, 20, 12
+PATIENCE_SECONDS = 60
 
-# What shows that the page's main figures are there.
+# What shows that the page's main figures are there. The page before it must not show the same.
 PAGES = {
     "Judge": PAIR,
     "Agreement": '[data-testid="stMetric"]',
@@ -113,29 +114,30 @@ def add_label(project) -> None:
         project.record("benchmark", pair.query_id, pair.doc_id, 1)
 
 
+def follow(link, title: str) -> None:
+    """Looks more often than Playwright's own waiting, which would add up to half a second."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    link.dispatch_event("click")
+    while not link.page.locator(PAGES[title]).count():
+        if time.monotonic() > deadline:
+            sys.exit(f"The page {title} did not show its figures.")
+        time.sleep(0.02)
+
+
 def time_pages(db: Path) -> dict[str, str]:
     """The first visit after a start, and a later one after a new label."""
     times: dict[str, list[float]] = {title: [] for title in PAGES}
     with Workspace(db) as workspace, Server(db) as server, sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport={"width": 1366, "height": 900})
-        page.set_default_timeout(300_000)
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.goto(server.link())
-        start = time.perf_counter()
-        page.get_by_role("button", name="Continue").click()
-        page.wait_for_selector(PAGES["Overview"])
-        landing = time.perf_counter() - start
-        for _ in range(2):
-            for title, sign in PAGES.items():
-                settle(page)
-                add_label(workspace.project())
-                page.evaluate(
-                    "document.querySelectorAll('[data-testid=stMain] *').forEach(node => node.old = true)"
-                )
-                start = time.perf_counter()
-                page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
-                while not page.locator(sign).evaluate_all("nodes => nodes.some(node => !node.old)"):
-                    page.wait_for_timeout(10)
-                times[title].append(time.perf_counter() - start)
+        landing = timed(follow, page.get_by_role("button", name="Continue"), "Overview")
+        for title in [*PAGES, *PAGES]:
+            settle(page)
+            add_label(workspace.project())
+            link = page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True)
+            times[title].append(timed(follow, link, title))
+            print(title, times[title], file=sys.stderr, flush=True)
     times["Overview"][0] = landing
     return {f"Page {title}": f"{first:.2f} / {later:.2f}" for title, (first, later) in times.items()}
 

@@ -5,12 +5,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection
 
 from annotation.errors import BusyError
 from annotation.store import faults
-from annotation.store.engines import make_engine, parse_location
+from annotation.store.engines import SQLITE_WAIT_SECONDS, make_engine, parse_location
 
 PATIENCE_SECONDS = 45.0
 
@@ -66,11 +67,9 @@ class Database:
 
     def _begin_immediately(self, connection: Connection, deadline: float) -> None:
         # No timeout rescues a read that turns into a write, so a writer takes the lock before it reads.
-        while True:
-            try:
-                with faults.explained(self.name):
-                    connection.exec_driver_sql("BEGIN IMMEDIATE")
-                return
-            except BusyError:
-                if time.monotonic() >= deadline:
-                    raise
+        driver: Any = connection.connection.driver_connection
+        driver.execute(f"PRAGMA busy_timeout = {max(1, round((deadline - time.monotonic()) * 1000))}")
+        try:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        finally:
+            driver.execute(f"PRAGMA busy_timeout = {SQLITE_WAIT_SECONDS * 1000}")

@@ -56,6 +56,10 @@ def invite(scope: Scope, name: str, role: str | None = None, url: str | None = N
     with scope.write() as tx:
         address = _address(tx.connection, url)
         judge = people.ensure(tx, name)
+        if judge.name.casefold() == people.OWNER and (role or judge.role) != "lead":
+            raise InputError(
+                f'"{people.OWNER}" is the name of whoever runs the server. Choose another for a judge.'
+            )
         tx.update(t.judge, judge.pk, role=people.check_role(role or judge.role), invited=True, removed=False)
         return _link(tx.connection, judge.pk, address)
 

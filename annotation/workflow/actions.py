@@ -38,6 +38,10 @@ class Action:
     made_at: int | None = None
     """When it was done, by the server's clock, if that was before it was sent."""
     uid: str = field(default_factory=lambda: uuid.uuid4().hex)
+    grade_name: str | None = None
+    """What the label was called on the sender's screen."""
+    practice: bool = False
+    """The sender showed the right answer afterwards."""
 
     def time_after(self, previous: Any | None) -> int:
         """Its place in time. One that was held up on another device falls before a later correction."""
@@ -78,6 +82,10 @@ def _checked(tx: Tx, action: Action, kinds: dict[str, bool]) -> Action:
     if len(note) > MAX_NOTE:
         raise InputError(f"A note may have up to {MAX_NOTE:,} characters.")
     label = tx.settings.scale.grade(action.label) if kinds[action.kind] else None
+    if label is not None and action.grade_name not in (None, tx.settings.scale.grades[label].name):
+        raise InputError(
+            f'The scale has changed, and {label} no longer means "{_storable(action.grade_name or "")}".'
+        )
     spent = None if action.spent_ms is None else min(max(action.spent_ms, 0), clock.DAY)
     return replace(action, label=label, note=note or None, spent_ms=spent)
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import bindparam, exists, func, or_, select
 
 from annotation.store import tables as t
 from annotation.workflow import seats, standing
@@ -35,6 +35,19 @@ _PRACTICE = (
     .order_by(t.pair.c.query_pk)
     .limit(bindparam("count"))
 )
+_PRACTISED = select(func.count()).where(
+    t.pair.c.project_pk == PROJECT,
+    seats.GOLD,
+    or_(
+        *(
+            exists().where(
+                row.pair_pk == t.pair.c.pk, row.judge_pk == bindparam("judge"), row.purpose == "practice"
+            )
+            for row in (t.judgment.c, t.reservation.c)
+        )
+    ),
+    ~standing.NEW_TO_JUDGE,
+)
 
 
 class Mixer:
@@ -46,11 +59,12 @@ class Mixer:
 
     def practice(self, room: int) -> list[tuple[int, str]]:
         """What is left of the practice round: the same gold pairs for everyone, those with a reason first."""
-        if not self.tx.settings.practice:
+        length = self.tx.settings.practice
+        # The first gold pairs change as more are added, which must not start the round again.
+        left = length and length - self.tx.execute(_PRACTISED, judge=self.judge_pk).scalar_one()
+        if left <= 0:
             return []
-        found = self.tx.execute(
-            _PRACTICE, judge=self.judge_pk, practice=self.tx.settings.practice, count=room
-        )
+        found = self.tx.execute(_PRACTICE, judge=self.judge_pk, practice=length, count=min(room, left))
         return [(pair_pk, "practice") for pair_pk in found.scalars()]
 
     def mix(self, query_pk: int, regular: Sequence[int], room: int) -> list[tuple[int, str]]:

@@ -49,11 +49,13 @@ def _append(tx: Tx, judge_pk: int, pair: Any, action: Action) -> None:
     if action.kind == "skip" and answered:  # From a second tab. "Later" must not wipe out an answer.
         return
     made_at = action.time_after(previous)
+    if previous is not None and previous.kind == "skip":  # Nor may it by arriving first.
+        made_at = max(made_at, previous.made_at)
     counts = previous is None or made_at >= previous.made_at
     reserved_for = tx.execute(_UNRESERVE, judge=judge_pk, pair=pair.pk).scalar() if counts else None
     if previous is not None and (answered or previous.purpose == "practice"):
         purpose = previous.purpose
-    elif reserved_for == "practice":
+    elif reserved_for == "practice" or (action.practice and pair.gold):
         purpose = "practice"
     else:
         purpose = (

@@ -5,6 +5,7 @@ All come sorted by `query_id` and `doc_id`, unless said otherwise.
 """
 
 from collections.abc import Callable, Hashable
+from threading import RLock
 from typing import TypeVar
 
 import numpy as np
@@ -23,7 +24,7 @@ from annotation.workflow.scope import Tx
 T = TypeVar("T")
 
 _IDS = ["query_id", "doc_id"]
-_PIECE = 200_000
+_PIECE = 50_000
 
 
 def version(tx: Tx) -> Hashable:
@@ -33,7 +34,13 @@ def version(tx: Tx) -> Hashable:
 
 def derived(tx: Tx, name: Hashable, make: Callable[[], T]) -> T:
     """`make()`, kept until a label, a decision or the project changes."""
-    return tx.cached(name, version(tx), make)
+    with turn(tx, name):
+        return tx.cached(name, version(tx), make)
+
+
+def turn(tx: Tx, name: Hashable) -> RLock:
+    """Held while something slow is made, so that a second page waits for it and does not make it too."""
+    return tx.cached(("turn", name), None, RLock)
 
 
 def pairs(tx: Tx) -> pa.Table:
@@ -51,7 +58,8 @@ def pairs(tx: Tx) -> pa.Table:
         )
         return bulk.scan(tx.connection, statement).sort_by([(name, "ascending") for name in _IDS])
 
-    return tx.cached("pairs", tx.revision, read)
+    with turn(tx, "pairs"):
+        return tx.cached("pairs", tx.revision, read)
 
 
 def pair_rows(tx: Tx, pair_pks: pa.ChunkedArray) -> NDArray[np.int64]:
@@ -82,13 +90,13 @@ def log(tx: Tx) -> pa.Table:
             parts = [known, _scan_log(tx, t.judgment.c.pk > pc.max(known["judgment_pk"]).as_py())]
         else:
             parts = _log_in_pieces(tx) if count > _PIECE else []
-        if (
-            not parts or sum(map(len, parts)) != count
-        ):  # PostgreSQL may commit a lower key after a higher one.
+        # PostgreSQL may commit a lower key after a higher one.
+        if not parts or sum(map(len, parts)) != count:
             parts = [_scan_log(tx)]
         return pa.concat_tables(parts).combine_chunks()
 
-    return tx.cached("log", count, extend)
+    with turn(tx, "log"):
+        return tx.cached("log", count, extend)
 
 
 def _scan_log(tx: Tx, *where: ColumnElement[bool]) -> pa.Table:
@@ -216,9 +224,8 @@ def unsettled(tx: Tx) -> NDArray[np.bool_]:
     agreed, given = consensus(tx), answers(tx).select(["pair_pk", "label", "left_out"])
     waiting = np.zeros(len(pairs(tx)), bool)
     waiting[pair_rows(tx, agreed["pair_pk"].filter(agreed["disputed"]))] = True
-    waiting[pair_rows(tx, given.filter(pc.field("label").is_null() & ~pc.field("left_out"))["pair_pk"])] = (
-        True
-    )
+    cannot = given.filter(pc.field("label").is_null() & ~pc.field("left_out"))
+    waiting[pair_rows(tx, cannot["pair_pk"])] = True
     waiting[pair_rows(tx, decisions(tx)["pair_pk"])] = False
     return waiting
 

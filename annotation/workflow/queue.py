@@ -23,6 +23,7 @@ from annotation.workflow.reservations import Pair
 from annotation.workflow.scope import PROJECT, Scope, Tx
 
 MAX_BATCH = 10_000
+_TRIES = 500
 # Judges pick among the first few free queries, so that the same two do not always meet.
 _CHOICE = 4
 # On PostgreSQL a pair may be reopened a little before its transaction commits.
@@ -82,15 +83,17 @@ def next_pairs(scope: Scope, name: str, count: int) -> list[Pair]:
     """Up to `count` pairs for the judge: those they hold already, then new ones."""
     if not (isinstance(count, Integral) and 0 <= count <= MAX_BATCH):
         raise InputError(f"Ask for 0 to {MAX_BATCH:,} pairs at a time, not {count!r}.")
-    plan(scope)
-    while True:
+    # An empty answer must mean that nothing is left: not that it was locked just now, or is yet to be chosen.
+    for _ in range(_TRIES):
+        plan(scope)
         with scope.write() as tx:
             judge = people.ensure(tx, name)
-            contended = top_up(tx, judge, int(count))
+            try_again = top_up(tx, judge, int(count))
             pairs = reservations.held(tx, judge.pk)
-        if pairs or not contended:
-            return pairs[:count]
-        time.sleep(0.01)  # An empty answer must mean that nothing is left, not that it was locked just now.
+        if pairs or not try_again:
+            break
+        time.sleep(0.01)
+    return pairs[:count]
 
 
 def plan(scope: Scope) -> None:
@@ -109,7 +112,7 @@ def release(scope: Scope, name: str) -> None:
 
 
 def top_up(tx: Tx, judge: Any, count: int) -> bool:
-    """Reserves pairs until the judge holds `count`. Returns whether it passed over pairs that were locked."""
+    """Reserves pairs until the judge holds `count`. Returns whether another try may find more."""
     if tx.settings.archived or judge.removed or judge.left_out:
         reservations.release(tx, [judge.pk])
         return False
@@ -123,7 +126,7 @@ def top_up(tx: Tx, judge: Any, count: int) -> bool:
     if not held and not turn.taken:
         skipped = tx.execute(_SKIPPED, judge=judge.pk, count=count).scalars()
         turn.take([(pair_pk, "regular") for pair_pk in skipped])
-    return bool(turn.locked)
+    return bool(turn.locked) or (not turn.taken and orders.named(tx.settings.order).has_more(tx))
 
 
 class _Turn:

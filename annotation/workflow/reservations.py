@@ -102,12 +102,12 @@ def held(tx: Tx, judge_pk: int, but: Collection[int] = ()) -> list[Pair]:
 
 
 def reserve(tx: Tx, judge_pk: int, pairs: Sequence[tuple[int, str]]) -> None:
-    """Takes (pair, purpose) for the judge. The caller has locked the pairs."""
+    """Takes (pair, purpose) for the judge. The caller has locked the regular ones, which take seats."""
     if pairs:
         mine = {"project_pk": tx.project_pk, "judge_pk": judge_pk}
         rows = [mine | {"pair_pk": pair_pk, "purpose": purpose} for pair_pk, purpose in pairs]
         tx.connection.execute(t.reservation.insert(), rows)
-        seats.recount(tx, [pair_pk for pair_pk, _ in pairs])
+        seats.recount(tx, [pair_pk for pair_pk, purpose in pairs if purpose == "regular"])
 
 
 def renew(tx: Tx, judge_pk: int, milliseconds: float | None = None) -> None:

@@ -74,10 +74,14 @@ _RECOUNT_ALL = (
     .values(free=_FREE, gold=_IS_GOLD, reopened_at=case((t.pair.c.requested, 1), else_=0))
 )
 _REWIND = t.judge.update().where(t.judge.c.project_pk == PROJECT).values(fresh_cursor=0, reopened_cursor=0)
+# Someone who has undone an answer is looking at the pair, so is the last to lose it.
+_came_back = exists().where(
+    t.judgment.c.pair_pk == t.reservation.c.pair_pk, t.judgment.c.judge_pk == t.reservation.c.judge_pk
+)
 _OVERBOOKED = (
     select(t.reservation.c.pk, t.reservation.c.pair_pk, t.pair.c.free)
     .where(_holds, t.pair.c.free < 0)
-    .order_by(t.reservation.c.pk.desc())
+    .order_by(_came_back, t.reservation.c.pk.desc())
 )
 _OVERBOOKED_SOME = _OVERBOOKED.where(_some)
 _DISAGREE = select(_disagree).select_from(t.pair).join(t.judgment, _answers)

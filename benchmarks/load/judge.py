@@ -82,8 +82,8 @@ class Judge:
             "kind": "label",
             "label": grade,
             "note": "",
-            "spent": 1000 * SECONDS_PER_LABEL,
-            "at": clock.now(),
+            "spent_ms": 1000 * SECONDS_PER_LABEL,
+            "made_at": clock.now(),
         }
         # Timed from when it was due, so that a late generator cannot flatter the server.
         label = Label(self.setup["name"], action, due)

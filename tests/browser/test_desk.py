@@ -177,3 +177,15 @@ def test_a_lead_reviews_by_one_key_and_keys_do_nothing_on_other_pages(project, s
     page.wait_for_selector(PAIR)
     wait_until_saved(page)
     assert stored(project, "lead") == {}
+
+
+def test_a_desk_stays_quiet_when_another_judge_labels_the_pair_on_its_screen(project, server, visit):
+    fill(project, 10, 10)
+    page = visit(project.invite("ann"))
+    showing, requests = on_screen(page), []
+    project.record("bo", *showing, 1)
+    page.on("request", lambda request: requests.append(request.url))
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    page.wait_for_timeout(1500)
+    assert on_screen(page) == showing
+    assert 1 <= sum(url.endswith("/exchange") for url in requests) <= 2

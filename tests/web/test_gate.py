@@ -130,7 +130,7 @@ def test_a_bad_request_from_a_desk_is_refused_and_a_bad_answer_blocks_no_other(c
         assert cy.post(path, content=content).status_code == 400
     assert cy.post(path, content=b" " * 4_000_001).status_code == 413
     good = {"query_id": "q1", "doc_id": "q1-d0", "kind": "label", "label": 1}
-    faults = [{"label": 7}, {"label": "1"}, {"kind": "gold"}, {"doc_id": "gone"}, {"at": -1}, {}]
+    faults = [{"label": 7}, {"label": "1"}, {"kind": "gold"}, {"doc_id": "gone"}, {"made_at": -1}, {}]
     actions = [good | {"id": f"n{place}"} | fault for place, fault in enumerate(faults)]
     reply = cy.post(path, json={"uid": cy.uid, "actions": actions}).json()
     assert (reply["saved"], sorted(reply["refused"])) == (["n5"], ["n0", "n1", "n2", "n3", "n4"])

@@ -83,3 +83,8 @@ def test_a_new_link_keeps_the_role_and_the_shell_can_revoke_its_own(workspace, p
 def test_a_bad_address_is_refused(project, url):
     with pytest.raises(InputError, match="is not an address"):
         project.invite("ann", url=url)
+
+
+def test_a_judge_cannot_be_given_the_name_of_whoever_runs_the_server(project):
+    with pytest.raises(InputError, match="whoever runs the server"):
+        project.invite("Lead")

@@ -138,3 +138,20 @@ def test_the_review_desk_shows_every_label_and_note_until_the_pair_is_decided(pr
     assert [pair["doc_id"] for pair in fetch(lead, decision, decision).pairs] == ["q0-d1"]
     assert (lead.progress(), project.status().gold) == ({"done": 1, "left": 1}, 1)
     assert len(lead.history()[0]["answers"]) == 2
+
+
+def test_a_dispute_without_text_waits_for_it(project):
+    project.import_data(
+        labels=[{"query_id": "q", "doc_id": "d", "judge": f"j{n}", "label": n} for n in (0, 3)]
+    )
+    receipt = fetch(sit(project, "lead", "review"))
+    assert (receipt.pairs, "import the missing text" in receipt.idle) == ([], True)
+
+
+def test_a_desk_is_sent_only_the_texts_that_it_lacks_until_they_change(project):
+    fill(project)
+    ann = sit(project, "ann")
+    first = fetch(ann)
+    assert fetch(ann, holding=first.held[1:], revision=first.revision).pairs == first.pairs[:1]
+    project.import_data(queries=[{"query_id": "q0", "text": "reworded"}])
+    assert fetch(ann, holding=first.held, revision=first.revision).pairs[0]["query"] == "reworded"

@@ -156,3 +156,41 @@ def test_the_practice_round_comes_first_shows_the_answer_and_does_not_count(proj
         (None, None)
     ]
     assert (len(seen), len(project.judgments())) == (8, 6)
+
+
+def test_a_label_from_an_offline_device_counts_though_the_pair_was_skipped_since(project, clock):
+    held_up = Action(*PAIR, label=2, made_at=clock.time)
+    clock.time += MINUTE
+    project.skip("ann", *PAIR)
+    judging.record(project.scope, "ann", held_up)
+    assert project.judgments().label.tolist() == [2]
+
+
+def test_a_label_given_on_another_scale_is_refused(project):
+    with pytest.raises(InputError, match='1 no longer means "Relevant"'):
+        judging.record(project.scope, "ann", Action(*PAIR, label=1, grade_name="Relevant"))
+
+
+def test_new_gold_does_not_start_the_practice_round_again(project, pairs):
+    project.configure(practice=1, gold_rate=0)
+    make_gold(project, pairs[:1])
+    (first,) = project.next_pairs("ann", 1)
+    project.record("ann", first.query_id, first.doc_id, 1)
+    make_gold(project, pairs[1:3], "Explained, so it would come first.")
+    assert {pair.answer for pair in judge_all(project, "ann")} == {None}
+
+
+def test_a_late_practice_answer_still_does_not_count(project):
+    make_gold(project, [PAIR])
+    judging.record(project.scope, "ann", Action(*PAIR, label=1, practice=True))
+    assert project.judgments().empty
+
+
+def test_an_undo_keeps_the_judges_seat_and_calls_off_the_tiebreak(project):
+    project.configure(judges_per_pair=2, tiebreak=True)
+    project.record("ann", *PAIR, 0)
+    project.record("bo", *PAIR, 3)
+    assert PAIR in ids(project.next_pairs("cy", 10))
+    project.undo("bo", *PAIR)
+    assert PAIR in ids(project.next_pairs("bo", 10))
+    assert PAIR not in ids(project.next_pairs("cy", 10))

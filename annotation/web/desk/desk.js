@@ -105,7 +105,7 @@ class Desk extends SyncedDesk {
   answer(said) {
     const pair = this.queue.current;
     const draft = this.view.note.value;
-    this.send(pair, { note: draft, ...said, spent: this.stopwatch.read() }, pair.said || said.kind === "skip" ? 0 : 1);
+    this.send(pair, { note: draft, ...said, spent_ms: this.stopwatch.read() }, pair.said || said.kind === "skip" ? 0 : 1);
     this.trail.push({ pair: { ...pair, draft }, said });
     this.view.last.textContent = `Last: ${this.view.words(said)}`;
     this.queue.drop(pair.key);

@@ -16,7 +16,7 @@ class Outbox {
 
   /** Oldest first. */
   get waiting() {
-    return [...this.entries.values()].filter((entry) => !entry.refused).sort((a, b) => a.at - b.at);
+    return [...this.entries.values()].filter((entry) => !entry.refused).sort((a, b) => a.made_at - b.made_at);
   }
 
   get refused() {
@@ -27,7 +27,7 @@ class Outbox {
   add(action, now) {
     // crypto.randomUUID is missing on plain HTTP.
     const id = [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("-");
-    this.put({ ...action, id, at: Math.max(Math.round(now), this.lastAt + 1) });
+    this.put({ ...action, id, made_at: Math.max(Math.round(now), this.lastAt + 1) });
   }
 
   put(entry) {
@@ -58,7 +58,7 @@ class Outbox {
 
   remember(entry) {
     this.entries.set(entry.id, entry);
-    this.lastAt = Math.max(this.lastAt, entry.at);
+    this.lastAt = Math.max(this.lastAt, entry.made_at);
   }
 
   /** Storage may be full or turned off. Answers then live in this tab alone, and the desk says so. */

@@ -2,6 +2,7 @@
 class Queue {
   constructor() {
     this.pairs = [];
+    this.held = new Set();
     this.share = Infinity;
     /** Keys to tell the server of: given back to other judges or, in review, put off. */
     this.passed = new Set();
@@ -31,9 +32,9 @@ class Queue {
   merge({ held, pairs, share }, unsent) {
     const fresh = new Map(pairs.map((pair) => [pair.key, pair]));
     const changedHere = (key) => this.touched.has(key) || unsent.has(key);
-    const stillHeld = new Set(held);
+    this.held = new Set(held);
     const kept = this.pairs
-      .filter((pair, place) => place === 0 || stillHeld.has(pair.key) || changedHere(pair.key))
+      .filter((pair, place) => place === 0 || this.held.has(pair.key) || changedHere(pair.key))
       .map((pair, place) => (place === 0 ? pair : (fresh.get(pair.key) ?? pair)));
     const have = new Set(kept.map((pair) => pair.key));
     this.pairs = [...kept, ...pairs.filter((pair) => !have.has(pair.key) && !changedHere(pair.key))];
@@ -42,7 +43,7 @@ class Queue {
 
   /** Keeps no more than this judge's share, so that the others have work too. */
   giveBackSurplus() {
-    const reserved = this.pairs.filter((pair) => !pair.said);
+    const reserved = this.pairs.filter((pair) => this.held.has(pair.key));
     const surplus = new Set(reserved.slice(this.share));
     surplus.forEach((pair) => this.passed.add(pair.key));
     this.pairs = this.pairs.filter((pair) => !surplus.has(pair));

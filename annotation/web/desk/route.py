@@ -33,8 +33,10 @@ class _Sent(BaseModel):
     kind: str
     label: StrictInt | None = None
     note: str | None = None
-    spent: int | None = None
-    at: Annotated[int, Field(ge=0)] | None = None
+    spent_ms: int | None = None
+    made_at: Annotated[int, Field(ge=0)] | None = None
+    grade_name: str | None = None
+    practice: bool = False
 
 
 class _Body(BaseModel):
@@ -54,11 +56,7 @@ def _exchange(desk: Desk, body: _Body, patience: float) -> dict[str, Any]:
     for raw in body.actions:  # One at a time, so that a bad one does not block those behind it.
         try:
             sent = _Sent.model_validate(raw)
-            actions.append(
-                Action(
-                    sent.query_id, sent.doc_id, sent.kind, sent.label, sent.note, sent.spent, sent.at, sent.id
-                )
-            )
+            actions.append(Action(**sent.model_dump(exclude={"id"}), uid=sent.id))
         except ValidationError:
             refused[ascii(raw.get("id")).strip("'")] = "The server could not read this answer."
     delivery = Delivery(actions, body.wants_pairs, body.holding, body.revision, body.passed, body.leaving)

@@ -35,8 +35,9 @@ class SyncedDesk {
   }
 
   /** `step` is what it adds to the number of pairs done. */
-  send({ key, query_id, doc_id }, action, step) {
-    this.outbox.add({ key, query_id, doc_id, step, ...action }, this.courier.serverTime);
+  send({ key, query_id, doc_id, answer }, action, step) {
+    const seen = { grade_name: this.view.setup.grades[action.label]?.name, practice: answer !== null };
+    this.outbox.add({ key, query_id, doc_id, step, ...seen, ...action }, this.courier.serverTime);
   }
 
   retry({ id }) {
@@ -101,7 +102,7 @@ class SyncedDesk {
     if (!this.paused && (!this.onScreen || (away && !this.courier.trouble && !this.view.note.value))) this.pause();
     const actions = this.outbox.waiting.slice(0, BATCH);
     const due = this.queue.runsLow || this.surplus || Date.now() - this.fetchedAt >= this.heartbeat;
-    if (this.paused || !due) return actions.length || this.courier.trouble ? { actions } : null;
+    if (this.paused || !due) return actions.length || this.courier.trouble ? { actions, leaving: this.paused } : null;
     this.queue.touched.clear();
     return {
       actions,

@@ -102,6 +102,8 @@ def why_idle(tx: Tx, judge: Any) -> str:
         return "The project's lead has paused your part in it. Your labels are kept."
     if not any_row(t.pair.c.project_pk == PROJECT, t.pair.c.pooled):
         return "This project has no pairs yet. They will appear here once its lead has imported some."
+    if orders.named(tx.settings.order).has_more(tx):
+        return "The next pairs are being chosen, and will appear here in a moment."
     held = t.reservation.alias()
     if any_row(held.c.project_pk == PROJECT, held.c.pair_pk == t.pair.c.pk, standing.NEW_TO_JUDGE):
         return "Other judges hold the remaining pairs. Any that they leave will appear here."

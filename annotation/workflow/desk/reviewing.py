@@ -8,7 +8,8 @@ from sqlalchemy import exists, select
 from annotation import clock
 from annotation.store import bulk
 from annotation.store import tables as t
-from annotation.workflow import decisions, labels, reservations, review, standing
+from annotation.wording import counted
+from annotation.workflow import decisions, labels, reservations, review, seats, standing
 from annotation.workflow.actions import find_pair
 from annotation.workflow.desk.base import AHEAD, Delivery, Desk, Receipt, shown
 from annotation.workflow.reservations import Pair
@@ -35,10 +36,9 @@ class ReviewDesk(Desk):
                 pairs = _undecided(
                     tx, _ranking(tx, recent=bool(delivery.actions)), AHEAD + len(delivery.passed)
                 )
+                receipt.idle = None if pairs else _why_idle(tx)
             receipt.pairs = sorted(pairs, key=lambda pair: pair["key"] in delivery.passed)[:AHEAD]
             receipt.held = [pair["key"] for pair in receipt.pairs]
-            if not pairs:
-                receipt.idle = "Nothing is left to review. New disputes will appear here."
         return receipt
 
     def progress(self) -> dict[str, int]:
@@ -53,6 +53,12 @@ class ReviewDesk(Desk):
         return [pair | {"answers": said[pk]} for pair, pk in zip(pairs, keys, strict=True)]
 
 
+def _why_idle(tx: Tx) -> str:
+    if blind := int((labels.unsettled(tx) & ~labels.pairs(tx)["has_text"].to_numpy()).sum()):
+        return f"To review the remaining {counted(blind, 'pair')}, import the missing text on the page Data."
+    return "Nothing is left to review. New disputes will appear here."
+
+
 def _ranking(tx: Tx, *, recent: bool) -> list[int]:
     """The pairs to review, as they are now or, if that is good enough, as they recently were."""
     made_at, order = tx.last_cached("review desk") or (0, [])
@@ -64,7 +70,7 @@ def _ranking(tx: Tx, *, recent: bool) -> list[int]:
 
 
 def _undecided(tx: Tx, order: list[int], count: int) -> list[dict[str, Any]]:
-    undecided = ~exists().where(t.decision.c.pair_pk == t.pair.c.pk, standing.DECIDED)
+    undecided = seats.HAS_TEXT & ~exists().where(t.decision.c.pair_pk == t.pair.c.pk, standing.DECIDED)
     rows: list[Any] = []
     for pks in bulk.chunks(order, 2 * AHEAD):
         found = {row.pk: row for row in tx.execute(reservations.SHOWN.where(t.pair.c.pk.in_(pks), undecided))}

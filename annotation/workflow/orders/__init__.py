@@ -18,6 +18,8 @@ class Order:
     Sets `pair.asked` and returns the pairs that it changed. It holds the write lock, so it must be quick."""
     plan: Callable[[Scope], None] | None = None
     """Runs outside any lock, before pairs are handed out. May be slow, but returns at once if nothing is due."""
+    has_more: Callable[[Tx], bool] = lambda tx: False
+    """Whether `plan` is sure to ask for more pairs."""
 
 
 ORDERS = {
@@ -33,6 +35,7 @@ ORDERS = {
         "Judge the pairs that tell most about the runs' nDCG first, and stop when the verdict is clear.",
         estimate.follow,
         estimate.plan,
+        estimate.has_more,
     ),
 }
 

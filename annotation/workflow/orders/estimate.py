@@ -56,10 +56,14 @@ def plan(scope: Scope) -> None:
             seats.recount(tx, [pair.pk for pair in pairs])
 
 
+def has_more(tx: Tx) -> bool:
+    return bool(tx.execute(_ANY_LEFT).scalar())
+
+
 def _is_due(tx: Tx) -> bool:
     pool = tx.cached("pool size", tx.revision, lambda: tx.execute(_POOL).scalar_one())
     enough = min(max(pool // _SHARE, _FEWEST), _MOST)
-    return tx.execute(_IN_STOCK, count=enough).scalar_one() < enough and tx.execute(_ANY_LEFT).scalar_one()
+    return bool(tx.execute(_IN_STOCK, count=enough).scalar_one() < enough and has_more(tx))
 
 
 def _next_round(tx: Tx) -> list[Any]:

@@ -3,7 +3,7 @@ from itertools import groupby
 import pytest
 
 from annotation.estimation import choice
-from annotation.workflow import people, queue
+from annotation.workflow import people, queue, reservations
 from tests.helpers import fill, ids, judge_all
 from tests.studies import Study
 
@@ -27,8 +27,9 @@ def test_it_goes_through_the_whole_pool_once_and_ends_at_the_exact_scores(projec
 def test_the_first_judge_finds_pairs_without_any_being_chosen_for_them(project):
     Study(project)
     with project.scope.write() as tx:
-        pairs, _ = queue.top_up(tx, people.ensure(tx, "ann"), 10)
-    assert len(pairs) == 10
+        judge = people.ensure(tx, "ann")
+        queue.top_up(tx, judge, 10)
+        assert reservations.count(tx, judge.pk) == 10
 
 
 def test_a_round_is_a_part_of_the_pool_with_each_querys_pairs_together(project):
@@ -61,3 +62,16 @@ def test_one_of_two_judges_can_run_ahead_and_the_other_follows(workspace):
 def test_with_no_run_it_asks_for_every_pair(project):
     pairs = fill(project)
     assert sorted(ids(judge_all(project, "ann"))) == sorted(pairs)
+
+
+def test_nobody_is_told_that_nothing_is_left_while_rounds_are_still_to_come(project, monkeypatch):
+    Study(project)
+    plan = queue.plan
+
+    def someone_takes_the_round_first(scope):
+        plan(scope)
+        monkeypatch.setattr(queue, "plan", plan)
+        project.next_pairs("bo", 1000)
+
+    monkeypatch.setattr(queue, "plan", someone_takes_the_round_first)
+    assert project.next_pairs("ann")
