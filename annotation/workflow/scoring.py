@@ -8,7 +8,6 @@ import pyarrow as pa
 
 from annotation.errors import InputError
 from annotation.formats.arrays import Flags
-from annotation.formats.parallel import in_parallel
 from annotation.metrics.measures import Measure
 from annotation.metrics.qrels import Qrels, Ranking, count_within
 from annotation.metrics.study import Measures, Pool, Study, parse_measures
@@ -65,16 +64,21 @@ def located(
     tx: Tx, depth: int = TOP, chosen: Sequence[runs.Run] | None = None
 ) -> tuple[Qrels, dict[str, Ranking]]:
     """The consensus, whose first pairs are those of `labels.pairs`, and where these runs, or all, rank them."""
-    qrels = tx.cached(("pairs to score", depth), tx.revision, lambda: _pairs(tx, depth))
-    # Filled as runs are asked for, so that the first run's scores do not wait for the others.
-    known: dict[str, Ranking] = tx.cached(("located runs", depth), tx.revision, dict)
-    chosen = chosen or runs.listed(tx)
-    new = [run for run in chosen if run.name not in known]
-    found = in_parallel(qrels.locate, (runs.ranking(tx, run) for run in new))
-    known.update([(run.name, ranking) for run, ranking in zip(new, found, strict=True)])
+    with labels.turn(tx, "pairs to score"):
+        qrels = tx.cached(("pairs to score", depth), tx.revision, lambda: _pairs(tx, depth))
+        # Filled as runs are asked for, so that the first run's scores do not wait for the others.
+        known: dict[int, Ranking] = tx.cached(("located runs", depth), tx.revision, dict)
+
+    def locate(run: runs.Run) -> Ranking:
+        with labels.turn(tx, ("locate", run.pk)):
+            if run.pk not in known:
+                known[run.pk] = qrels.locate(runs.ranking(tx, run))
+        return known[run.pk]
+
+    rankings = {run.name: locate(run) for run in chosen or runs.listed(tx)}
     consensus, grade = labels.consensus(tx), np.full(len(qrels.grade), np.nan)
     grade[labels.pair_rows(tx, consensus["pair_pk"])] = consensus["relevance"].to_numpy()
-    return qrels.relabel(grade), {run.name: known[run.name] for run in chosen}
+    return qrels.relabel(grade), rankings
 
 
 def _study(tx: Tx, chosen: list[runs.Run], depth: int) -> Study:
