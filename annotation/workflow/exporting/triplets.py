@@ -4,14 +4,20 @@ A hard negative is a passage that a run ranked high and that people judged irrel
 """
 
 from collections.abc import Iterator
+from hashlib import sha256
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from sqlalchemy import func, select
 
 from annotation.errors import InputError
+from annotation.formats.arrays import whole
 from annotation.formats.writers.tables import json_lines
+from annotation.store import bulk
+from annotation.store import tables as t
 from annotation.wording import counted
-from annotation.workflow import runs, texts
+from annotation.workflow import labels, runs, scoring
 from annotation.workflow.exporting.qrels import chosen, with_query_text
 from annotation.workflow.exporting.request import Draft, Request
 from annotation.workflow.scope import Tx
@@ -27,10 +33,9 @@ def triplets(tx: Tx, request: Request, path: str) -> Draft:
     worst = request.negatives_up_to or 0
     if worst not in range(qrels.threshold):
         raise InputError(f"A negative must be below the threshold: a grade from 0 to {qrels.threshold - 1}.")
-    passages = texts.passages(tx).filter(pc.field("text").is_valid())
-    worded = _with_titles(passages).dictionary_encode()  # Passages with the same words share a code.
+    passages = tx.cached("wordings", tx.revision, lambda: _wordings(tx))
     row = pc.index_in(qrels.table["doc_id"], passages["doc_id"].combine_chunks())
-    usable = qrels.table.append_column("text", worded.indices.take(row))
+    usable = qrels.table.append_column("text", passages["first"].take(row))
     usable = usable.filter(pc.field("text").is_valid() & ~pc.field("disputed"))
     positives = usable.filter(pc.field("relevance") >= qrels.threshold).select(["query_id", "query", "text"])
     negatives = usable.filter(pc.field("relevance") <= worst).select([*_PAIR, "text"])
@@ -48,28 +53,58 @@ def triplets(tx: Tx, request: Request, path: str) -> Draft:
     usage = (
         f'from datasets import load_dataset\ntrain = load_dataset("json", data_files={path!r}, split="train")'
     )
-    return Draft(_content(rows, worded.dictionary), notes, usage)
+    return Draft(_content(tx, rows, passages["doc_id"]), notes, usage)
 
 
-def _with_titles(passages: pa.Table) -> pa.Array:
-    space = pa.scalar(" ", pa.large_string())
-    titled = pc.binary_join_element_wise(passages["title"], passages["text"], space)
-    return pc.coalesce(titled, passages["text"]).combine_chunks()
+def _wordings(tx: Tx) -> pa.Table:
+    """doc_id, first: for each passage that has text, the row of the first with the same words."""
+    doc_ids, digests = [], []
+    for batch in bulk.batches(tx.connection, _worded(tx).order_by(t.passage.c.pk)):
+        doc_ids += batch["doc_id"].chunks
+        words = batch["words"].cast(pa.large_binary()).to_pylist()
+        digests.append(pa.array([sha256(each).digest() for each in words], pa.binary(32)))
+    code = whole(pa.chunked_array(digests, pa.binary(32))).dictionary_encode().indices.to_numpy()
+    first = np.unique(code, return_index=True)[1][code]
+    return pa.table({"doc_id": whole(pa.chunked_array(doc_ids, pa.large_string())), "first": first})
+
+
+def _worded(tx: Tx) -> bulk.Rows:
+    passage = t.passage.c
+    words = func.coalesce(passage.title + " " + passage.text, passage.text).label("words")
+    return select(passage.doc_id, words).where(passage.project_pk == tx.project_pk, passage.text.is_not(None))
 
 
 def _hardest(tx: Tx, negatives: pa.Table) -> pa.Table:
     """query_id, negative, rank: each query's few negatives that came highest in any run."""
-    tops = [runs.top(runs.ranking(tx, run), tx.settings.depth) for run in runs.listed(tx)]
-    if not tops:
+    if not runs.listed(tx):
         raise InputError("Hard negatives are passages that runs ranked high. Import a run first, with --run.")
-    ranked = pa.concat_tables(tops).join(negatives, _PAIR, join_type="inner")
+    ranked = tx.cached("best ranks", tx.revision, lambda: _best_ranks(tx)).join(
+        negatives, _PAIR, join_type="inner"
+    )
     best = ranked.group_by(["query_id", "text"]).aggregate([("rank", "min")])
     best = best.rename_columns({"text": "negative", "rank_min": "rank"})
     ordered = best.to_pandas().sort_values(["rank", "negative"]).groupby("query_id").head(NEGATIVES)
     return best.take(ordered.index.to_numpy())
 
 
-def _content(rows: pa.Table, passages: pa.Array) -> Iterator[bytes]:
+def _best_ranks(tx: Tx) -> pa.Table:
+    """query_id, doc_id, rank: the pairs in some run's top."""
+    qrels, rankings = scoring.located(tx)
+    pairs, depth = labels.pairs(tx).select(_PAIR), tx.settings.depth
+    best = np.full(len(qrels.grade), depth + 1)
+    for ranking in rankings.values():
+        np.minimum.at(best, ranking.pair, ranking.rank)
+    return pairs.append_column("rank", [best[: len(pairs)]]).filter(pc.field("rank") <= depth)
+
+
+def _content(tx: Tx, rows: pa.Table, doc_ids: pa.ChunkedArray) -> Iterator[bytes]:
+    def words(column: pa.Array) -> pa.ChunkedArray:
+        wanted = doc_ids.take(column)
+        found = bulk.read(
+            tx.connection, _worded(tx).where(t.passage.c.doc_id.in_(wanted.unique().to_pylist()))
+        )
+        return found["words"].take(pc.index_in(wanted, found["doc_id"]))
+
     for batch in rows.to_batches(_BATCH_ROWS):
-        positive, negative = passages.take(batch["text"]), passages.take(batch["negative"])
+        positive, negative = words(batch["text"]), words(batch["negative"])
         yield from json_lines(pa.table({"query": batch["query"], "positive": positive, "negative": negative}))
