@@ -1,6 +1,8 @@
 """The `annotation` command. Each command imports what it needs when it runs, so `--help` is quick."""
 
+import atexit
 import gc
+import os
 import sys
 from typing import Annotated
 
@@ -58,6 +60,8 @@ def shared_options(
 
 def main() -> None:
     gc.set_threshold(50_000)  # At the default, collecting takes a fifth of the time that imports do.
+    atexit.register(gc.freeze)  # The last collection, and numpy's idle threads, take as much again.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="annotation")
     except (AnnotationError, OSError) as error:

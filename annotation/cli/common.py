@@ -31,7 +31,7 @@ def open_workspace(context: typer.Context, *, create: bool = False) -> "Workspac
     """The database that was asked for. Only commands that start something make a missing one."""
     from annotation.workspace import Workspace
 
-    return Workspace(context.obj.db, create=create)
+    return context.with_resource(Workspace(context.obj.db, create=create))
 
 
 def open_project(context: typer.Context, name: str | None) -> "Project":

@@ -1,8 +1,5 @@
 """`eval`, `compare` and `queue`. On files they load neither the database nor pandas."""
 
-import atexit
-import gc
-import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -65,7 +62,6 @@ def evaluate(
     project: ProjectName = None,
 ) -> None:
     """Score runs as trec_eval does, and say what the means hide."""
-    _start_and_stop_quickly()
     from annotation.cli import scoring_output
     from annotation.metrics import gates, score_runs
     from annotation.metrics.report import DEFAULT_MEASURES
@@ -101,7 +97,6 @@ def compare(
     project: ProjectName = None,
 ) -> None:
     """Test whether runs are better or worse than a baseline."""
-    _start_and_stop_quickly()
     from annotation import metrics
     from annotation.cli import scoring_output
     from annotation.metrics import gates
@@ -134,12 +129,6 @@ def queue(
     opened = open_project(context, project)
     queued = opened.judge_deeper(runs=runs) if deeper else opened.queue_unjudged(measures, runs=runs)
     say(str(queued))
-
-
-def _start_and_stop_quickly() -> None:
-    """Spares numpy's idle threads and the last garbage collection: a fifth of the time on a small run."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    atexit.register(gc.freeze)
 
 
 def _split(files: list[Path], runs: list[str] | None) -> tuple[Path, list[Path]]:
