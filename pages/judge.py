@@ -1,5 +1,11 @@
 """Judge: one pair at a time."""
 
-from annotation.web import desk, session
+from annotation.web import desk, session, widgets
+from annotation.workflow import progress
 
-desk.show(session.project(), "judge")
+project = session.project()
+if session.visitor().role(project.scope.project_pk) == "lead":
+    with project.scope.read() as tx:
+        if not progress.has_pairs(tx):
+            widgets.empty("There is nothing to judge yet. Import queries and passages first.", "data")
+desk.show(project, "judge")

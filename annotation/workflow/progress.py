@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from sqlalchemy import ColumnElement, Table, func, select
+from sqlalchemy import ColumnElement, Table, exists, func, select
 
 from annotation import clock
 from annotation.store import tables as t
@@ -88,6 +88,7 @@ def team(tx: Tx) -> pa.Table:
         states = {
             "removed": judge.removed,
             "judging now": judge.lease_until > clock.now(),
+            "runs the server": judge.name == people.OWNER and not judge.invited,
             "signed in": (judge.pk, "sign-in") in credentials,
             "invited": (judge.pk, "link") in credentials,
             "signed out": judge.invited,
@@ -125,6 +126,10 @@ def labels_over_time(tx: Tx, points: int = 100) -> pa.Table:
             "labels": np.searchsorted(times, moments, "right"),
         }
     )
+
+
+def has_pairs(tx: Tx) -> bool:
+    return bool(tx.execute(select(exists().where(t.pair.c.project_pk == PROJECT, t.pair.c.pooled))).scalar())
 
 
 def waiting(tx: Tx) -> pa.Table:

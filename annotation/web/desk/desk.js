@@ -23,7 +23,8 @@ class Desk extends SyncedDesk {
   grade({ grade }) {
     const pair = this.current;
     if (!pair || grade >= this.view.setup.grades.length) return;
-    const kind = this.mode === "judge" ? "label" : this.view.promote.ariaPressed === "true" ? "gold" : "review";
+    const kind =
+      this.mode === "judge" ? "label" : this.view.promote.ariaPressed === "true" ? "gold" : "review";
     if (pair.answer !== null) this.feedback = { pair, given: +grade };
     this.answer({ kind, label: +grade });
   }
@@ -49,7 +50,8 @@ class Desk extends SyncedDesk {
 
   undo() {
     const { pair, said } = this.trail.pop() ?? {};
-    if (!pair) return void (this.view.last.textContent = "Nothing to undo here. Older answers are in History.");
+    if (!pair)
+      return void (this.view.last.textContent = "Nothing to undo here. Older answers are in History.");
     this.feedback = null;
     const { kind = "undo", label, note } = pair.said ?? {};
     this.send(pair, { kind, label, note }, pair.said || said.kind === "skip" ? 0 : -1);
@@ -76,7 +78,8 @@ class Desk extends SyncedDesk {
   history() {
     const find = async (search, offset) => {
       // What was answered a moment ago belongs in it.
-      while (this.outbox.waiting.length && !this.courier.trouble) await new Promise((done) => setTimeout(done, 50));
+      while (this.outbox.waiting.length && !this.courier.trouble)
+        await new Promise((done) => setTimeout(done, 50));
       return (await this.courier.ask("history", { search, offset })).pairs;
     };
     this.panels.history(find, (pair) => {
@@ -105,7 +108,11 @@ class Desk extends SyncedDesk {
   answer(said) {
     const pair = this.queue.current;
     const draft = this.view.note.value;
-    this.send(pair, { note: draft, ...said, spent_ms: this.stopwatch.read() }, pair.said || said.kind === "skip" ? 0 : 1);
+    this.send(
+      pair,
+      { note: draft, ...said, spent_ms: this.stopwatch.read() },
+      pair.said || said.kind === "skip" ? 0 : 1,
+    );
     this.trail.push({ pair: { ...pair, draft }, said });
     this.view.last.textContent = `Last: ${this.view.words(said)}`;
     this.queue.drop(pair.key);
@@ -116,7 +123,8 @@ class Desk extends SyncedDesk {
   render() {
     const pair = this.current;
     if (this.feedback) this.view.showFeedback(this.feedback.pair, this.feedback.given);
-    else if (this.paused) this.view.showIdle("Paused, so that others can take your pairs. Press any key or tap to go on.");
+    else if (this.paused)
+      this.view.showIdle("Paused, so that others can take your pairs. Press any key or tap to go on.");
     else if (!pair) this.view.showIdle(this.idle ?? "Fetching pairs…");
     else if (pair !== this.shown) {
       this.view.showPair(pair);
@@ -132,6 +140,9 @@ export default function ({ data, parentElement }) {
   const setup = JSON.parse(data.setup);
   const desk = (desks[`${setup.uid}/${data.mode}`] ??= new Desk({ ...data, setup }));
   // Streamlit keeps its stylesheet in the same parent, so the desk gets a place of its own there.
-  desk.mount(parentElement.querySelector(".desk-place") ?? parentElement.appendChild(element("div", { className: "desk-place" })));
+  desk.mount(
+    parentElement.querySelector(".desk-place") ??
+      parentElement.appendChild(element("div", { className: "desk-place" })),
+  );
   return () => setTimeout(() => desk.onScreen || desk.courier.go());
 }

@@ -28,12 +28,18 @@ function onKey(desk, event) {
     event.stopImmediatePropagation(); // Streamlit has keys of its own.
     if (!event.repeat) act();
   };
-  if (event.target === view.note && !event.isComposing && (name === "escape" || (name === "enter" && !event.shiftKey))) {
+  if (
+    event.target === view.note &&
+    !event.isComposing &&
+    (name === "escape" || (name === "enter" && !event.shiftKey))
+  ) {
     return take(() => view.root.focus({ preventScroll: true }));
   }
-  if (event.target.closest?.("textarea, select, input:not([type=radio], [type=checkbox]), [contenteditable]")) return;
+  if (event.target.closest?.("textarea, select, input:not([type=radio], [type=checkbox]), [contenteditable]"))
+    return;
   if (event.altKey || ((event.ctrlKey || event.metaKey) && name !== "z")) return;
-  if (panels.open === "cannot" && panels.choices[name - 1]) return take(() => panels.choices[name - 1].click());
+  if (panels.open === "cannot" && panels.choices[name - 1])
+    return take(() => panels.choices[name - 1].click());
   if (panels.open === "guidelines" && KEYS[name] === "guidelines") return take(() => panels.close());
   if (panels.open) return;
   if (desk.paused) return take(() => desk.resume());

@@ -8,7 +8,9 @@ class Outbox {
     this.entries = new Map();
     this.lastAt = 0;
     this.durable = true;
-    this.persist(() => Object.keys(localStorage).forEach((key) => this.adopt(key, localStorage.getItem(key))));
+    this.persist(() =>
+      Object.keys(localStorage).forEach((key) => this.adopt(key, localStorage.getItem(key))),
+    );
     addEventListener("storage", ({ key, newValue }) => {
       if (key?.startsWith(this.prefix)) onOtherTab(this.adopt(key, newValue));
     });

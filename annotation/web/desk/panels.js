@@ -45,21 +45,42 @@ class Panels {
       onReason(reason);
     };
     this.choices = REASONS.map((reason, place) =>
-      element("button", { className: "desk-row", onclick: () => choose(reason) }, element("kbd", {}, `${place + 1}`), ` ${reason}`),
+      element(
+        "button",
+        { className: "desk-row", onclick: () => choose(reason) },
+        element("kbd", {}, `${place + 1}`),
+        ` ${reason}`,
+      ),
     );
-    const other = element("input", { placeholder: "Another reason, then Enter", ariaLabel: "Another reason", maxLength: 500, required: true, dir: "auto" });
+    const other = element("input", {
+      placeholder: "Another reason, then Enter",
+      ariaLabel: "Another reason",
+      maxLength: 500,
+      required: true,
+      dir: "auto",
+    });
     const form = element("form", {}, other);
     form.onsubmit = (event) => {
       event.preventDefault();
       choose(other.value);
     };
-    this.show("cannot", "Why can't this pair be judged?", ...this.choices, form);
+    const why =
+      this.view.mode === "review"
+        ? "Why leave this pair out of the qrels?"
+        : "Why can't this pair be judged?";
+    this.show("cannot", why, ...this.choices, form);
     this.choices[0].focus();
   }
 
   /** `find(search, offset)` promises a page of answered pairs. */
   history(find, onPick) {
-    const search = element("input", { type: "search", placeholder: "Search your queries, passages and notes", ariaLabel: "Search", maxLength: 200, dir: "auto" });
+    const search = element("input", {
+      type: "search",
+      placeholder: "Search your queries, passages and notes",
+      ariaLabel: "Search",
+      maxLength: 200,
+      dir: "auto",
+    });
     const list = element("div");
     const more = element("button", { hidden: true }, "Show older");
     let latest = 0;
@@ -69,7 +90,8 @@ class Panels {
       if (mine !== latest) return;
       if (!offset) list.replaceChildren();
       list.append(...(pairs ?? []).map((pair) => this.historyRow(pair, onPick)));
-      if (!list.children.length) list.append(pairs ? "Nothing found." : "The history needs a connection to the server.");
+      if (!list.children.length)
+        list.append(pairs ? "Nothing found." : "The history needs a connection to the server.");
       more.hidden = !pairs || pairs.length < this.view.setup.page;
     };
     let typing;
@@ -84,7 +106,10 @@ class Panels {
   }
 
   historyRow(pair, onPick) {
-    const when = new Date(pair.said.at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    const when = new Date(pair.said.at).toLocaleString(undefined, {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
     const onclick = () => {
       this.close();
       onPick(pair);
@@ -95,7 +120,11 @@ class Panels {
       element("b", {}, this.view.words(pair.said)),
       " — ",
       element("bdi", {}, shortened(pair.query, 120)),
-      element("small", { dir: "auto" }, shortened([pair.title, pair.passage].filter(Boolean).join(": "), 160)),
+      element(
+        "small",
+        { dir: "auto" },
+        shortened([pair.title, pair.passage].filter(Boolean).join(": "), 160),
+      ),
       element("small", {}, when, pair.said.note ? ` · ${pair.said.note}` : ""),
     );
   }

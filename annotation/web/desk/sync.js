@@ -93,16 +93,19 @@ class SyncedDesk {
   // The courier's client.
 
   get heartbeat() {
-    const plenty = this.queue.pairs.length > 0.5 * this.view.setup.ahead && this.queue.share >= this.view.setup.ahead;
+    const plenty =
+      this.queue.pairs.length > 0.5 * this.view.setup.ahead && this.queue.share >= this.view.setup.ahead;
     return Math.min(plenty ? HEARTBEAT_MS : SCARCE_HEARTBEAT_MS, this.view.setup.lease / 3);
   }
 
   request() {
     const away = this.stopwatch.idleFor > Math.max(this.view.setup.lease, SOONEST_PAUSE_MS);
-    if (!this.paused && (!this.onScreen || (away && !this.courier.trouble && !this.view.note.value))) this.pause();
+    if (!this.paused && (!this.onScreen || (away && !this.courier.trouble && !this.view.note.value)))
+      this.pause();
     const actions = this.outbox.waiting.slice(0, BATCH);
     const due = this.queue.runsLow || this.surplus || Date.now() - this.fetchedAt >= this.heartbeat;
-    if (this.paused || !due) return actions.length || this.courier.trouble ? { actions, leaving: this.paused } : null;
+    if (this.paused || !due)
+      return actions.length || this.courier.trouble ? { actions, leaving: this.paused } : null;
     this.queue.touched.clear();
     return {
       actions,
@@ -130,7 +133,8 @@ class SyncedDesk {
       this.queue.giveBackSurplus();
     }
     this.render();
-    if (Date.now() - this.countedAt > RECOUNT_MS || this.progress?.left < this.queue.pairs.length - 1) this.recount();
+    if (Date.now() - this.countedAt > RECOUNT_MS || this.progress?.left < this.queue.pairs.length - 1)
+      this.recount();
   }
 
   get surplus() {

@@ -1,4 +1,10 @@
-const STATES = { saved: "✓ Saved", saving: "Saving…", offline: "Offline", "signed-out": "Signed out", failed: "Not saved" };
+const STATES = {
+  saved: "✓ Saved",
+  saving: "Saving…",
+  offline: "Offline",
+  "signed-out": "Signed out",
+  failed: "Not saved",
+};
 
 /** A new element. Strings among the children become text, never markup. */
 function element(tag, properties = {}, ...children) {
@@ -22,6 +28,7 @@ class View {
     for (const node of this.root.querySelectorAll("[data-part]")) this[node.dataset.part] = node;
     this.mode = mode;
     this.promote.hidden = mode !== "review";
+    if (mode === "review") this.cannot.lastChild.textContent = " Leave out";
     new ResizeObserver(() => this.fitWindow()).observe(this.root);
   }
 
@@ -70,7 +77,8 @@ class View {
     fill(this.fields, ...Object.entries(pair.fields).map((field) => this.fieldRow(field)));
     fill(this.answers, ...(pair.answers ?? []).map((answer) => this.answerRow(answer)));
     fill(this.hint, this.hintFor(pair));
-    for (const button of this.grades.children) button.ariaCurrent = `${+button.dataset.grade === pair.said?.label}`;
+    for (const button of this.grades.children)
+      button.ariaCurrent = `${+button.dataset.grade === pair.said?.label}`;
     this.note.value = pair.draft ?? (pair.said?.kind === "cannot" ? "" : pair.said?.note) ?? "";
     this.note.hidden = !this.note.value;
     this.promote.ariaPressed = `${pair.said?.kind === "gold"}`;
@@ -90,10 +98,17 @@ class View {
   /** In the practice round: whether `given` was right, and why. */
   showFeedback(pair, given) {
     const right = this.words({ label: pair.answer });
-    const verdict = given === pair.answer ? `✓ Right: ${right}` : `✕ The answer is ${right}; you chose ${this.words({ label: given })}`;
+    const verdict =
+      given === pair.answer
+        ? `✓ Right: ${right}`
+        : `✕ The answer is ${right}; you chose ${this.words({ label: given })}`;
     const onward = element("button", {}, element("kbd", {}, "Enter"), " Next");
     onward.dataset.do = "onward";
-    this.feedback.replaceChildren(element("b", {}, verdict), element("p", { dir: "auto" }, pair.explanation ?? ""), onward);
+    this.feedback.replaceChildren(
+      element("b", {}, verdict),
+      element("p", { dir: "auto" }, pair.explanation ?? ""),
+      onward,
+    );
     this.showParts("pair", "feedback");
   }
 
@@ -112,7 +127,9 @@ class View {
     const word = STATES[state] ?? `${refused} not saved`;
     this.status.dataset.state = state;
     this.status.textContent = trouble || waiting > 1 ? `${word} · ${waiting} waiting` : word;
-    const kept = durable ? "Your answers are kept in this browser" : "Keep this tab open: your answers are kept only in it";
+    const kept = durable
+      ? "Your answers are kept in this browser"
+      : "Keep this tab open: your answers are kept only in it";
     const sentence = {
       offline: `No connection. You can go on. ${kept}, and are sent when the server is back.`,
       "signed-out": `${trouble?.detail} ${kept}, and are sent when ${this.setup.name} signs in here with a new link.`,
@@ -138,13 +155,19 @@ class View {
   }
 
   hintFor(pair) {
-    if (pair.said) return `You answered “${this.words(pair.said)}”. Choose a grade to change that, or press Esc to leave it.`;
+    if (pair.said)
+      return `You answered “${this.words(pair.said)}”. Choose a grade to change that, or press Esc to leave it.`;
     if (pair.answer !== null) return "Practice: you will be shown the right answer, and it does not count.";
     return pair.skipped ? "You skipped this earlier. If it cannot be judged, press X." : "";
   }
 
   fieldRow([name, value]) {
-    return element("div", {}, element("dt", { dir: "auto" }, name), element("dd", { dir: "auto" }, ...marked(`${value}`, this.pattern)));
+    return element(
+      "div",
+      {},
+      element("dt", { dir: "auto" }, name),
+      element("dd", { dir: "auto" }, ...marked(`${value}`, this.pattern)),
+    );
   }
 
   answerRow({ judge, label, note }) {

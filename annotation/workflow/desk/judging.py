@@ -100,7 +100,7 @@ def why_idle(tx: Tx, judge: Any) -> str:
         return "This project is archived, so it has nothing more to judge."
     if judge.left_out or judge.removed:
         return "The project's lead has paused your part in it. Your labels are kept."
-    if not any_row(t.pair.c.project_pk == PROJECT, t.pair.c.pooled):
+    if not progress.has_pairs(tx):
         return "This project has no pairs yet. They will appear here once its lead has imported some."
     if orders.named(tx.settings.order).has_more(tx):
         return "The next pairs are being chosen, and will appear here in a moment."
