@@ -8,12 +8,13 @@ from annotation.estimation.simulation import simulate
 from annotation.formats.arrays import Flags, Floats, Ints
 
 ROUNDS = 12
-SMALLEST_ROUND, ROUND_PER_QUERY, MOST_OF_ONE_QUERY = 20, 5, 12
+SMALLEST_ROUND, ROUND_PER_QUERY, MOST_OF_ONE_QUERY = 20, 3, 12
 FEW_RUNS = 5
 LEVEL_WEIGHT = 0.3
 """How much doubt about the runs' common level counts, beside doubt about their differences."""
-CHANCE = 0.5
-"""Always taking the best pair teaches the regression only about top ranks, and it then misjudges the rest."""
+CHANCE, CHANCE_OF_MANY = 0.5, 0.15
+"""Always taking the best pair teaches the regression only about top ranks, and it then misjudges the rest.
+Many runs' top ranks are varied enough to need less of this randomness."""
 
 
 def round_size(pairs: int, queries: int) -> int:
@@ -28,9 +29,10 @@ def choose(pool: Pool, taken: Flags) -> Ints:
     """
     rng = np.random.default_rng(np.count_nonzero(taken))
     worth, aims = np.zeros(len(taken)), _aims(pool)
-    for outcomes in simulate(pool, rng):
-        if len(outcomes.open):
-            worth[outcomes.open] = _worth(outcomes.grades, aims @ outcomes.scores, taken[outcomes.open], rng)
+    luck = np.exp(rng.gumbel(0, CHANCE if pool.rank.shape[1] <= FEW_RUNS else CHANCE_OF_MANY, len(taken)))
+    for pairs, grades, scores in simulate(pool, rng):
+        if len(pairs):
+            worth[pairs] = _worth(grades, aims @ scores, taken[pairs], luck[pairs])
     candidates = rng.permutation(np.flatnonzero((pool.firm < 1) & ~taken))
     best_first = candidates[np.argsort(-worth[candidates], kind="stable")]
     return np.sort(best_first[: round_size(len(taken), pool.queries)])
@@ -53,16 +55,15 @@ def _aims(pool: Pool) -> Floats:
     return np.asarray((axes * np.sqrt(size)).T)
 
 
-def _worth(grades: Floats, aims: Floats, taken: Flags, rng: np.random.Generator) -> Floats:
+def _worth(grades: Floats, aims: Floats, taken: Flags, luck: Floats) -> Floats:
     """Cov(grade, aims)² / Var(grade) for one query's best pairs, each given those before it."""
     grades, aims = (
         (draws - draws.mean(axis=1, keepdims=True)) / np.sqrt(draws.shape[1]) for draws in (grades, aims)
     )
     covariance = grades @ aims.T
     variance = (grades**2).sum(axis=1) + 1e-3
-    luck = np.exp(CHANCE * rng.gumbel(size=len(grades)))
     awaited = np.flatnonzero(taken)[:MOST_OF_ONE_QUERY]
-    turns = len(awaited) + min(MOST_OF_ONE_QUERY, np.count_nonzero(~taken))
+    turns = len(awaited) + min(MOST_OF_ONE_QUERY, int(np.count_nonzero(~taken)))
     told = np.zeros((len(grades), turns))  # A pivoted Cholesky factor of the grades' covariance.
     worth, free, last = np.zeros(len(grades)), ~taken, np.inf
     for turn in range(turns):

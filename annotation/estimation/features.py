@@ -58,17 +58,17 @@ def describe(pool: Pool) -> tuple[Features, Features]:
     support = _standard(np.column_stack([height.mean(1), np.sqrt(pool.in_top.mean(1)), height.max(1)]))
     contrasts = _contrasts(height, pool.in_top.astype(float))
     one = np.ones((len(height), 1))
-    shared = [
+    shared: list[Block] = [
         (np.column_stack([support, ~pool.rank.any(axis=1)]), 0.4),
         (_query_means(pool, support[:, 0]), 0.2),
         (contrasts[:, :SHARED_CONTRASTS], 0.3),
         (_waves(height), 0.4),
-        (pool.imported[:, None] * 1.0, 0.3),
+        (pool.imported[:, None].astype(float), 0.3),
     ]
     shared_stepped = [(one, 1.5), (support[:, :1], 0.15), (contrasts[:, :STEP_CONTRASTS], 0.25)]
     own = [(one, 0.8), (support[:, :2], 0.2), (contrasts[:, :OWN_CONTRASTS], 0.5)]
     if pool.uses_model:
-        model = _standard(np.nan_to_num(pool.model, nan=np.nanmean(pool.model))[:, None])
+        model = _standard(np.nan_to_num(pool.model, nan=float(np.nanmean(pool.model)))[:, None])
         shared += [(model, 0.4), (_query_means(pool, model[:, 0]), 0.1)]
         shared_stepped += [(np.hstack([model, _standard(model**2)]), 0.1)]
         own += [(model, 0.1)]

@@ -82,14 +82,14 @@ def _solve(
 ) -> Posterior:
     """The normal posterior under normal sites, with each query's effects eliminated first."""
     weighted = (own * precision[..., None]).swapaxes(1, 2)
-    own_cov = np.linalg.inv(weighted @ own + np.diag(1 / own_var))
+    own_cov = np.asarray(np.linalg.inv(weighted @ own + np.diag(1 / own_var)), float)
     cross = weighted @ shared
     pull = own_cov @ cross
     own_shift = np.einsum("qr,qri->qi", shift, own)
     over_queries = ([0, 1], [0, 1])
     information = np.tensordot(shared * precision[..., None], shared, over_queries)
     information += np.diag(1 / shared_var) - np.tensordot(cross, pull, over_queries)
-    shared_cov = np.linalg.inv(information)
+    shared_cov = np.asarray(np.linalg.inv(information), float)
     shared_mean = shared_cov @ (np.tensordot(shift, shared, 2) - np.tensordot(own_shift, pull, 2))
     own_mean = np.einsum("qij,qj->qi", own_cov, own_shift) - pull @ shared_mean
     return Posterior(shared_mean, shared_cov, own_mean, own_cov, pull)

@@ -48,6 +48,17 @@ def one_answer_each(seed):
     return replace(full, label=full.label * (merit == best))
 
 
+def second_judges_due(full):
+    """A third of the pairs have one of two labels, which may be a grade off the consensus."""
+    rng, pool = np.random.default_rng(0), by_estimate(full, 0.33)
+    first = np.where(
+        rng.random(len(full.label)) < 0.5,
+        full.label,
+        (full.label + rng.integers(-1, 2, len(full.label))).clip(0, 3),
+    )
+    return replace(pool, label=first * pool.evidence, firm=pool.firm / 2)
+
+
 def misleading_model(seed):
     """It is right except that it gives run c's top passages the top grade."""
     full = full_pool(seed)
@@ -60,10 +71,20 @@ def misleading_model(seed):
         (full_pool, by_estimate),
         (one_answer_each, by_estimate),
         (misleading_model, by_estimate),
+        (lambda seed: replace(full_pool(seed), cutoff=3), by_estimate),
+        (full_pool, second_judges_due),
         (lambda seed: full_pool(seed, grades=5), by_whole_queries),
         (lambda seed: full_pool(seed, grades=2), by_first_hit),
     ],
-    ids=["graded", "one answer each", "misleading model", "whole queries on 0-4", "first-hit on binary"],
+    ids=[
+        "graded",
+        "one answer each",
+        "misleading model",
+        "nDCG@3",
+        "second judges due",
+        "whole queries on 0-4",
+        "first-hit on binary",
+    ],
 )
 def test_intervals_hold_nine_times_in_ten_and_are_not_idle(make, judge):
     held, errors, halves = [], [], []

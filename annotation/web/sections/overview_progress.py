@@ -19,7 +19,7 @@ def figures(status: Status) -> None:
     st.progress(min(share, 1.0))
     shown = {
         "Labels given": status.judgments,
-        "Labels asked for": status.labels_needed,
+        "Labels to go": status.labels_needed,
         "Judges": status.judges,
         "To review": status.to_review,
         "Runs": status.runs,
@@ -40,7 +40,7 @@ def charts(project: Project) -> None:
     by_judge = alt.Chart(team.select(["judge", "labels", "seconds"])).mark_bar()
     left.altair_chart(
         by_judge.encode(
-            alt.X("labels:Q", title=None),
+            alt.X("labels:Q", title=None, axis=alt.Axis(tickCount=4, tickMinStep=1)),
             alt.Y("judge:N", title=None, sort=None, axis=alt.Axis(labelLimit=180)),
             tooltip=["judge:N", "labels:Q", alt.Tooltip("seconds:Q", title="seconds a label")],
         ).properties(height=alt.Step(32))

@@ -40,7 +40,7 @@ def read(tx: Tx, cutoff: int, model: str | bool = True) -> Found:
     query_pk, member = pairs["query_pk"].to_numpy(), labelled | pairs["pooled"].to_numpy()
     rows = np.flatnonzero(member & np.isin(query_pk, query_pk[member & (labelled | (firm < 1))]))
     rank = tx.cached("ranks", tx.revision, lambda: ranks.of(tx, pairs))
-    evidence, imported = _evidence(tx, in_top=((rank > 0) & (rank <= cutoff)).any(axis=1))
+    evidence, imported = _evidence(tx, in_top=((rank > 0) & (rank <= cutoff)).sum(axis=1) > 0)
     title, guess = _model_labels(tx, model)
     pool = Pool(
         query=np.cumsum(np.diff(query_pk[rows], prepend=query_pk[rows[:1]]) != 0),

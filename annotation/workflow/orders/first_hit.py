@@ -45,7 +45,7 @@ class _Lookup:
                 row for pks in bulk.chunks(query_pks) for row in tx.execute(self.some, queries=pks, **values)
             ]
         table = np.array([*map(tuple, rows)], float).reshape(len(rows), len(self.all.selected_columns))
-        return np.nan_to_num(table.T, nan=NO_LABEL).astype(np.int64)
+        return np.asarray(np.nan_to_num(table.T, nan=NO_LABEL), np.int64)
 
 
 _ASKED = _Lookup(select(t.pair.c.pk).where(t.pair.c.asked))
@@ -113,5 +113,5 @@ def _stops(tx: Tx, tops: _Tops, query_pks: list[int] | None) -> Flags:
 
 def _reached(tops: _Tops, stops: Flags) -> Flags:
     begins = (np.diff(tops.query_pk, prepend=-1) != 0) | (np.diff(tops.run, prepend=-1) != 0)
-    stops_before = np.cumsum(stops) - stops
+    stops_before: Ints = np.cumsum(stops) - stops
     return np.asarray(stops_before == stops_before[begins][np.cumsum(begins) - 1])
