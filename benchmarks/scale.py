@@ -137,7 +137,6 @@ def time_pages(db: Path) -> dict[str, str]:
             add_label(workspace.project())
             link = page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True)
             times[title].append(timed(follow, link, title))
-            print(title, times[title], file=sys.stderr, flush=True)
     times["Overview"][0] = landing
     return {f"Page {title}": f"{first:.2f} / {later:.2f}" for title, (first, later) in times.items()}
 
@@ -151,16 +150,14 @@ def time_commands(db: Path) -> dict[str, str]:
 
 
 def time_api(db: Path) -> dict[str, str]:
-    """The first call on a newly opened project, and a later one after a new label."""
+    """The first call, and a later one after a new label. The very first reads the project for them all."""
     rows = {}
-    for name, call in CALLS.items():
-        with Workspace(db) as workspace:
-            project = workspace.project()
+    with Workspace(db) as workspace:
+        project = workspace.project()
+        for name, call in CALLS.items():
             first = timed(call, project)
             add_label(project)
             rows[f"`{name}`"] = f"{first:.2f} / {timed(call, project):.2f}"
-    with Workspace(db) as workspace:
-        project = workspace.project()
         rows["`next_pairs()` and `record()`"] = (
             f"{np.median([timed(add_label, project) for _ in range(25)]):.4f}"
         )
@@ -184,6 +181,7 @@ def main() -> None:
             columns[size] = {}
             for part in options.only.split(","):
                 columns[size] |= parts[part](db)
+                print(f"Timed the {part} at {size}.", file=sys.stderr)
     print(f"| Seconds | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
     for name in next(iter(columns.values())):
         print(f"| {name} | {' | '.join(column[name] for column in columns.values())} |")
