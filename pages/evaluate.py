@@ -10,7 +10,7 @@ st.title("Evaluate")
 
 runs = project.runs()["name"].tolist()
 if not runs:
-    widgets.empty("There is no run to score yet. Import your system's results as a run.", "data")
+    widgets.empty("There is no run to score yet. Import one, or make one with BM25.", "data")
 if not project.status().judged_pairs:
     widgets.empty("Runs are scored by their labels, and there are none yet.", "judge")
 

@@ -30,9 +30,7 @@ st.subheader("The queue")
 new |= settings_form.team(now)
 new["order"] = settings_form.order(now.order)
 if new["order"] != "pool":
-    new["cutoff"] = st.number_input(
-        "For the top", 1, 1000, now.cutoff, help="The k of MRR@k or nDCG@k.", width=220
-    )
+    new["cutoff"] = st.number_input("The k of MRR@k or nDCG@k", 1, 1000, now.cutoff, width=220)
 new["reserve_minutes"] = st.number_input(
     "Minutes that a silent judge keeps their pairs", 0.01, 10_080.0, now.reserve_minutes, 1.0, "%g", width=320
 )

@@ -36,7 +36,7 @@ if team.empty:
     st.stop()
 
 st.dataframe(
-    team,
+    team.assign(left_out=team["left_out"].map({True: "yes", False: None})),  # A box would invite a click.
     hide_index=True,
     column_config={
         "judge": "Name",
@@ -51,7 +51,14 @@ st.dataframe(
 )
 
 st.subheader("Manage a person")
-person = st.selectbox("Person", team["judge"], index=None, width=320, label_visibility="collapsed")
+person = st.selectbox(
+    "Person",
+    team["judge"],
+    index=None,
+    placeholder="Choose a person",
+    width=320,
+    label_visibility="collapsed",
+)
 if person is None:
     st.stop()
 row = team.set_index("judge").loc[person]

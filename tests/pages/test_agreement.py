@@ -26,3 +26,16 @@ def test_a_judge_who_was_left_out_can_be_counted_again(project, render):
     page.selectbox("agreement.leave_out").select("ann").run()
     next(button for button in page.button if button.label == "Count again").click().run()
     assert len(project.qrels()) == 1
+
+
+def test_queries_go_by_their_text_and_sections_with_nothing_to_show_are_left_out(project, render):
+    labels = [
+        {"query": "gaming pc", "passage": "a tower", "judge": name, "label": grade}
+        for name, grade in (("ann", 0), ("bo", 3))
+    ]
+    project.import_data(labels=labels)
+    page = render("agreement", project)
+    assert page.selectbox("agreement.query").options == ["gaming pc"]
+    assert not {"Over time", "Can I use this model here?"} & {
+        each.value for each in (*page.header, *page.subheader)
+    }

@@ -51,3 +51,15 @@ def test_a_run_is_pooled_deeper_and_removed(render, project):
     assert page.dataframe[0].value.values.tolist() == [["q0", "gone"]]
     labelled(page.button, "Remove the run").click().run()
     assert (project.status().runs, project.status().pairs) == (0, 1)
+
+
+def test_replacing_a_run_is_offered_once_there_is_one(render, project):
+    page = render("data", project)
+    send(page, "dense.txt", "q0 Q0 d0 1 2.0 dense\n")
+    assert not any("Replace" in box.label for box in page.checkbox)
+    labelled(page.button, "Import").click().run()
+    assert "See what to do next" in shown(page)
+    send(page, "dense.txt", "q0 Q0 d1 1 2.0 dense\n")
+    labelled(page.checkbox, "Replace runs of the same name").check().run()
+    labelled(page.button, "Import").click().run()
+    assert project.results("dense", "q0")["doc_id"].tolist() == ["d1"]

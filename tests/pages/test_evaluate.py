@@ -1,4 +1,4 @@
-from tests.helpers import judge_all, shown
+from tests.helpers import fill, judge_all, shown
 from tests.runs import add_run, label
 
 
@@ -49,3 +49,33 @@ def test_a_withheld_measure_gives_its_reason_in_both_views(project, render):
     assert not page.exception
     page.button_group[0].set_value("Compare runs").run()
     assert "R@10 withheld, because" in shown(page.selectbox[2].select("R@10").run())
+
+
+def test_the_list_of_queries_leads_with_their_text_and_score(project, render):
+    add_run(project, "one", "abc")
+    judge_all(project, "ann", lambda pair: 3 * (pair.doc_id == "b"))
+    page = render("evaluate", project)
+    queries = page.dataframe[-1].value
+    assert page.multiselect[0].value[0] == "MRR@10"
+    assert queries.iloc[0, :2].tolist() == [project.query_texts()[queries["Id"].iloc[0]], 0.5]
+
+
+def test_the_detectable_difference_is_shown_only_while_the_verdict_is_open(project, render):
+    fill(project, 12, 3)
+    lists = {
+        "old": lambda q: (2, 1, 0) if q % 2 else (1, 0, 2),
+        "new": lambda q: (0, 1, 2),
+        "alike": lambda q: (2, 1, 0) if q % 3 else (1, 0, 2),
+    }
+    project.import_data(
+        runs={
+            name: {f"q{q}": [f"q{q}-d{d}" for d in order(q)] for q in range(12)}
+            for name, order in lists.items()
+        }
+    )
+    judge_all(project, "ann", lambda pair: 3 * pair.doc_id.endswith("d0"))
+    page = render("evaluate", project)
+    page.button_group[0].set_value("Compare runs").run()
+    page.selectbox[0].select("old").run()
+    assert "Smaller ones need more" not in shown(page.selectbox[1].select("new").run())
+    assert "Smaller ones need more" in shown(page.selectbox[1].select("alike").run())

@@ -15,6 +15,7 @@ from annotation.formats.arrays import Floats, Ints
 MOST_JUDGES = 16
 _MARKS = {TREC_REJUDGED: "TREC re-judged", TENTATIVE: "tentative", RELIABLE: "reliable"}
 _GREY = "#8a8f98"
+_TENTHS = alt.Axis(tickCount=10)
 
 
 def levels_chart(report: Report) -> alt.LayerChart:
@@ -33,7 +34,7 @@ def levels_chart(report: Report) -> alt.LayerChart:
         marks.mark_text(y=0, dy=-8, color=_GREY).encode(text="name:N"),
         base.mark_rule(strokeWidth=2, color=_GREY).encode(x="low:Q", x2="high:Q"),
         base.mark_circle(size=110, opacity=1).encode(
-            x=alt.X("alpha:Q", title="Alpha, with its 95% interval", scale=scale),
+            x=alt.X("alpha:Q", title="Alpha, with its 95% interval", scale=scale, axis=_TENTHS),
             tooltip=[
                 "level:N",
                 *(alt.Tooltip(f"{name}:Q", format=".3f") for name in ("alpha", "low", "high")),
@@ -91,7 +92,7 @@ def boundaries_chart(report: Report) -> alt.Chart:
         alt.Chart(rows, height=60 + 34 * len(rows))
         .mark_bar()
         .encode(
-            x=alt.X("alpha:Q", title="Alpha with the scale cut in two here", scale=scale),
+            x=alt.X("alpha:Q", title="Alpha with the scale cut in two here", scale=scale, axis=_TENTHS),
             y=alt.Y("boundary:N", sort=None, title=None, axis=alt.Axis(labelLimit=280)),
             tooltip=["boundary:N", alt.Tooltip("alpha:Q", format=".2f"), "split pairs:Q"],
         )

@@ -1,6 +1,6 @@
 """Who or what is the problem?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
@@ -34,7 +34,7 @@ def show(project: Project, report: Report) -> None:
     if report.by_query:
         _boundaries(project, report)
         _queries(project, report)
-    if report.pairs:
+    if len(report.timeline) > 1:
         _timeline(report)
 
 
@@ -48,7 +48,7 @@ def _judges(report: Report) -> None:
 
 
 def _judge_pairs(report: Report) -> None:
-    st.subheader("Each two judges", anchor=False)
+    st.subheader("Judge against judge", anchor=False)
     left, right = st.columns(2, gap="large") if len(report.judges) <= 8 else (st.container(), st.container())
     with left:
         kind = st.selectbox("Cohen's kappa", list(_KAPPAS))
@@ -58,7 +58,7 @@ def _judge_pairs(report: Report) -> None:
             if len(report.judges) > charts.MOST_JUDGES
             else ""
         )
-        widgets.caption(f"Kappa, over the number of pairs they share. With under 30 it says little.{some}")
+        widgets.caption(f"A cell has kappa and the number of shared pairs. Under 30 say little.{some}")
     with right:
         largest = sorted(report.judge_pairs, key=lambda each: -each.pairs)[:_MOST_ROWS]
         # In the order of their names, so that the choice stays put while the figures change.
@@ -84,34 +84,39 @@ def _queries(project: Project, report: Report) -> None:
     rows = layout.queries(report, _MOST_ROWS)
     with project.scope.read() as tx:
         found = texts.queries(tx, [row["Query"] for row in rows]).to_pylist()
-    text = {query["query_id"]: query["text"] or "" for query in found}
-    rows = [{"Query": row["Query"], "Text": text.get(row["Query"], "")} | row for row in rows]
-    st.dataframe(rows, hide_index=True, height=min(248, 38 + 35 * len(rows)))
+    text = {query["query_id"]: query["text"] or query["query_id"] for query in found}
+    st.dataframe(
+        [row | {"Query": text[row["Query"]], "Id": row["Query"]} for row in rows],
+        hide_index=True,
+        height=min(248, 38 + 35 * len(rows)),
+        column_config={"Query": st.column_config.TextColumn(width=320)},
+    )
     widgets.caption("Worst first. A query near the top may need a description of what its asker wants.")
-    options = {
-        f"{each.query_id}: {text[each.query_id]}": each.examples for each in report.by_query if each.examples
-    }
-    _examples(project, "Disagreements on", options, "agreement.query")
+    options = {each.query_id: each.examples for each in report.by_query}
+    _examples(project, "Disagreements on", options, "agreement.query", text.__getitem__)
 
 
 def _timeline(report: Report) -> None:
     st.subheader("Over time", anchor=False)
-    if len(report.timeline) < 2:
-        widgets.caption("There is no trend to show yet: the shared pairs are few, or were imported at once.")
-    else:
-        st.altair_chart(charts.timeline_chart(report))
-        widgets.caption(
-            "A pair counts when its last label came. A period with under ten queries has no interval."
-        )
+    st.altair_chart(charts.timeline_chart(report))
+    widgets.caption(
+        "A pair counts when its last label came. A period with under ten queries has no interval."
+    )
     if report.guideline_changes:
         widgets.caption(
             f"The guidelines last changed on {report.guideline_changes[-1]:%d %b %Y at %H:%M} UTC."
         )
 
 
-def _examples(project: Project, label: str, options: dict[str, list[Example]], key: str) -> None:
+def _examples(
+    project: Project,
+    label: str,
+    options: dict[str, list[Example]],
+    key: str,
+    title: Callable[[str], str] = str,
+) -> None:
     if names := [name for name, examples in options.items() if examples]:
-        _cards(project, options[st.selectbox(label, names, key=key, width=520)])
+        _cards(project, options[st.selectbox(label, names, format_func=title, key=key, width=520)])
 
 
 def _cards(project: Project, examples: Sequence[Example]) -> None:
@@ -122,7 +127,7 @@ def _cards(project: Project, examples: Sequence[Example]) -> None:
     passage = {row["doc_id"]: "\n".join(filter(None, (row["title"], row["text"]))) for row in passages}
     for column, each in zip(st.columns(3), examples, strict=False):
         with column, st.container(border=True, height="stretch"):
-            widgets.caption(f"{each.query_id}: {query.get(each.query_id) or 'no text'}")
+            widgets.caption(query.get(each.query_id) or each.query_id)
             body = passage.get(each.doc_id) or f"Passage {each.doc_id} has no text."
             widgets.text(body[:_MOST_CHARACTERS] + "…" * (len(body) > _MOST_CHARACTERS))
             widgets.caption(layout.said(each, "\n"))

@@ -9,6 +9,9 @@ from annotation.agreement.findings import USUAL
 from annotation.agreement.report import Report
 from annotation.web import widgets
 from annotation.web.sections import agreement_charts, evaluate_charts
+from annotation.wording import counted
+
+_MOST_RUNS = 10
 
 
 def show_figures(found: Reliability) -> None:
@@ -54,8 +57,8 @@ def show_runs(report: Report) -> None:
     )
     stability, sentence = measures[chosen]
     widgets.text(sentence)
-    rows = pd.DataFrame(stability.runs[: evaluate_charts.MOST_ROWS])
+    rows = pd.DataFrame(stability.runs[:_MOST_RUNS])
     title = f"{chosen} under the consensus, and its range under other judges"
     st.altair_chart(evaluate_charts.intervals(rows, title))
-    with st.expander("Scores and ranks"):
+    with st.expander(f"Scores and ranks of {counted(len(stability.runs), 'run')}"):
         st.dataframe(layout.runs(stability), hide_index=True)

@@ -147,7 +147,7 @@ def _columns(table: Table, key: str) -> list[tuple[str, Role]]:
     with st.expander(f"Columns of the {table.kind.replace('_', ' ')}", expanded=not is_plain):
         row = st.container(horizontal=True)
         for place, (header, role) in enumerate(table.reading.roles.items()):
-            with row.container(width=200, gap="xsmall"):
+            with row.container(width=188, gap="xsmall"):
                 role = st.selectbox(
                     f"Column {place + 1}",
                     options,

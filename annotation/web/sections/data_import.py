@@ -33,6 +33,8 @@ def show(project: Project, status: Status) -> None:
             _report(done, dry_run=False)
             if status.labels_needed:
                 widgets.link("judge", "Start judging")
+            else:
+                widgets.link("overview", "See what to do next")
         return
     outcome = st.container()  # Above the files, of which there may be dozens.
     inputs = [data_file.choose(upload, project.settings.scale) for upload in uploads]
@@ -84,9 +86,9 @@ def _options(project: Project, request: Request) -> tuple[Request, int | None, b
             MAX_DEPTH,
             project.settings.depth,
             width=160,
-            help="0 only scores the run.",
+            help="How many of a run's passages are judged for each query. With 0, the run is only scored.",
         )
-        replaces = row.checkbox("Replace runs of the same name")
+        replaces = len(project.runs()) > 0 and row.checkbox("Replace runs of the same name")
     if Kind.PASSAGES in kinds and row.checkbox("Keep only passages that runs, pairs or labels name"):
         request = replace(request, only_named=True)
     return request, depth, replaces

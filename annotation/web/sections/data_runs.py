@@ -18,7 +18,7 @@ def show(project: Project) -> None:
         _change(project, dict(zip(runs["name"], runs["depth"], strict=True)))
     else:
         st.caption("There are no runs yet. A run is one system's ranking of passages for each query.")
-    st.subheader("No search system yet?")
+    st.subheader("A keyword baseline")
     st.caption("BM25 ranks this project's passages by the words that they share with each query.")
     bm25_button(project, "runs")
 

@@ -32,7 +32,7 @@ def intervals(rows: pd.DataFrame, title: str, *, around_zero: bool = False) -> a
     base = alt.Chart(rows).encode(y=alt.Y("run:N", sort=None, title=None, axis=alt.Axis(labelLimit=260)))
     layers = [
         base.mark_rule(strokeWidth=2, color="gray").encode(
-            x=alt.X("low:Q", title=title, scale=scale), x2="high:Q"
+            x=alt.X("low:Q", title=title, scale=scale, axis=alt.Axis(tickCount=10)), x2="high:Q"
         ),
         base.mark_circle(size=90, opacity=1).encode(
             x="score:Q",

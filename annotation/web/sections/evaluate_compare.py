@@ -23,7 +23,7 @@ def show(project: Project, runs: list[str]) -> None:
         result = next((result for result in comparison.results if result.run == run), None)
         if result:
             _verdict(project, comparison, result)
-        widgets.caption(" ".join(comparison.notes))
+        widgets.caption("\n".join(comparison.notes))
         if result:
             _all_runs(comparison)
             evaluate_queries.show(project, project.evaluate(measure, runs=[baseline, run]), [baseline, run])
@@ -31,7 +31,8 @@ def show(project: Project, runs: list[str]) -> None:
 
 def _verdict(project: Project, comparison: Comparison, result: Difference) -> None:
     widgets.notice(result.sentence, "warning" if result.verdict == "undecided" else "info")
-    if result.verdict not in ("better", "worse"):
+    is_open = result.verdict not in ("better", "worse")
+    if is_open:
         evaluate_parts.queue_button(
             project, comparison.study, comparison.measures, [result.baseline, result.run]
         )
@@ -47,7 +48,7 @@ def _verdict(project: Project, comparison: Comparison, result: Difference) -> No
         f"{result.wins} / {result.ties} / {result.losses}",
         comparison.study.basis,
     )
-    if result.detectable:
+    if is_open and result.detectable:
         figure(
             detectable, "Detectable difference", f"{result.detectable:.3f}", "Smaller ones need more queries"
         )

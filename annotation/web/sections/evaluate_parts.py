@@ -13,8 +13,8 @@ from annotation.web import widgets
 from annotation.wording import counted
 from annotation.workspace import Project
 
-MEASURES = ("RR@10", "nDCG@10", "Success@10", "P@10", "R@10", "R@100", "AP", "Rprec", "Bpref", "Judged@10")
-MEASURE_HELP = "The mean of RR is MRR. Type any other cut-off or threshold, such as P(rel=3)@5."
+MEASURES = ("MRR@10", "nDCG@10", "Success@10", "P@10", "R@10", "R@100", "AP", "Rprec", "Bpref", "Judged@10")
+MEASURE_HELP = "Type any other cut-off or threshold, such as P(rel=3)@5."
 
 
 def figure(place: DeltaGenerator, title: str, value: str, caption: str = "", help: str | None = None) -> None:

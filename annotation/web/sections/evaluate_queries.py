@@ -19,15 +19,19 @@ def show(project: Project, report: Report, runs: list[str]) -> None:
         f"{'Largest losses' if len(runs) > 1 else 'Lowest scores'} first. Tick a row to open its query."
     )
     picked = st.dataframe(
-        queries.round(4),
+        queries,
         hide_index=True,
-        height=280,
+        height=min(283, 38 + 35 * len(queries)),
+        column_config={
+            "Query": st.column_config.TextColumn(width=280),
+            **dict.fromkeys(("Change", "Baseline", "Score"), st.column_config.NumberColumn(format="%.4f")),
+        },
         on_select="rerun",
         selection_mode="single-row",
         placeholder="",
     )
-    query_id, text = queries.iloc[(picked["selection"]["rows"] or [0])[0], :2]
-    widgets.heading(text or query_id)
+    query_id, text = queries[["Id", "Query"]].iloc[(picked["selection"]["rows"] or [0])[0]]
+    widgets.heading(text)
     for column, run in zip(st.columns(len(runs)), runs, strict=True):
         with column:
             _list(project, run, query_id)
@@ -37,14 +41,15 @@ def _queries(project: Project, report: Report, runs: list[str]) -> pd.DataFrame:
     measure, by_name = report.measures[0].name, {run.name: run for run in report.runs}
     *baseline, own = (pd.DataFrame(report.query_columns(by_name[run])) for run in runs)
     texts = project.query_texts()
-    table = pd.DataFrame({"Id": own["query_id"], "Query": [texts.get(id_) or "" for id_ in own["query_id"]]})
+    table = pd.DataFrame({"Query": [texts.get(id_) or id_ for id_ in own["query_id"]]})
     if baseline:
         table["Change"] = own[measure] - baseline[0][measure]
         table["Baseline"] = baseline[0][measure]
     table["Score"] = own[measure].astype(float)
-    table["First relevant rank"] = own["first_relevant_rank"].astype("Int64")
+    table["First relevant"] = own["first_relevant_rank"].astype("Int64")
     table["Miss"] = own["miss"].map({key: cause.label for key, cause in CAUSES.items()}).fillna("")
     table["Judged"] = own["partly_judged"].map({True: "partly", False: "fully"})
+    table["Id"] = own["query_id"]
     return table.sort_values("Change" if baseline else "Score", kind="stable")
 
 

@@ -22,7 +22,7 @@ def show(project: Project, name: str) -> None:
     _figures(report, run)
     _offers(project, report, run)
     _failures(project, run)
-    widgets.caption(" ".join(report.notes))
+    widgets.caption("\n".join(report.notes))
 
 
 def _figures(report: Report, run: RunReport) -> None:

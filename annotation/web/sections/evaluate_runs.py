@@ -3,7 +3,7 @@
 import streamlit as st
 
 from annotation.metrics import layout
-from annotation.metrics.report import DEFAULT_MEASURES, Report
+from annotation.metrics.report import Report
 from annotation.web import widgets
 from annotation.web.sections import evaluate_charts, evaluate_parts, evaluate_queries
 from annotation.workspace import Project
@@ -14,7 +14,7 @@ def show(project: Project, run: str) -> None:
     measures = st.multiselect(
         "Measures",
         evaluate_parts.MEASURES,
-        DEFAULT_MEASURES[:2],
+        evaluate_parts.MEASURES[:2],
         accept_new_options=True,
         help=f"{evaluate_parts.MEASURE_HELP} The charts and the list of queries follow the first.",
     )
@@ -25,8 +25,8 @@ def show(project: Project, run: str) -> None:
         if len(shown := scores[scores["measure"] == measure.name]) > 1:
             runs = shown.assign(run=shown["run"].map(report.study.marked))
             st.altair_chart(evaluate_charts.intervals(runs, report.study.title(measure)))
-        evaluate_parts.table(layout.score_table(report), layout.plain_table(report.score_columns()), "scores")
         st.caption("In brackets, the 95% interval: where the mean over all such queries is likely to lie.")
+        evaluate_parts.table(layout.score_table(report), layout.plain_table(report.score_columns()), "scores")
         for reason in dict.fromkeys(reason for scored in report.runs for reason in scored.withheld.values()):
             st.caption(f"Withheld, because {reason}.")
         _by_tag(project, report, run)

@@ -13,12 +13,10 @@ _LONGEST_PASSAGE = 1500
 
 
 def show(project: Project) -> None:
-    st.header("Can I use this model here?", anchor=False)
     names = project.model_names()
     if not names:
-        widgets.text("No model has labelled this project. Once one has, it is measured here against people.")
-        widgets.link("assist", "Go to Assistant")
         return
+    st.header("Can I use this model here?", anchor=False)
     report = project.model_report(st.selectbox("Model", names, width=420))
     widgets.notice(report.verdict.sentence, _KINDS[report.verdict.answer])
     if report.comparison is None:
