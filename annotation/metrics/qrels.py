@@ -39,6 +39,8 @@ class Qrels:
 
     def only(self, keep: Flags, rankings: Iterable["Ranking"]) -> tuple["Qrels", list["Ranking"]]:
         """These qrels and rankings of them, with just the queries marked in `keep`."""
+        if keep.all():
+            return self, [replace(ranking, other_queries=()) for ranking in rankings]
         pairs = keep[self.query]
         new_query, new_pair = np.cumsum(keep) - 1, np.cumsum(pairs) - 1
         doc_ids = None if self.doc_ids is None else self.doc_ids.filter(from_numpy(pairs))
@@ -116,6 +118,8 @@ class Ranking:
         return cls(pair[order], query[order], rank[order], retrieved)
 
     def where(self, keep: Flags) -> "Ranking":
+        if keep.all():
+            return self
         rows = np.flatnonzero(keep)
         return replace(self, pair=self.pair[rows], query=self.query[rows], rank=self.rank[rows])
 

@@ -1,3 +1,5 @@
+from unittest import mock
+
 import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
@@ -35,12 +37,15 @@ def test_a_run_is_ordered_by_score_and_then_by_id_as_bytes(rows, comes_sorted, d
     assert [(queries.index(row["query_id"]), row["rank"], row["doc_id"]) for row in result] == expected
 
 
-@given(runs, st.lists(pairs, unique=True, min_size=1))
-def test_judged_pairs_get_the_ranks_that_a_full_sort_gives(rows, others):
+@given(runs, st.lists(pairs, unique=True, min_size=1), st.booleans(), st.sampled_from([2, 99]))
+def test_judged_pairs_get_the_ranks_that_a_full_sort_gives(rows, others, grouped, pairs_per_part):
+    if grouped:
+        rows = sorted(rows, key=lambda row: row[0][0], reverse=True)
     judged = [*dict.fromkeys([*others, *(pair for pair, _ in rows[::2])])]
     qrels = Qrels.from_table(
         pa.Table.from_pylist([{"query_id": q, "doc_id": d, "relevance": 1} for q, d in judged])
     )
-    ranking = qrels.locate(table(rows))
+    with mock.patch("annotation.metrics.qrels._PART_PAIRS", pairs_per_part):
+        ranking = qrels.locate(table(rows))
     found = {judged[pair]: rank for pair, rank in zip(ranking.pair, ranking.rank, strict=True)}
     assert found == {pair: rank for pair, rank in plain_ranks(rows).items() if pair in judged}

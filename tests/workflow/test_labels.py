@@ -1,3 +1,6 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 from annotation import Workspace
 from annotation.workflow import judging, labels, people
 from annotation.workflow.actions import Action
@@ -13,6 +16,19 @@ def test_labels_read_in_pieces_or_bit_by_bit_are_the_same(db, project, monkeypat
     with Workspace(db) as fresh:
         assert len(project.judgments()) == 30
         assert fresh.project().judgments().equals(project.judgments())
+
+
+def test_pages_that_ask_together_share_one_report(project):
+    def slow():
+        time.sleep(0.1)
+        return object()
+
+    def ask(_):
+        with project.scope.read() as tx:
+            return labels.derived(tx, "report", slow)
+
+    with ThreadPoolExecutor(3) as threads:
+        assert len(set(threads.map(ask, range(3)))) == 1
 
 
 def test_a_label_that_postgresql_commits_out_of_order_is_not_missed(postgres_db):
