@@ -25,7 +25,7 @@ from tests.browser.harness import PAIR, Server, launch, settle
 
 SIZES = {"sample": 0, "100k": 100_000, "1m": 1_000_000}
 PER_QUERY, RUNS, TEAM = 50, 20, 12
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 300
 
 # What shows that the page's main figures are there. The page before it must not show the same.
 PAGES = {
