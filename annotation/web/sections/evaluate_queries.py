@@ -24,6 +24,7 @@ def show(project: Project, report: Report, runs: list[str]) -> None:
         height=min(283, 38 + 35 * len(queries)),
         column_config={
             "Query": st.column_config.TextColumn(width=280),
+            "Miss": st.column_config.TextColumn(width=110),
             **dict.fromkeys(("Change", "Baseline", "Score"), st.column_config.NumberColumn(format="%.4f")),
         },
         on_select="rerun",
