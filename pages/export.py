@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from annotation.agreement import layout
 from annotation.web import downloads, session, widgets
 from annotation.web.sections import export_options
+from annotation.wording import counted
 from annotation.workflow import exporting
 
 project = session.lead_project()
@@ -24,6 +26,11 @@ with widgets.errors():
 
     st.subheader("What it holds")
     widgets.text("\n".join(summary.notes))
+    if not wanted.snapshot and (found := project.alpha()).alpha is not None:
+        widgets.text(
+            f"To publish with it: Krippendorff's alpha ({found.level}) is {layout.figure(found.alpha, 'z.4f')} "
+            f"on {counted(found.pairs, 'shared pair')}; 95% interval: {layout.span(found.interval)}."
+        )
     if summary.usage:
         st.subheader("To use it")
         if "RUN." in summary.usage:

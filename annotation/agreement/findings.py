@@ -107,11 +107,12 @@ def _problems(report: Report) -> list[str]:
         )
     if len(report.by_query) > 1 and (worst := report.by_query[0]).mean_gap:
         pairs = sum(each.pairs for each in report.by_query)
-        overall = sum(each.pairs * each.raw_agreement for each in report.by_query) / pairs
-        lines.append(
-            f'Judges part most on query "{worst.query_id}": they give the same grade '
-            f"{worst.raw_agreement:.0%} of the time there, against {overall:.0%} overall."
-        )
+        overall = sum(each.pairs * each.mean_gap for each in report.by_query) / pairs
+        if worst.mean_gap > overall:
+            lines.append(
+                f'Judges part most on query "{worst.query_id}": their labels are '
+                f"{worst.mean_gap:.2f} grades apart there on average, against {overall:.2f} overall."
+            )
     return lines
 
 

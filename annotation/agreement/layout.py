@@ -9,11 +9,11 @@ from annotation.agreement.stability import Stability
 Rows = list[dict[str, str]]
 
 
-def figure(value: float | None, style: str = ".2f") -> str:
+def figure(value: float | None, style: str = "z.2f") -> str:
     return "–" if value is None else format(value, style)
 
 
-def span(interval: Sequence[float] | None, style: str = ".2f") -> str:
+def span(interval: Sequence[float] | None, style: str = "z.2f") -> str:
     return "–" if interval is None else " to ".join(format(end, style) for end in interval)
 
 

@@ -30,3 +30,10 @@ def test_the_download_follows_the_choice_of_model_or_snapshot(render, project):
     page = pick(render("export", project), "Unjudged pairs", "Fill from the model: m")
     assert link(page)[0].endswith("format=trec&fill_from=m")
     assert link(pick(page, "Labels", "Snapshot: a&b"))[0].endswith("format=trec&snapshot=a%26b")
+
+
+def test_the_page_gives_the_alpha_to_publish_with_the_qrels(render, project):
+    for grade, pair in enumerate(fill(project, 1, 3)):
+        for judge in ("ann", "bo"):
+            project.record(judge, *pair, grade)
+    assert "alpha (ordinal) is 1.0000 on 3 shared pairs" in shown(render("export"))

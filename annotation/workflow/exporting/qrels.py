@@ -55,7 +55,7 @@ def standards(scale: Scale, consensus: pa.Table) -> list[str]:
     return [
         f"Grades run from 0 to {len(scale) - 1}. "
         f"Threshold: relevant from grade {threshold} ({scale.grades[threshold].name}).",
-        f"Not yet reviewed: {counted(disputed, 'disputed pair')}.",
+        f"Not yet reviewed: {counted(disputed, 'disputed pair')}." if disputed else "Disputed pairs: 0.",
     ]
 
 
