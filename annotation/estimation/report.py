@@ -93,9 +93,12 @@ class Estimate:
         if len(self.best) == 1:
             others = quoted(self.scores["run"][1:]) if len(self.scores) == 2 else "the other runs"
             return f"{lead}: {quoted(self.best)} is better than {others} on {self.measure}."
+        tied = (
+            " and ".join(quoted([run]) for run in self.best) if len(self.best) == 2 else quoted(self.best, 5)
+        )
         return (
-            f"{lead}: on {counted(self.queries, 'query')}, {self.measure} cannot tell which of "
-            f"{quoted(self.best, 5)} is best. That would take more queries."
+            f"{lead}: {counted(self.queries, 'query')} cannot tell {tied} apart on {self.measure}. "
+            "That would take more queries."
         )
 
     def basis(self) -> str:

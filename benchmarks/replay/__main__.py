@@ -1,6 +1,6 @@
 """Error and honesty of the estimates against the number of labels, for each order.
 
-python -m benchmarks.replay [CASE...] [--trials 40] [--data ../shared/data] [--chart FILE.svg] [--keep FOLDER]
+python -m benchmarks.replay [CASE...] [--trials 12] [--data ../shared/data] [--chart FILE.svg] [--keep FOLDER]
 """
 
 import argparse
@@ -115,7 +115,7 @@ def chart(results: dict[str, pd.DataFrame]) -> alt.LayerChart:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
-    parser.add_argument("--trials", type=int, default=40)
+    parser.add_argument("--trials", type=int, default=12)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--chart", type=Path)
     parser.add_argument(

@@ -27,17 +27,19 @@ def show(project: Project) -> None:
 
 
 def verdict(found: "Estimate") -> None:
-    widgets.notice(found.sentence(), "success" if found.settled else "info")
+    widgets.notice(found.sentence(), "success" if len(found.best or ()) == 1 else "info")
     widgets.caption(found.basis())
 
 
 def _charts(found: "Estimate") -> None:
     shown = found.scores.head(evaluate_charts.MOST_ROWS).rename(columns={"estimate": "score"})
     st.subheader("Scores on the fully judged pool")
-    st.altair_chart(evaluate_charts.intervals(shown, f"{found.measure}, with its 95% interval"))
+    st.altair_chart(evaluate_charts.intervals(shown, f"{found.measure}; 95% interval for the unjudged pairs"))
     if len(shown) > 1:
         gaps = found.differences.head(len(shown) - 1)
-        gaps = gaps.assign(run=gaps["other"], score=gaps["estimate"])
+        gaps = gaps.assign(
+            run=gaps["other"], score=gaps["estimate"], low=gaps["queries_low"], high=gaps["queries_high"]
+        )
         widgets.heading(f"How far {shown['run'][0]} is ahead")
-        title = f"Lead in {found.measure}, with its 95% interval"
+        title = f"Lead in {found.measure}; 95% interval for the unjudged pairs and for other queries"
         st.altair_chart(evaluate_charts.intervals(gaps, title, around_zero=True))

@@ -60,7 +60,10 @@ def _estimate(project: Project, large: bool) -> None:
     history = recent("recent estimates", project.estimate_history)
     if len(history) > 1:
         st.altair_chart(_narrowing(history))
-        widgets.caption("Each band is a 95% interval for what the fully judged pool would give.")
+        widgets.caption(
+            "Each band is a 95% interval for what the fully judged pool would give, so it closes to a point. "
+            "The verdict also allows for these being only some queries."
+        )
 
 
 def _narrowing(history: "list[Estimate]") -> "alt.LayerChart":
