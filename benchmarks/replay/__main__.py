@@ -107,9 +107,9 @@ def chart(results: dict[str, pd.DataFrame]) -> alt.LayerChart:
     marks = base.mark_point(filled=True, size=60, opacity=1).encode(
         alt.Shape("order:N", sort=list(lines), legend=legend)
     )
-    return (base.mark_line() + marks).properties(
-        width=460, height=300, title="Two to five held-out dl19 runs"
-    )
+    line = base.mark_line().encode(alt.Color("order:N", sort=list(lines), legend=None))
+    both = (line + marks).resolve_scale(color="independent", shape="independent")
+    return both.properties(width=460, height=300, title="Two to five held-out dl19 runs")
 
 
 def main() -> None:
