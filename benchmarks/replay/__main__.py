@@ -102,12 +102,12 @@ def chart(results: dict[str, pd.DataFrame]) -> alt.LayerChart:
     base = alt.Chart(points.query("percent >= 10")).encode(
         alt.X("percent:Q", title="Labels, in % of the pool", scale=alt.Scale(zero=False)),
         alt.Y("error:Q", title="Error of nDCG@10 differences (RMS)"),
-        alt.Color("order:N", sort=list(lines), legend=legend),
+        alt.Color("order:N", scale=alt.Scale(domain=list(lines)), legend=legend),
     )
     marks = base.mark_point(filled=True, size=60, opacity=1).encode(
-        alt.Shape("order:N", sort=list(lines), legend=legend)
+        alt.Shape("order:N", scale=alt.Scale(domain=list(lines)), legend=legend)
     )
-    line = base.mark_line().encode(alt.Color("order:N", sort=list(lines), legend=None))
+    line = base.mark_line().encode(alt.Color("order:N", scale=alt.Scale(domain=list(lines)), legend=None))
     both = (line + marks).resolve_scale(color="independent", shape="independent")
     return both.properties(width=460, height=300, title="Two to five held-out dl19 runs")
 

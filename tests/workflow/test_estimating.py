@@ -98,8 +98,8 @@ def test_the_history_is_what_was_estimated_at_the_time(project):
     then = project.estimate()
     study.judge(3 * step + 1)
     history = project.estimate_history()
-    assert [found.judged for found in history] == [*range(2 * step, 7 * step, step), 6 * step + 1]
-    assert np.allclose(history[1].scores["low"], then.scores["low"])
+    assert [found.judged for found in history] == [*range(3 * step, 7 * step, step), 6 * step + 1]
+    assert np.allclose(history[0].scores["low"], then.scores["low"])
     assert widths(history[-1]) < widths(history[0])
 
 
