@@ -1,6 +1,7 @@
 # Needs only Python 3.11 or newer. Everything is installed into .venv.
 PYTHON ?= $(shell command -v python3.11 || command -v python3 || echo python)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL ?= $(BIN)/python -m pip install --quiet
 PYTEST := pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 .PHONY: demo test lint test-oldest
@@ -29,9 +30,9 @@ test-oldest:
 	$(PYTHON) -m venv .venv
 
 .venv/app-installed: pyproject.toml | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable .
+	$(INSTALL) --editable .
 	@touch $@
 
 .venv/dev-installed: pyproject.toml | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(INSTALL) --editable ".[dev]"
 	@touch $@ .venv/app-installed

@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, select
 from annotation import clock
 from annotation.errors import AnnotationError, InputError, NotFoundError
 from annotation.store import tables as t
-from annotation.workflow import seats
+from annotation.workflow.queueing import seats
 from annotation.workflow.scope import PROJECT, Tx
 
 MAX_NOTE = 5_000

@@ -25,7 +25,8 @@ from annotation.scale import Scale
 from annotation.store import bulk
 from annotation.store import tables as t
 from annotation.store.database import Database
-from annotation.workflow import orders, projects, refresh
+from annotation.workflow import orders, projects
+from annotation.workflow.queueing import refresh
 from annotation.workflow.scope import Scope, Tx
 from annotation.workflow.settings import Settings, from_dict
 

@@ -7,8 +7,9 @@ from sqlalchemy import bindparam, select
 
 from annotation.errors import AnnotationError
 from annotation.store import tables as t
-from annotation.workflow import people, refresh, standing
+from annotation.workflow import people, standing
 from annotation.workflow.actions import Action, admit
+from annotation.workflow.queueing import refresh
 from annotation.workflow.scope import Scope, Tx
 
 KINDS = {"review": True, "gold": True, "cannot": False, "undo": False}

@@ -7,8 +7,9 @@ from sqlalchemy import Integer, bindparam, select
 
 from annotation.errors import AnnotationError
 from annotation.store import tables as t
-from annotation.workflow import people, refresh, reservations, seats, standing
+from annotation.workflow import people, standing
 from annotation.workflow.actions import Action, admit
+from annotation.workflow.queueing import refresh, reservations, seats
 from annotation.workflow.scope import Scope, Tx
 
 KINDS = {"label": True, "cannot": False, "skip": False, "undo": False}

@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, select
 
 from annotation.errors import InputError, NotFoundError
 from annotation.store import tables as t
-from annotation.workflow import refresh, reservations
+from annotation.workflow.queueing import refresh, reservations
 from annotation.workflow.scope import PROJECT, Scope, Tx
 from annotation.workflow.settings import clean_name
 

@@ -9,7 +9,8 @@ from sqlalchemy import ColumnElement, Table, exists, func, select
 
 from annotation import clock
 from annotation.store import tables as t
-from annotation.workflow import labels, people, seats
+from annotation.workflow import labels, people
+from annotation.workflow.queueing import seats
 from annotation.workflow.scope import PROJECT, Tx
 
 

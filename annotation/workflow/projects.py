@@ -10,7 +10,8 @@ from annotation.errors import InputError, NotFoundError
 from annotation.scale import Scale
 from annotation.store import tables as t
 from annotation.store.database import Database
-from annotation.workflow import orders, queue, refresh
+from annotation.workflow import orders
+from annotation.workflow.queueing import queue, refresh
 from annotation.workflow.scope import PROJECT, Scope, Tx
 from annotation.workflow.settings import Settings
 

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from annotation.workflow import judging, labels, queue
+from annotation.workflow import judging, labels
 from annotation.workflow.actions import Action
-from annotation.workflow.reservations import Pair
+from annotation.workflow.queueing import queue
+from annotation.workflow.queueing.reservations import Pair
 from annotation.workspace.base import ProjectBase, frame
 
 if TYPE_CHECKING:

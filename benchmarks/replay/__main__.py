@@ -1,6 +1,8 @@
 """Error and honesty of the estimates against the number of labels, for each order.
 
 python -m benchmarks.replay [CASE...] [--trials 12] [--data ../shared/data] [--chart FILE.svg] [--keep FOLDER]
+
+--chart needs the package vl-convert-python.
 """
 
 import argparse

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from annotation.paths import SAMPLE_DATA
-from annotation.workflow import refresh
+from annotation.workflow.queueing import refresh
 from annotation.workspace.demo import ensure_demo
 
 

@@ -61,7 +61,7 @@ class Pair(Record, table=True):
     requested: bool = False
     """A lead wants it judged first, whatever the order."""
 
-    # Follow from other rows, and only `annotation.workflow.seats` writes them. They exist to be indexed.
+    # Follow from other rows, and only `annotation.workflow.queueing.seats` writes them. They exist to be indexed.
     free: int = 0
     """How many more judges the pair needs, beyond those who answered or hold it."""
     reopened_at: int = big(default=0)

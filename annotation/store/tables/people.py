@@ -26,7 +26,7 @@ class Judge(Record, table=True):
     """The labels are kept but do not count, and other judges get the pairs."""
     created_at: int = now()
 
-    # The judge's place in the queue: see `annotation.workflow.queue`.
+    # The judge's place in the queue: see `annotation.workflow.queueing.queue`.
     lease_until: int = big(default=0)
     current_query: int = 0
     fresh_cursor: int = 0

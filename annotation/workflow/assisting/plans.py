@@ -16,7 +16,7 @@ from annotation.store import tables as t
 from annotation.wording import counted
 from annotation.workflow import labels, models
 from annotation.workflow.assisting import prompts
-from annotation.workflow.reservations import SHOWN, Pair
+from annotation.workflow.queueing.reservations import SHOWN, Pair
 from annotation.workflow.scope import Tx
 from annotation.workflow.settings import clean_name
 

@@ -11,7 +11,7 @@ from annotation.metrics.measures import Measure
 from annotation.store import tables as t
 from annotation.workflow import agreement, labels, models, runs, scoring
 from annotation.workflow.models import Model
-from annotation.workflow.reservations import SHOWN
+from annotation.workflow.queueing.reservations import SHOWN
 from annotation.workflow.scope import Tx
 
 WORST = 10

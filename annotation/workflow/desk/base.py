@@ -10,9 +10,10 @@ from sqlalchemy import ColumnElement, Table, func, or_, select
 from annotation.errors import AnnotationError
 from annotation.store import bulk
 from annotation.store import tables as t
-from annotation.workflow import people, reservations
+from annotation.workflow import people
 from annotation.workflow.actions import Action
-from annotation.workflow.reservations import Pair
+from annotation.workflow.queueing import reservations
+from annotation.workflow.queueing.reservations import Pair
 from annotation.workflow.scope import Scope, Tx
 
 AHEAD = 40

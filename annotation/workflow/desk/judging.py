@@ -10,8 +10,9 @@ from annotation import clock
 from annotation.errors import BusyError
 from annotation.store import tables as t
 from annotation.wording import counted
-from annotation.workflow import judging, orders, planner, progress, queue, reservations, seats, standing
+from annotation.workflow import judging, orders, progress, standing
 from annotation.workflow.desk.base import AHEAD, Delivery, Desk, Receipt, key, shown
+from annotation.workflow.queueing import planner, queue, reservations, seats
 from annotation.workflow.scope import PROJECT, Tx
 
 # Long enough for a reload, or for the judge's other tab to speak up.

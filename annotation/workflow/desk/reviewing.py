@@ -9,10 +9,11 @@ from annotation import clock
 from annotation.store import bulk
 from annotation.store import tables as t
 from annotation.wording import counted
-from annotation.workflow import decisions, labels, reservations, review, seats, standing
+from annotation.workflow import decisions, labels, review, standing
 from annotation.workflow.actions import find_pair
 from annotation.workflow.desk.base import AHEAD, Delivery, Desk, Receipt, shown
-from annotation.workflow.reservations import Pair
+from annotation.workflow.queueing import reservations, seats
+from annotation.workflow.queueing.reservations import Pair
 from annotation.workflow.scope import Tx
 
 # Ranking the disputes scores every run, which a reviewer should not wait for after each decision.

@@ -10,8 +10,9 @@ from annotation.estimation.pool import Pool
 from annotation.formats.arrays import Flags, Floats, Ints
 from annotation.store import bulk
 from annotation.store import tables as t
-from annotation.workflow import labels, models, seats
+from annotation.workflow import labels, models
 from annotation.workflow.orders import ranks
+from annotation.workflow.queueing import seats
 from annotation.workflow.scope import Tx
 
 _FEW_WITHOUT_TEXT = 0.1

@@ -11,11 +11,11 @@ import numpy as np
 from annotation.formats.bundle import Bundle
 from annotation.store import tables as t
 from annotation.wording import counted
-from annotation.workflow import queue, refresh
 from annotation.workflow.importing.pairs import Pairs
 from annotation.workflow.importing.rankings import Rankings
 from annotation.workflow.importing.said import Said
 from annotation.workflow.importing.texts import Texts
+from annotation.workflow.queueing import queue, refresh
 from annotation.workflow.scope import Scope, Tx
 
 _EXAMPLES = 5

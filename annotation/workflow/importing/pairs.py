@@ -15,8 +15,8 @@ from annotation.store import bulk
 from annotation.store import tables as t
 from annotation.workflow import standing
 from annotation.workflow.importing.texts import Texts
+from annotation.workflow.queueing.seats import DRAWS
 from annotation.workflow.scope import Tx
-from annotation.workflow.seats import DRAWS
 
 _FLAGS = ("pooled", "listed", "requested")
 _FIELDS = ("fields", "hidden")

@@ -11,8 +11,9 @@ from sqlalchemy import bindparam, exists, func, select
 
 from annotation.store import bulk
 from annotation.store import tables as t
-from annotation.workflow import labels, runs, seats
+from annotation.workflow import labels, runs
 from annotation.workflow.orders import asking
+from annotation.workflow.queueing import seats
 from annotation.workflow.scope import PROJECT, Scope, Tx
 
 # A round is due when fewer pairs are untouched than one in 50 of the pool, within these bounds.

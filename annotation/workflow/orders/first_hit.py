@@ -14,8 +14,9 @@ from annotation.agreement.consensus import NO_LABEL, consensus
 from annotation.formats.arrays import Flags, Ints
 from annotation.store import bulk
 from annotation.store import tables as t
-from annotation.workflow import labels, seats, standing
+from annotation.workflow import labels, standing
 from annotation.workflow.orders import asking, ranks
+from annotation.workflow.queueing import seats
 from annotation.workflow.scope import PROJECT, Scope, Tx
 
 

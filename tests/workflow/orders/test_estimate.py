@@ -3,7 +3,8 @@ from itertools import groupby
 import pytest
 
 from annotation.estimation import choice
-from annotation.workflow import people, queue, reservations
+from annotation.workflow import people
+from annotation.workflow.queueing import queue, reservations
 from tests.helpers import fill, ids, judge_all
 from tests.studies import Study
 

@@ -7,7 +7,8 @@ from typing import Any
 from sqlalchemy import bindparam, exists, func, or_, select
 
 from annotation.store import tables as t
-from annotation.workflow import seats, standing
+from annotation.workflow import standing
+from annotation.workflow.queueing import seats
 from annotation.workflow.scope import PROJECT, Tx
 
 # While there is no gold to give, no more than this is saved up, lest it all come at once later.

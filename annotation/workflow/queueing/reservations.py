@@ -9,7 +9,8 @@ from sqlalchemy import bindparam, exists, func, select
 
 from annotation import clock
 from annotation.store import tables as t
-from annotation.workflow import seats, standing
+from annotation.workflow import standing
+from annotation.workflow.queueing import seats
 from annotation.workflow.scope import PROJECT, Tx
 
 

@@ -18,8 +18,9 @@ from sqlalchemy import Integer, bindparam, func, literal_column, select
 from annotation import clock
 from annotation.errors import InputError
 from annotation.store import tables as t
-from annotation.workflow import gold, orders, people, reservations, seats, standing
-from annotation.workflow.reservations import Pair
+from annotation.workflow import orders, people, standing
+from annotation.workflow.queueing import gold, reservations, seats
+from annotation.workflow.queueing.reservations import Pair
 from annotation.workflow.scope import PROJECT, Scope, Tx
 
 MAX_BATCH = 10_000

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from annotation.workflow import orders, seats
+from annotation.workflow import orders
+from annotation.workflow.queueing import seats
 from annotation.workflow.scope import Tx
 
 

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 
-from annotation.workflow import queue
+from annotation.workflow.queueing import queue
 from annotation.workflow.scope import Scope
 
 _PAUSE_SECONDS = 0.25
