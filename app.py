@@ -8,7 +8,8 @@ from annotation.web.gate import Gate
 
 
 def main() -> None:
-    st.set_page_config(layout="wide")
+    # With no icon here, the browser would fetch the page's own from Google.
+    st.set_page_config(page_icon="⚖️", layout="wide")
     navigation.choose_page().run()
 
 

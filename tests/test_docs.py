@@ -26,7 +26,7 @@ def blocks(page):
     return re.findall(r"^```(sh|python)\n(.*?)^```", read(page), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
     shutil.copytree(paths.SAMPLE_DATA, tmp_path / "sample_data")
     environment = {name: value for name, value in os.environ.items() if not name.startswith("ANNOTATION_")}

@@ -78,7 +78,7 @@ def current() -> Site:
 async def lifespan(_: object) -> AsyncIterator[None]:
     site = current()
     # A judge's request gives up the interpreter at each step in the database, and must soon get it back.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     gc.freeze()  # A collection stalls every request, so it should not walk through the modules each time.
     access.remember_address(site.workspace.database, site.url)
     link = site.workspace.lead_link()

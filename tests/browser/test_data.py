@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.harness import go
+from tests.browser.harness import go, settle
 
 MARKUP = "<b>plum</b> **x** $5 or $6 ![](http://pixel.test/a.png)"
 
@@ -19,6 +19,7 @@ def test_a_lead_uploads_texts_makes_a_run_and_adds_a_passage_that_it_missed(proj
     page.get_by_role("button", name="Make a BM25 run").first.click()
     expect(page.get_by_text("Added 1 run and 1 pair.")).to_be_visible()
 
+    settle(page)
     page.get_by_role("tab", name="Find a passage").click()
     page.get_by_label("Search for").fill("plum")
     page.keyboard.press("Enter")

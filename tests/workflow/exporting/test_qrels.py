@@ -1,4 +1,3 @@
-from pathlib import Path
 
 import pytest
 
@@ -78,8 +77,7 @@ def test_a_refused_export_writes_nothing(study, tmp_path, options, problem):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.sqlite
 def test_an_export_never_overwrites_the_database(study, db):
-    if not Path(db).is_file():
-        pytest.skip("the database is not a file")
     with pytest.raises(InputError, match="the database itself"):
         study.export(db)
