@@ -52,7 +52,7 @@ new["consensus"] = st.radio(
 st.subheader("Archive")
 new["archived"] = st.toggle("Archived: hand out no more pairs. Every label is kept.", now.archived)
 
-if st.button("Save settings", type="primary"):
-    with widgets.errors():
+with st.bottom, st.container(horizontal=True, vertical_alignment="center"), widgets.errors():
+    if st.button("Save settings", type="primary"):
         project.configure(scale=scale(), **new)
         widgets.notice("Saved. Judges get the change within a few seconds.", "success")

@@ -13,10 +13,12 @@ SQLITE_WAIT_SECONDS = 5
 
 def parse_location(location: str | Path) -> URL:
     """A file's path, `sqlite:///path` or `postgresql://…`."""
-    if "://" not in str(location):
-        location = URL.create("sqlite", database=str(location)).render_as_string()
     try:
-        url = make_url(str(location))
+        url = (
+            make_url(str(location))
+            if "://" in str(location)
+            else URL.create("sqlite", database=str(location))
+        )
     except (ArgumentError, ValueError):
         raise InputError("The database's address is not a valid URL.") from None
     if url.get_backend_name() in ("postgresql", "postgres"):

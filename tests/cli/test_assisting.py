@@ -26,7 +26,11 @@ def run(db, project, endpoint, monkeypatch):
 def held_job(run, endpoint):
     """The command in a process of its own, with two labels stored and two requests under way."""
     endpoint.hold_after(2)
-    line = [sys.executable, "-m", "annotation", "assist", "--model", "m", "--yes", "--concurrency", "2"]
+    # A shell starts background jobs deaf to Ctrl-C, and the tests may be one.
+    listen = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); import annotation.__main__"
+    )
+    line = [sys.executable, "-c", listen, "assist", "--model", "m", "--yes", "--concurrency", "2"]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
         eventually(lambda: len(endpoint.requests) == 4)
         yield process

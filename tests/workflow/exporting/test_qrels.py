@@ -1,4 +1,3 @@
-
 import pytest
 
 from annotation.errors import InputError, NotFoundError
