@@ -8,6 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from annotation.errors import InputError
+
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -34,7 +36,10 @@ def from_numpy(values: NDArray[Any]) -> pa.Array:
 
 
 def strings(values: Sequence[str]) -> pa.Array:
-    encoded = [value.encode() for value in values]
+    try:
+        encoded = [value.encode() for value in values]
+    except UnicodeEncodeError as error:
+        raise InputError(f"The text {error.object[:80]!a} holds half of a character.") from None
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
     return pa.LargeStringArray.from_buffers(
         len(values), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))

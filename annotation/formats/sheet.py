@@ -223,7 +223,7 @@ def _sheet(source: str, header: list[str], rows: list[Row]) -> Sheet:
     columns += [("",) * len(rows)] * (len(header) - len(columns))
     try:
         table = pa.Table.from_arrays([strings(cells) for cells in columns[: len(header)]], names=header)
-    except UnicodeEncodeError:
+    except InputError:  # Say where.
         for line, cells in rows:
             refuse_half_characters("".join(cells), source, line)
         raise

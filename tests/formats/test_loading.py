@@ -65,3 +65,8 @@ file = File("a.csv", b"query,doc_id,score\\nwhy so,7,1\\n")
 load_run(file), load_qrels(file), load_labels([file]), load_run({"q": {"d": 1}})
 sys.exit("pandas" in sys.modules)"""
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_half_a_character_in_a_nested_dict_is_named():
+    with pytest.raises(InputError, match="half of a character"):
+        load_qrels({"q": {"cut \ud83d": 1}})
