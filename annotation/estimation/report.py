@@ -22,7 +22,7 @@ SURE = 0.99
 """The share of draws that must agree on a verdict. It is high because people look again and again."""
 ENOUGH = 0.23
 """Intervals are shown from this share of the runs' top pairs. It is just short of a quarter, from
-which they were found to hold; at a fifth, a careless judge's did not."""
+which they were found to hold."""
 
 BETTER, TOO_CLOSE, OPEN = "better", "too close", "open"
 
