@@ -38,6 +38,7 @@ class Action:
     made_at: int | None = None
     """When it was done, by the server's clock, if that was before it was sent."""
     uid: str = field(default_factory=lambda: uuid.uuid4().hex)
+    """A resend has the same one. Only rows from a file have none, which is how they are told apart."""
     grade_name: str | None = None
     """What the label was called on the sender's screen."""
     practice: bool = False
@@ -65,14 +66,15 @@ def admit(
 
     `kinds` are those allowed, and whether each carries a label.
     """
-    admitted, refused = [], {}
+    admitted = []
+    refused: dict[int, AnnotationError] = {}
     for position, action in enumerate(actions):
         try:
             admitted.append((_checked(tx, action, kinds), find_pair(tx, action.query_id, action.doc_id)))
         except (InputError, NotFoundError) as error:
             refused[position] = error
     seats.lock(tx, [pair for _, pair in admitted])
-    return admitted, dict(refused)
+    return admitted, refused
 
 
 def _checked(tx: Tx, action: Action, kinds: dict[str, bool]) -> Action:

@@ -1,6 +1,5 @@
 """Settling disputed pairs, tracing the qrels, and keeping them under a name."""
 
-import secrets
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -37,15 +36,16 @@ class Review(ProjectBase):
         by: str = OWNER,
     ) -> None:
         """Sets the pair's relevance and keeps the judges' labels. A gold pair is also used to check judges."""
-        self._decide(by, query_id, doc_id, "gold" if gold else "review", label, note)
+        kind = "gold" if gold else "review"
+        decisions.record(self.scope, by, [Action(query_id, doc_id, kind, label, note)])
 
     def exclude(self, query_id: str, doc_id: str, *, note: str | None = None, by: str = OWNER) -> None:
         """Decides that the pair cannot be judged, which keeps it out of the qrels."""
-        self._decide(by, query_id, doc_id, "cannot", None, note)
+        decisions.record(self.scope, by, [Action(query_id, doc_id, "cannot", note=note)])
 
     def undo_decision(self, query_id: str, doc_id: str, *, by: str = OWNER) -> None:
         """Leaves the pair to its judges' labels again."""
-        self._decide(by, query_id, doc_id, "undo", None, None)
+        decisions.record(self.scope, by, [Action(query_id, doc_id, "undo")])
 
     def decisions(self) -> "pd.DataFrame":
         """The standing decisions, newest first: query_id, doc_id, judge, kind, label, note."""
@@ -70,13 +70,6 @@ class Review(ProjectBase):
     def snapshots(self) -> list[Snapshot]:
         with self.scope.read() as tx:
             return snapshots.listed(tx)
-
-    def _decide(
-        self, by: str, query_id: str, doc_id: str, kind: str, label: int | str | None, note: str | None
-    ) -> None:
-        # An id marks the decision as a reviewer's, who saw the labels; gold from a file has none.
-        action = Action(query_id, doc_id, kind, label, note, uid=secrets.token_hex(16))
-        decisions.record(self.scope, by, [action])
 
 
 def _frame(table: pa.Table) -> "pd.DataFrame":
