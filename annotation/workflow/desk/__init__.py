@@ -3,7 +3,8 @@
 The desk sends what was done since it last heard back, and is told what was saved and what to show next.
 """
 
+from annotation.workflow.desk.base import Desk
 from annotation.workflow.desk.judging import JudgingDesk
 from annotation.workflow.desk.reviewing import ReviewDesk
 
-DESKS = {"judge": JudgingDesk, "review": ReviewDesk}
+DESKS: dict[str, type[Desk]] = {"judge": JudgingDesk, "review": ReviewDesk}
