@@ -21,6 +21,8 @@ PASSAGES = pl.Schema(_texts("doc_id", "text", "title", "fields", "hidden") | _PL
 PAIRS = pl.Schema(_texts(*IDS, "fields", "hidden"))
 LABELS = pl.Schema(_texts(*IDS, "judge") | {"label": pl.Int64()} | _texts("note") | _PLACE)
 """A null label is "can't judge". For a model's labels, `judge` is the model and `note` its reason."""
+EVIDENCE = pl.Schema(_texts("query_id", "quote") | _PLACE)
+"""Words that answer a query, in whichever passage they stand."""
 RUN = pl.Schema(_texts(*IDS) | {"score": pl.Float64()})
 """A run that has only ranks, or only the order of a list, gets the score −rank.
 
@@ -41,5 +43,6 @@ class Bundle:
     labels: pl.DataFrame = field(default_factory=LABELS.to_frame)
     gold: pl.DataFrame = field(default_factory=LABELS.to_frame)
     model_labels: pl.DataFrame = field(default_factory=LABELS.to_frame)
+    evidence: pl.DataFrame = field(default_factory=EVIDENCE.to_frame)
     notes: tuple[Note | str, ...] = ()
     """What the reader did that the user should know, a sentence each."""

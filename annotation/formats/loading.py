@@ -182,7 +182,9 @@ def _named(sources: RunSources) -> list[tuple[str | None, Source]]:
 
 def _pairs(table: MappedSheet, catalog: Catalog) -> tuple[MappedSheet, pl.DataFrame]:
     paired = catalog.add(table)
-    assert paired, "runs and labels hold pairs"
+    if not paired:
+        problem = "this file has quotes and no passages. Import it into a project to score runs by them."
+        raise InputError(problem, table.sheet.source)
     return paired.table, paired.pairs
 
 

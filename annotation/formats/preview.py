@@ -14,7 +14,7 @@ from annotation.formats.columns.mapping import ColumnMapping
 from annotation.formats.columns.sheet_reader import SheetReader
 from annotation.formats.readers.part import CANNOT_JUDGE, POSITIVE
 from annotation.formats.request import Input
-from annotation.formats.roles import RELEVANT, RETRIEVED, USUAL_NAMES, Kind, Role, plain
+from annotation.formats.roles import NAMING_PASSAGES, RELEVANT, RETRIEVED, USUAL_NAMES, Kind, Role, plain
 from annotation.formats.sheet import Sheet, as_number, combine
 from annotation.formats.text import File
 from annotation.scale import Scale
@@ -98,7 +98,12 @@ def preview(given: Input, scale: Scale, rows: int) -> FilePreview:
             whole = combine(chain([start.sheet], part.batches))
             values.update(*(whole.text(header).unique() for header in headers))
         tables.append(TablePreview(kind, columns, question))
-        if kind.is_labels and not question and not tables[-1].has(Role.LABEL, Role.RATER):
+        if (
+            kind.is_labels
+            and not question
+            and start.has(*NAMING_PASSAGES)
+            and not tables[-1].has(Role.LABEL, Role.RATER)
+        ):
             values.add(POSITIVE)
     proposal = grading.proposal(values - {""})
     labels = (LabelValue(value, grading.grade(value), proposed) for value, proposed in proposal.items())

@@ -40,6 +40,8 @@ class Role(StrEnum):
     RETRIEVED_IDS = "retrieved_ids"
     RELEVANT = "relevant"
     RELEVANT_IDS = "relevant_ids"
+    EVIDENCE = "evidence"
+    """Quotes that answer the query, in whichever passage they stand."""
     TAG = "tag"
     FIELD = "field"
     HIDDEN = "hidden"
@@ -56,20 +58,22 @@ Stated = Sequence[tuple[str, Role]]
 REPEATABLE = (Role.RATER, Role.TAG, Role.FIELD, Role.HIDDEN, Role.IGNORE)
 RETRIEVED = (Role.RETRIEVED, Role.RETRIEVED_IDS)
 RELEVANT = (Role.RELEVANT, Role.RELEVANT_IDS)
+NAMING_PASSAGES = (Role.PASSAGE, Role.DOC_ID, *RETRIEVED, *RELEVANT)
 
 QUERY_ROLES = (Role.QUERY_ID, Role.QUERY, Role.DESCRIPTION, Role.TAG)
 _PASSAGE = (Role.DOC_ID, Role.PASSAGE, Role.TITLE, Role.FIELD, Role.HIDDEN)
 _LABEL = (Role.LABEL, Role.JUDGE, Role.NOTE, Role.RATER)
 _LABELLED_PAIR = (*QUERY_ROLES, *_PASSAGE, *_LABEL, *RELEVANT, Role.IGNORE)
+_LOG = (*RETRIEVED, Role.EVIDENCE, Role.RUN, Role.IGNORE)
 KEY_ROLES = (*_PASSAGE, Role.SCORE, Role.RANK, Role.LABEL, Role.NOTE, Role.IGNORE)
 """Those that a key of the objects in a list can have."""
 ROLES_OF: dict[Kind, tuple[Role, ...]] = {
-    Kind.QUERIES: (*QUERY_ROLES, *RETRIEVED, Role.RUN, Role.IGNORE),
+    Kind.QUERIES: (*QUERY_ROLES, *_LOG),
     Kind.PASSAGES: (*_PASSAGE, Role.IGNORE),
-    Kind.PAIRS: (*QUERY_ROLES, *_PASSAGE, *_LABEL, *RETRIEVED, Role.RUN, Role.IGNORE),
-    Kind.RUN: (*QUERY_ROLES, *_PASSAGE, Role.SCORE, Role.RANK, Role.RUN, *RETRIEVED, Role.IGNORE),
-    Kind.LABELS: _LABELLED_PAIR,
-    Kind.GOLD: _LABELLED_PAIR,
+    Kind.PAIRS: (*QUERY_ROLES, *_PASSAGE, *_LABEL, *_LOG),
+    Kind.RUN: (*QUERY_ROLES, *_PASSAGE, Role.SCORE, Role.RANK, *_LOG),
+    Kind.LABELS: (*_LABELLED_PAIR, Role.EVIDENCE),
+    Kind.GOLD: (*_LABELLED_PAIR, Role.EVIDENCE),
     Kind.MODEL_LABELS: _LABELLED_PAIR,
 }
 
@@ -107,6 +111,9 @@ _USUAL = {
     "relevant_passages positives positive_ctxs positive_passages",
     Role.RELEVANT_IDS: "reference_context_ids relevant_ids relevant_doc_ids relevant_docs expected_ids "
     "expected_doc_ids relevant_doc_id expected_doc_id",
+    Role.EVIDENCE: "quote quotes evidence_text evidence evidences evidence_list excerpt excerpts gold_evidence "
+    "gold_quote gold_quotes reference_quote reference_quotes supporting_quote supporting_quotes "
+    "supporting_evidence evidence_quote evidence_quotes",
 }
 
 

@@ -60,6 +60,7 @@ class BundleBuilder:
             labels=self._labels_of(Kind.LABELS),
             gold=self._labels_of(Kind.GOLD),
             model_labels=self._labels_of(Kind.MODEL_LABELS),
+            evidence=merged(pl.concat(self.catalog.evidence), ["query_id", "quote"]),
             notes=tuple(dict.fromkeys(self.catalog.notes)),
         )
 

@@ -8,14 +8,15 @@ import polars as pl
 
 from annotation.advice import Note
 from annotation.errors import InputError
-from annotation.formats.bundle import PAIRS, PASSAGES, QUERIES
+from annotation.formats.bundle import EVIDENCE, PAIRS, PASSAGES, QUERIES
 from annotation.formats.columns import ids
 from annotation.formats.columns.guess import column_advice
 from annotation.formats.columns.lists import spread
 from annotation.formats.columns.mapped_sheet import MappedSheet
+from annotation.formats.columns.quotes import quotes_in
 from annotation.formats.columns.rankings import first_answers
 from annotation.formats.columns.texts import passages_in, queries_in, stated_query_ids
-from annotation.formats.roles import RELEVANT, RETRIEVED, USUAL_NAMES, Kind, Role, plain
+from annotation.formats.roles import NAMING_PASSAGES, RELEVANT, RETRIEVED, USUAL_NAMES, Kind, Role, plain
 from annotation.formats.sources import Source
 from annotation.formats.text import File
 from annotation.wording import counted, quoted
@@ -49,6 +50,7 @@ class Catalog:
         self.doc_ids = ids.KnownIds(stored.passages)
         self.queries, self.passages = [_NO_QUERIES], [_NO_PASSAGES]
         """The rows that say something of a query or a passage. An id may have several."""
+        self.evidence = [EVIDENCE.to_frame()]
         self.notes: list[Note] = []
 
     def note(self, table: MappedSheet, *notes: Note | str) -> None:
@@ -68,13 +70,15 @@ class Catalog:
         if table.kind is Kind.PASSAGES:
             self._add_passages(table)
             return None
-        if table.kind is Kind.QUERIES and not table.has(*RETRIEVED):
-            self._add_queries(table)
-            return None
-        if not table.has(*RETRIEVED):
+        if not table.has(*RETRIEVED) and (table.kind is not Kind.QUERIES or table.has(Role.EVIDENCE)):
             table, blank = table.filled_down()
             if blank:
                 self.note(table, f"a blank query means the one above, in {counted(blank, 'row')}.")
+        if table.has(Role.EVIDENCE):
+            self.evidence.append(quotes_in(table, self._add_queries(table)))
+        if not table.has(*NAMING_PASSAGES, Role.TITLE):
+            self._add_queries(table)
+            return None
         if table.has(*RETRIEVED, *RELEVANT):
             asked = self._add_queries(table)  # Also those for which nothing was found.
             paired = spread(table)

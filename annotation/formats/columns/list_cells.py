@@ -17,6 +17,7 @@ from annotation.formats.sheet import as_number, as_text
 
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
 _BEGINS_LIST = re.compile(r"""\[\s*['"{]""")
+_TEXTS = (Role.RETRIEVED, Role.RELEVANT, Role.EVIDENCE)
 _HOP = re.compile(r"\A<\d+-hop>\s*")
 
 
@@ -26,7 +27,7 @@ def items_in(table: MappedSheet, role: Role) -> Iterator[list[dict[str, object]]
         yield from ([] for _ in range(len(table)))
         return
     header, sheet = table.header(role), table.sheet
-    key = "text" if role in (Role.RETRIEVED, Role.RELEVANT) else "doc_id"
+    key = "text" if role in _TEXTS else "doc_id"
     cells = sheet.text(header)
     are_lists = 2 * cells.str.contains(f"(?s)^(?:{LIST})$").sum() >= (cells != "").sum()
     for row, (cell, line) in enumerate(zip(cells, sheet.lines, strict=True)):
@@ -35,7 +36,11 @@ def items_in(table: MappedSheet, role: Role) -> Iterator[list[dict[str, object]]
         try:
             if cell in ("", "None", "null", "nan"):
                 items: object = []
-            elif are_lists or _BEGINS_LIST.match(cell) or (key == "doc_id" and cell[0] in "[{("):
+            elif (
+                (are_lists and (role is not Role.EVIDENCE or cell[0] == "["))
+                or _BEGINS_LIST.match(cell)
+                or (key == "doc_id" and cell[0] in "[{(")
+            ):
                 items = _parse(cell)
             else:
                 items = _split(cell, role, header)
@@ -78,7 +83,7 @@ def _is_number(value: object) -> bool:
 
 
 def _split(cell: str, role: Role, header: str) -> list[str]:
-    if role in (Role.RETRIEVED, Role.RELEVANT):
+    if role in _TEXTS:
         return cell.split("|") if role is Role.RETRIEVED or plain(header) == "context" else [cell]
     # A comma or a space may be part of an id such as `Paris, Texas`.
     pieces = cell.replace(",", " ").split()

@@ -1,7 +1,11 @@
 """Find the columns that hold a list of passages in each row."""
 
+from collections.abc import Callable
+
 from annotation.formats.columns.guess import ColumnGuess, column_advice
+from annotation.formats.columns.label_columns import LABEL_WORDS
 from annotation.formats.roles import (
+    NAMING_PASSAGES,
     RELEVANT,
     RETRIEVED,
     ROLES_OF,
@@ -19,6 +23,7 @@ _PASSAGE_NAMES = [*USUAL_NAMES[Role.DOC_ID], *USUAL_NAMES[Role.PASSAGE], "descri
 _RETRIEVED_WORDS = set(names("retrieved"))
 _REFERENCE_WORDS = set(names("reference relevant truth gt gold expected positive positives"))
 _JOINED = r"[^|]+\|.+"
+_SPANS = r"""\[.*['"](start_index|quote)['"]\s*:.*"""
 _GRADED = r""".*['"]\w*(label|relevance|relevant|grade|rating)['"]\s*:.*"""
 
 
@@ -47,8 +52,32 @@ def find_lists(guess: ColumnGuess, all_relevant: bool) -> None:
     if all_relevant and not guess.has(*RELEVANT):
         guess.take(Role.RELEVANT, [*filter(is_list, guess.named(USUAL_NAMES[Role.RETRIEVED]))])
         guess.take(Role.RELEVANT_IDS, guess.named(USUAL_NAMES[Role.RETRIEVED_IDS]))
-    if not was_said:
+    _find_quotes(guess, is_list)
+    if not was_said and not has_only_quotes(guess, all_relevant):
         _ask_about_lists(guess, all_relevant)
+
+
+def _find_quotes(guess: ColumnGuess, is_list: Callable[[str], bool]) -> None:
+    """Beside a pair's label or rank, an `excerpt` is about that pair, and may be its passage."""
+    named = guess.named(USUAL_NAMES[Role.EVIDENCE])
+    named += [
+        header
+        for header in guess.free
+        if guess.matches(header, _SPANS, share=0.5) and "references" in words(header)
+    ]
+    is_golden = guess.kind not in (Kind.RUN, Kind.PAIRS) and not guess.named(USUAL_NAMES[Role.LABEL])
+    if is_golden or guess.has(*RETRIEVED, *RELEVANT):
+        guess.take(Role.EVIDENCE, named)
+    elif guess.kind is Kind.PAIRS and not guess.named(USUAL_NAMES[Role.PASSAGE]):
+        guess.take(Role.EVIDENCE, [*filter(is_list, named)])
+
+
+def has_only_quotes(guess: ColumnGuess, all_relevant: bool) -> bool:
+    """In a golden set, an id beside the quotes names the document that they come from, and no passage."""
+    texts = [h for h in guess.named(USUAL_NAMES[Role.PASSAGE]) if not guess.matches(h, LIST, share=0.5)]
+    of_pairs = [h for h in guess.free if words(h) & (LABEL_WORDS | {"score", "rank"})]
+    may_be_pairs = texts or ((all_relevant or of_pairs) and guess.named(USUAL_NAMES[Role.DOC_ID]))
+    return guess.has(Role.EVIDENCE) and not guess.has(*NAMING_PASSAGES) and not may_be_pairs
 
 
 def is_ground_truth(guess: ColumnGuess, header: str) -> bool:
@@ -77,7 +106,7 @@ def _ask_about_lists(guess: ColumnGuess, all_relevant: bool) -> None:
         for header in guess.free:
             if guess.matches(header, LIST, share=0.5) and not words(header) & other_side:
                 question = f'does "{header}" list the {texts} passages, or their ids?'
-                guess.ask(question, *column_advice(texts, ids, Role.IGNORE, header=header))
+                guess.ask(question, *column_advice(texts, ids, Role.EVIDENCE, Role.IGNORE, header=header))
     for header in guess.named(USUAL_NAMES[Role.DOC_ID]) if all_relevant and guess.kind.is_labels else ():
         if guess.matches(header, r".+[;|].+|\[.*\]", share=0):
             guess.ask(f'is "{header}" several ids, or one?', *column_advice(ids, Role.DOC_ID, header=header))

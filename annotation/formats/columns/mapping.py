@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from annotation.advice import Note
 from annotation.formats.columns.guess import ColumnGuess, column_advice
 from annotation.formats.columns.label_columns import find_labels
-from annotation.formats.columns.list_columns import find_lists, is_ground_truth
+from annotation.formats.columns.list_columns import find_lists, has_only_quotes, is_ground_truth
 from annotation.formats.columns.other_columns import place_others
 from annotation.formats.columns.run_columns import find_order, find_retriever
 from annotation.formats.roles import (
     ANSWER_NAMES,
     NAME_TIERS,
+    NAMING_PASSAGES,
     RELEVANT,
     REPEATABLE,
     RETRIEVED,
@@ -60,13 +61,19 @@ def recognise(
     guess = ColumnGuess(sheet, kind, given, is_label)
     find_lists(guess, all_relevant)
     _find_query(guess)
-    if kind is not Kind.QUERIES and not guess.has(*RETRIEVED, *RELEVANT):
+    if (
+        kind is not Kind.QUERIES
+        and not guess.has(*RETRIEVED, *RELEVANT)
+        and not has_only_quotes(guess, all_relevant)
+    ):
         find_passage(guess)
     _require_texts(guess)
     if guess.has(*RETRIEVED):
         find_retriever(guess)
     elif kind in (Kind.QUERIES, Kind.PASSAGES):
         _find_own_id(guess, Role.QUERY_ID if kind is Kind.QUERIES else Role.DOC_ID)
+    elif has_only_quotes(guess, all_relevant):
+        pass
     elif kind is Kind.RUN:
         find_order(guess)
     elif kind.is_labels:
@@ -83,7 +90,11 @@ def _find_query(guess: ColumnGuess) -> None:
         guess.assign(Role.QUERY_ID, "query", lambda header: guess.matches(header, r"[Qq]?[-_]?\d+"))
     guess.assign(Role.QUERY)
     guess.assign(Role.DESCRIPTION)
-    if guess.kind is not Kind.QUERIES and not guess.has(*RETRIEVED, *RELEVANT):
+    if (
+        guess.kind is not Kind.QUERIES
+        and not guess.has(*RETRIEVED, *RELEVANT)
+        and not has_only_quotes(guess, False)
+    ):
         return
     for name in ("text", "title"):
         guess.assign(Role.QUERY, name)
@@ -154,7 +165,7 @@ def _find_own_id(guess: ColumnGuess, role: Role) -> None:
 def _require_texts(guess: ColumnGuess) -> None:
     needs: list[tuple[Role, ...]] = [
         (Role.QUERY, Role.QUERY_ID),
-        (Role.PASSAGE, Role.DOC_ID, *RETRIEVED, *RELEVANT),
+        (*NAMING_PASSAGES, Role.EVIDENCE),
     ]
     if guess.kind in (Kind.QUERIES, Kind.PASSAGES):
         needs = [(Role.QUERY if guess.kind is Kind.QUERIES else Role.PASSAGE,)]

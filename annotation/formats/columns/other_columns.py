@@ -5,8 +5,7 @@ from annotation.formats.columns.guess import ColumnGuess, is_unnamed
 from annotation.formats.columns.label_columns import LABEL_WORDS, MEASURE_WORDS, MODEL_WORDS, SUMMARY_WORDS
 from annotation.formats.roles import (
     ANSWER_NAMES,
-    RELEVANT,
-    RETRIEVED,
+    NAMING_PASSAGES,
     USUAL_NAMES,
     Kind,
     Role,
@@ -46,10 +45,14 @@ def _role(guess: ColumnGuess, header: str) -> Role:
     if name in USUAL_NAMES[Role.RELEVANT] + USUAL_NAMES[Role.RELEVANT_IDS]:
         guess.notes.append(Note(f'to import "{header}" as relevant passages, give this file as labels.'))
         return Role.IGNORE
-    if guess.kind is Kind.QUERIES or guess.has(*RETRIEVED, *RELEVANT):
+    if guess.kind is Kind.QUERIES or (
+        guess.has(*NAMING_PASSAGES, Role.EVIDENCE) and not guess.has(Role.PASSAGE, Role.DOC_ID)
+    ):
         return Role.IGNORE if is_telling or name in _NOT_TAGS else Role.TAG
     if guess.kind.is_labels and words(header) & {"at", "timestamp"}:
         return Role.IGNORE
+    if name in USUAL_NAMES[Role.EVIDENCE] and guess.kind.is_labels:
+        return Role.HIDDEN
     if is_telling or name in _TELLING_NAMES or (name in ANSWER_NAMES and guess.kind is not Kind.PASSAGES):
         return Role.HIDDEN
     if guess.kind is Kind.PASSAGES:

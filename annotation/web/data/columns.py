@@ -27,6 +27,7 @@ ROLE_NAMES = {
     Role.RETRIEVED_IDS: "Retrieved ids",
     Role.RELEVANT: "Relevant passages",
     Role.RELEVANT_IDS: "Relevant ids",
+    Role.EVIDENCE: "Quotes that answer it",
     Role.IGNORE: "Leave out",
 }
 

@@ -36,8 +36,8 @@ def test_an_answer_alone_is_asked_about():
 
 
 def test_a_list_under_an_unknown_name_is_asked_about_before_the_answer():
-    log = [{"question": "when", "answer": "Late.", "gold_evidence": ["y"], "evidence": ["x"]}]
-    assert ranking(answered("run", log, 'does "evidence" list the retrieved')) == {"when": ["x"]}
+    log = [{"question": "when", "answer": "Late.", "gold_found": ["y"], "found": ["x"]}]
+    assert ranking(answered("run", log, 'does "found" list the retrieved')) == {"when": ["x"]}
 
 
 def test_reference_contexts_are_never_the_run():

@@ -1,0 +1,34 @@
+"""The quotes in a log or golden set: the words that answer each query."""
+
+import polars as pl
+
+from annotation.formats import limits
+from annotation.formats.columns.list_cells import items_in
+from annotation.formats.columns.mapped_sheet import MappedSheet
+from annotation.formats.roles import USUAL_NAMES, Role, names, plain
+from annotation.formats.sheet import as_cells, as_text
+from annotation.wording import quoted
+
+_QUOTE_KEYS = [*USUAL_NAMES[Role.EVIDENCE], "fact", *USUAL_NAMES[Role.PASSAGE], *names("answer sentence")]
+
+
+def quotes_in(table: MappedSheet, query_ids: pl.Series) -> pl.DataFrame:
+    """A row like `EVIDENCE` for each quote. `query_ids` are those of the table's rows."""
+    header, rows, quotes = table.header(Role.EVIDENCE), [], []
+    for row, items in enumerate(items_in(table, Role.EVIDENCE)):
+        table.sheet.allowance.spend(rows=len(items))
+        for item in filter(None, items):
+            by_name = {plain(str(key)): value for key, value in item.items()}
+            key = next((key for key in _QUOTE_KEYS if key in by_name), None)
+            if key is None or isinstance(by_name[key], list | dict):
+                keys = quoted(map(str, item))
+                raise table.sheet.error(
+                    f'"{header}" has an object with {keys}, but no "quote" or "text".', row
+                )
+            if len(quote := as_text(by_name[key]).strip()) > limits.TEXT_CHARACTERS:
+                raise table.sheet.error(f"a quote may have {limits.TEXT_CHARACTERS:,} characters.", row)
+            rows.append(row)
+            quotes.append(quote)
+    origins = pl.DataFrame({"query_id": query_ids.cast(pl.String)}).with_columns(**table.places())
+    found = origins[rows].select("query_id", as_cells(quotes).alias("quote"), "source", "line")
+    return found.filter(pl.col("quote") != "")
