@@ -21,6 +21,7 @@ from annotation.judging import orders
 from annotation.judging.desk import DESKS, Desk
 from annotation.judging.sent import SentJudgment, Standing
 from annotation.judging.stored import aside, decisions, judges, judgments, queue
+from annotation.judging.stored.admission import with_quotes
 from annotation.judging.stored.judges import OWNER
 from annotation.metrics import comparison, report, to_judge
 from annotation.metrics import of_project as scoring
@@ -347,13 +348,17 @@ class Project:
         note: str | None = None,
         seconds: float | None = None,
         id: str | None = None,
+        evidence: str | Iterable[str] | None = None,
     ) -> None:
         """Stores a label, or corrects the judge's earlier one. It is on disk when this returns.
 
         A new name becomes a judge. A call that is repeated with the same `id` is stored once.
+        `evidence` quotes the words of the passage that answer the query.
         """
         spent_ms = None if seconds is None else round(seconds * 1000)
-        sent = SentJudgment(query_id, doc_id, "label", label, note, spent_ms)
+        sent = with_quotes(
+            self._store, SentJudgment(query_id, doc_id, "label", label, note, spent_ms), evidence
+        )
         judgments.record(self._store, judge, sent if id is None else replace(sent, uid=str(id)))
 
     def skip(self, judge: str, query_id: str, doc_id: str) -> None:
@@ -423,14 +428,16 @@ class Project:
         note: str | None = None,
         by: str = OWNER,
         seen: str | None = None,
+        evidence: str | Iterable[str] | None = None,
     ) -> None:
         """Sets the pair's relevance and keeps the judges' labels. A gold pair is also used to check judges.
 
         `seen` is the `id` of the `decision` that you mean to replace, or "" if there was none. If another
         stands by now, nothing changes and `UnseenAnswerError` says which. Without `seen`, any is replaced.
+        `evidence` is as in `record`, and takes the place of the judges'.
         """
-        kind = "gold" if gold else "review"
-        decisions.record(self._store, by, SentJudgment(query_id, doc_id, kind, label, note, seen=seen))
+        sent = SentJudgment(query_id, doc_id, "gold" if gold else "review", label, note, seen=seen)
+        decisions.record(self._store, by, with_quotes(self._store, sent, evidence))
 
     def exclude(
         self, query_id: str, doc_id: str, *, note: str | None = None, by: str = OWNER, seen: str | None = None
@@ -443,7 +450,7 @@ class Project:
         decisions.record(self._store, by, SentJudgment(query_id, doc_id, "undo", seen=seen))
 
     def decision(self, query_id: str, doc_id: str) -> Standing | None:
-        """The one that stands on this pair: id, judge, kind, label, note."""
+        """The one that stands on this pair: id, judge, kind, label, note, evidence."""
         with self._store.read() as tx:
             return decisions.current(tx, query_id, doc_id)
 

@@ -46,6 +46,8 @@ class Settings:
     reserve_minutes: Annotated[float, Field(ge=0.01, le=10_080)] = 10.0
     """How long a judge who falls silent keeps their pairs."""
     archived: bool = False
+    ask_evidence: bool = False
+    """The desk asks for the words that answer the query before it takes a relevant grade."""
 
     @property
     def overlapping_slots(self) -> int:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from annotation import clock
 from annotation.advice import Advice
 from annotation.errors import ConflictError, InputError
+from annotation.judging.evidence import Evidence
 from annotation.scale import Scale
 from annotation.wording import storable
 
@@ -22,6 +23,7 @@ class Standing(NamedTuple):
     kind: str
     label: int | None
     note: str | None
+    evidence: Evidence = ()
 
     def words(self, scale: Scale) -> str:
         said = "can't judge" if self.label is None else f"{self.label} {scale.grades[self.label].name}"
@@ -55,6 +57,7 @@ class SentJudgment:
     """What the label was called on the sender's screen."""
     seen: str | None = None
     """The id of the one that its sender means to replace, or "" for none. None replaces whatever is there."""
+    evidence: Evidence = ()
 
     def checked(self, scale: Scale, kinds: Mapping[str, bool]) -> "SentJudgment":
         """Fit to store. `kinds` are those allowed, and whether each carries a label."""
@@ -82,9 +85,10 @@ class SentJudgment:
         return standing.id.startswith("#") and self.adds_nothing_to(standing)
 
     def adds_nothing_to(self, standing: Standing) -> bool:
-        return (self.kind, self.label) == (standing.kind, standing.label) and self.note in (
-            None,
-            standing.note,
+        return (
+            (self.kind, self.label) == (standing.kind, standing.label)
+            and self.note in (None, standing.note)
+            and self.evidence in ((), standing.evidence)
         )
 
     def time_after(self, previous: int | None) -> int:

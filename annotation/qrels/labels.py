@@ -9,6 +9,7 @@ from annotation.corpus.contents import Contents
 from annotation.frames import is_among
 from annotation.qrels import consensus
 from annotation.qrels.completion import completion
+from annotation.qrels.evidence import counting
 from annotation.qrels.stored import labels as stored
 from annotation.settings import Settings
 from annotation.store.tables import DecisionRow, JudgmentRow, ModelFailureRow, ModelLabelRow
@@ -98,8 +99,20 @@ class ProjectLabels(Versioned[LabelsVersion]):
     @property
     @derived
     def decisions(self) -> pl.DataFrame:
-        """Current ones: pair_pk, decision_pk, judge, kind (review, gold, cannot), label, note, made_at, imported."""
+        """Current ones: pair_pk, decision_pk, judge, kind (review, gold, cannot), label, note, made_at, imported,
+        evidence (JSON).
+        """
         return stored.decisions(self.tx)
+
+    @property
+    @derived
+    def evidence(self) -> pl.DataFrame:
+        """The quotes that count: pair_pk, marked_by, start, quote.
+
+        A pair's are those of its decision, or else those of its `graded` judgments; only at a relevant grade.
+        `marked_by` is the same for the quotes of one judgment or decision, and new after a correction.
+        """
+        return counting(_quotes(self).rows, self.graded, self.decisions, self.settings.scale.relevant_from)
 
     @property
     @derived
@@ -164,6 +177,11 @@ def latest(judgments: pl.DataFrame) -> pl.DataFrame:
     seat = pl.col("pair_pk") * 2**32 + pl.col("judge_pk")
     repeated = judgments.filter(seat.is_duplicated()).sort("made_at", "judgment_pk")
     return judgments.filter(~is_among(repeated.filter(~seat.is_last_distinct()), "judgment_pk"))
+
+
+@incremental
+def _quotes(labels: ProjectLabels, earlier: stored.JudgmentLog | None) -> stored.JudgmentLog:
+    return stored.evidence_log(labels.tx, labels.version.judgments, earlier)
 
 
 @incremental

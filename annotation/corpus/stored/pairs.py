@@ -20,6 +20,7 @@ _passage = select(PassageRow.pk).where(
 _FIND = select(PairRow.pk, PairRow.query_pk).where(
     PairRow.query_pk == _query.scalar_subquery(), PairRow.passage_pk == _passage.scalar_subquery()
 )
+_PASSAGE_TEXT = select(PassageRow.text).join_from(PairRow, PassageRow).where(PairRow.pk == bindparam("pair"))
 _SHOWN = (
     select(PairRow.pk, QueryRow.query_id, PassageRow.doc_id, QueryRow.text, PassageRow.text)
     .add_columns(QueryRow.description, PassageRow.title, PassageRow.fields, PairRow.fields)
@@ -57,6 +58,11 @@ def with_texts(tx: Transaction, pair_pks: Sequence[int]) -> dict[int, Pair]:
         )
     }
     return {pk: found[pk] for pk in pair_pks}
+
+
+def passage_text(tx: Transaction, pair: PairKey) -> str:
+    """Empty while the project lacks it."""
+    return tx.execute(_PASSAGE_TEXT, pair=pair.pk).scalar() or ""
 
 
 def every(tx: Transaction) -> pl.DataFrame:

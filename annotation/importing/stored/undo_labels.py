@@ -63,7 +63,10 @@ def _overrule(tx: Transaction, table: _Table, rows: pl.DataFrame, number: int) -
         table.pk.label("earlier_pk"), table.judge_pk, table.kind, table.label, table.note, table.uid
     )
     earlier = bulk.read_some(
-        tx.connection, said.add_columns(*own), table.pk, rows["earlier_pk"].drop_nulls().to_list()
+        tx.connection,
+        said.add_columns(table.evidence, *own),
+        table.pk,
+        rows["earlier_pk"].drop_nulls().to_list(),
     )
     # A person's label is known by having an id.
     uids = [uid and secrets.token_hex(16) for uid in earlier["uid"]]

@@ -1,16 +1,18 @@
 """What storing judgments and storing decisions share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from sqlalchemy import ColumnElement, String, cast, func
 
 from annotation.corpus.pairs import PairKey
 from annotation.corpus.stored import pairs
 from annotation.errors import AnnotationError, ConflictError, InputError, NotFoundError
+from annotation.judging import evidence
 from annotation.judging.sent import SentJudgment
 from annotation.judging.stored import asking, seats
 from annotation.store.tables import DecisionRow, JudgmentRow
-from annotation.store.transactions import Transaction
+from annotation.store.transactions import ProjectStore, Transaction
 
 Refused = dict[int, AnnotationError]
 """Why judgments were not stored, by their place among those sent."""
@@ -37,11 +39,27 @@ def admit(
     seats.lock(tx, touched)
     for place, (each, pair) in valid.items():
         try:
-            store(each, pair)
+            store(_with_genuine_evidence(tx, each, pair), pair)
         except (ConflictError, InputError, NotFoundError) as error:
             refused[place] = error
     asking.after_labels(tx, touched)
     return refused
+
+
+def with_quotes(store: ProjectStore, sent: SentJudgment, quotes: str | Iterable[str] | None) -> SentJudgment:
+    """With these quotes as its evidence. They are looked for now, before the write lock is taken."""
+    if quotes is None:
+        return sent
+    with store.read() as tx:
+        passage = pairs.passage_text(tx, pairs.find(tx, sent.query_id, sent.doc_id))
+    return replace(sent, evidence=evidence.located(quotes, passage))
+
+
+def _with_genuine_evidence(tx: Transaction, sent: SentJudgment, pair: PairKey) -> SentJudgment:
+    if not sent.evidence:
+        return sent
+    passage = "" if sent.kind == "undo" else pairs.passage_text(tx, pair)
+    return replace(sent, evidence=evidence.genuine(sent.evidence, passage))
 
 
 def id_of(table: type[JudgmentRow] | type[DecisionRow]) -> ColumnElement[str]:

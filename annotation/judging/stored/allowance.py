@@ -1,9 +1,12 @@
 """Limits on what one person's desk may add in a day, far above real use, so that no browser can fill the disk."""
 
+from dataclasses import replace
+
 from sqlalchemy import bindparam, select
 
 from annotation import clock
 from annotation.errors import InputError
+from annotation.judging import evidence
 from annotation.judging.sent import SentJudgment
 from annotation.store.tables import AllowanceRow
 from annotation.store.transactions import Transaction
@@ -14,10 +17,13 @@ NOTE_CHARACTERS_A_DAY = 2_000_000
 _USED = select(AllowanceRow).where(AllowanceRow.judge_pk == bindparam("judge"))
 
 
-def spend(tx: Transaction, judge_pk: int, sent: SentJudgment, *, is_correction: bool) -> None:
-    """Counts the judgment, or refuses it. A first label without a note is always free."""
+def spend(tx: Transaction, judge_pk: int, sent: SentJudgment, *, is_correction: bool) -> SentJudgment:
+    """Counts the judgment and returns it, or refuses it. A first label without a note is always free.
+
+    A correction's evidence counts as a note does, but where it does not fit, the label is kept without it.
+    """
     if not (is_correction or sent.note):
-        return
+        return sent
     today, used = clock.now() // clock.DAY, tx.row(_USED, judge=judge_pk)
     corrections, characters = int(is_correction), len(sent.note or "")
     if used and used.day == today:
@@ -28,8 +34,12 @@ def spend(tx: Transaction, judge_pk: int, sent: SentJudgment, *, is_correction: 
         raise InputError(
             f"One person's notes may have {NOTE_CHARACTERS_A_DAY:,} characters a day. Try again tomorrow."
         )
-    values = {"day": today, "corrections": corrections, "note_characters": characters}
+    marked = evidence.size(sent.evidence) if is_correction else 0
+    if characters + marked > NOTE_CHARACTERS_A_DAY:
+        sent, marked = replace(sent, evidence=()), 0
+    values = {"day": today, "corrections": corrections, "note_characters": characters + marked}
     if used:
         tx.update(AllowanceRow, used.pk, **values)
     else:
         tx.insert(AllowanceRow, judge_pk=judge_pk, **values)
+    return sent

@@ -9,6 +9,7 @@ from sqlalchemy import delete, exists, select
 from annotation.corpus.contents import Contents
 from annotation.corpus.pairs import PairKey
 from annotation.frames import IDS
+from annotation.judging import evidence
 from annotation.judging.sent import SentJudgment, UnseenAnswerError
 from annotation.judging.stored import asking, judges, judgments
 from annotation.store import bulk
@@ -36,6 +37,7 @@ def keep(tx: Transaction, judge: JudgeRow, sent: SentJudgment, pair: PairKey, re
     if count(tx, judge.pk) >= MOST_A_JUDGE:
         return False
     values = {name: getattr(sent, name) for name in ("kind", "label", "spent_ms", "uid", "note", "seen")}
+    values["evidence"] = evidence.to_json(sent.evidence)
     tx.insert(
         AsideRow, pair_pk=pair.pk, judge_pk=judge.pk, reason=reason, made_at=sent.time_after(None), **values
     )
@@ -98,9 +100,18 @@ def _let_count(tx: Transaction, rows: list[AsideRow], *, unless_unseen: bool) ->
         pair = PairKey(
             *tx.execute(select(PairRow.pk, PairRow.query_pk).where(PairRow.pk == row.pair_pk)).one()
         )
-        seen = row.seen if unless_unseen else None
+        seen, marked = row.seen if unless_unseen else None, evidence.from_json(row.evidence)
         sent = SentJudgment(
-            "", "", row.kind, row.label, row.note, row.spent_ms, row.made_at, row.uid, seen=seen
+            "",
+            "",
+            row.kind,
+            row.label,
+            row.note,
+            row.spent_ms,
+            row.made_at,
+            row.uid,
+            seen=seen,
+            evidence=marked,
         )
         with suppress(UnseenAnswerError):
             judgments.append(tx, judge, sent, pair, judgments.Past.of(tx, judge, sent, pair), keep_seat=False)

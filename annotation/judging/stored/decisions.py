@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, select
 from annotation.corpus.pairs import PairKey
 from annotation.corpus.stored import pairs
 from annotation.errors import NotFoundError
+from annotation.judging import evidence
 from annotation.judging.sent import SentJudgment, Standing, UnseenAnswerError
 from annotation.judging.stored import allowance, asking, judges
 from annotation.judging.stored.admission import Refused, admit, id_of
@@ -22,7 +23,7 @@ _RESENT = select(DecisionRow.pk).where(
 )
 _LATEST = (
     select(id_of(DecisionRow), JudgeRow.name, DecisionRow.kind, DecisionRow.label, DecisionRow.note)
-    .add_columns(DecisionRow.made_at)
+    .add_columns(DecisionRow.evidence, DecisionRow.made_at)
     .join_from(DecisionRow, JudgeRow)
     .where(DecisionRow.pair_pk == bindparam("pair"), conditions.LATEST_DECISION)
 )
@@ -57,7 +58,7 @@ def _append(tx: Transaction, lead: JudgeRow, sent: SentJudgment, pair: PairKey, 
     if from_desk:
         if last_at is None and not tx.exists(JudgmentRow.pair_pk == pair.pk):
             raise NotFoundError("Nobody has judged this pair, so it was never up for review.")
-        allowance.spend(tx, lead.pk, sent, is_correction=last_at is not None)
+        sent = allowance.spend(tx, lead.pk, sent, is_correction=last_at is not None)
     tx.insert(
         DecisionRow,
         pair_pk=pair.pk,
@@ -67,6 +68,7 @@ def _append(tx: Transaction, lead: JudgeRow, sent: SentJudgment, pair: PairKey, 
         made_at=sent.time_after(last_at),
         uid=sent.uid,
         note=sent.note,
+        evidence=evidence.to_json(sent.evidence),
     )
 
 
@@ -75,4 +77,5 @@ def _latest(tx: Transaction, pair: PairKey) -> tuple[Standing | None, int | None
     row = tx.execute(_LATEST, pair=pair.pk).first()
     if row is None:
         return None, None
-    return None if row.kind == "undo" else Standing._make(row[:-1]), row.made_at
+    *said, marked, made_at = row
+    return None if row.kind == "undo" else Standing._make([*said, evidence.from_json(marked)]), made_at

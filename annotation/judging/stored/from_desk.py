@@ -39,7 +39,7 @@ def save(tx: Transaction, judge: JudgeRow, sent: Sequence[SentJudgment]) -> Refu
             return
         if past.judgments >= ANSWERS_A_PAIR:
             raise InputError(f"One person may answer a pair {ANSWERS_A_PAIR} times.")
-        allowance.spend(tx, judge.pk, judgment, is_correction=past.judgments > 0)
+        judgment = allowance.spend(tx, judge.pk, judgment, is_correction=past.judgments > 0)
         keep_seat = is_undo and reservations.count(tx, judge.pk) < _MOST_HELD
         judgments.append(tx, judge, judgment, pair, past, keep_seat=keep_seat)
 

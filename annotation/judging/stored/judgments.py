@@ -6,6 +6,7 @@ from sqlalchemy import Integer, and_, bindparam, delete, exists, func, select
 from sqlalchemy.orm import aliased
 
 from annotation.corpus.pairs import PairKey
+from annotation.judging import evidence
 from annotation.judging.sent import SentJudgment, Standing, UnseenAnswerError
 from annotation.judging.stored import asking, judges, reservations, seats
 from annotation.judging.stored.admission import admit, id_of
@@ -30,6 +31,7 @@ _PAST = (
     .add_columns(
         JudgmentRow.kind, JudgmentRow.label, JudgmentRow.note, JudgmentRow.purpose, JudgmentRow.made_at
     )
+    .add_columns(JudgmentRow.evidence)
     .outerjoin_from(
         PairRow,
         JudgmentRow,
@@ -53,6 +55,7 @@ class Past(NamedTuple):
     note: str | None
     purpose: str | None
     made_at: int | None
+    evidence: str | None
 
     @classmethod
     def of(cls, tx: Transaction, judge: JudgeRow, sent: SentJudgment, pair: PairKey) -> "Past":
@@ -89,7 +92,9 @@ def append(
     if past.kind == "skip" or (past.kind == "undo" and past.id.startswith("#")):
         made_at = max(made_at, past.made_at or 0)
     counts = made_at >= (past.made_at or 0)
-    standing = Standing(past.id, judge.name, past.kind or "", past.label, past.note)
+    standing = Standing(
+        past.id, judge.name, past.kind or "", past.label, past.note, evidence.from_json(past.evidence)
+    )
     if counts and past.is_answered and sent.has_missed(standing) and not sent.only_confirms_a_file(standing):
         if sent.adds_nothing_to(standing):
             return
@@ -109,6 +114,7 @@ def append(
         made_at=made_at,
         uid=sent.uid,
         note=sent.note,
+        evidence=evidence.to_json(sent.evidence),
     )
     if sent.kind == "undo" and counts and keep_seat:  # The judge is about to label the pair again.
         held_for = "regular" if purpose == "tiebreak" else purpose

@@ -29,6 +29,7 @@ from annotation.frames import look_up
 from annotation.judging import orders
 from annotation.judging.stored import asking, seats
 from annotation.projects.stored import projects
+from annotation.qrels.evidence import quote_rows
 from annotation.scale import Scale
 from annotation.settings import Settings, checked
 from annotation.store import bulk
@@ -42,6 +43,7 @@ VERSION = 2
 MAX_ROWS = 50_000_000
 
 _MANIFEST = "project.json"
+_is_incomplete = pl.any_horizontal(pl.all().is_null())
 _UNREADABLE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -196,6 +198,8 @@ def _checked(
 ) -> pl.DataFrame:
     if "label" in rows.columns and not rows["label"].is_between(0, len(scale) - 1).all():
         raise ValueError(f"a {table.name} is off the scale")
+    if "evidence" in rows.columns and len(quote_rows(rows.select("evidence")).filter(_is_incomplete)):
+        raise ValueError(f"a {table.name} has evidence without its words or their place")
     for column, target in _references(table):
         places = earlier[target].select(pl.col("pk").alias(column.name)).with_row_index()
         found = look_up(rows, places, "index", on=column.name)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import polars as pl
 from sqlalchemy import func, select
 
+from annotation.qrels.evidence import quote_rows
 from annotation.store import bulk, conditions
 from annotation.store.tables import (
     DecisionRow,
@@ -73,11 +74,28 @@ def judgment_log(tx: Transaction, version: TableVersion, earlier: JudgmentLog | 
     return JudgmentLog(version, pl.concat([known, *pieces], rechunk=True))
 
 
+def evidence_log(tx: Transaction, version: TableVersion, earlier: JudgmentLog | None) -> JudgmentLog:
+    """Like `judgment_log`, with a row for each quote of each judgment: judgment_pk, start, quote."""
+    known, after = [], 0
+    if earlier and _still_begins_with(tx, earlier.version, version):
+        known, after = [earlier.rows], earlier.version.last_pk
+    unread = quote_rows(judgment_evidence(tx, after))
+    return JudgmentLog(version, pl.concat([*known, unread], rechunk=True))
+
+
+def judgment_evidence(tx: Transaction, after: int = 0) -> pl.DataFrame:
+    """judgment_pk and evidence (JSON), of the judgments that have any."""
+    rows = select(JudgmentRow.pk.label("judgment_pk"), JudgmentRow.evidence).where(
+        JudgmentRow.project_pk == tx.project_pk, JudgmentRow.evidence.is_not(None), JudgmentRow.pk > after
+    )
+    return bulk.read(tx.connection, rows)
+
+
 def decisions(tx: Transaction) -> pl.DataFrame:
     rows = (
         select(DecisionRow.pair_pk, DecisionRow.pk.label("decision_pk"), JudgeRow.name.label("judge"))
         .add_columns(DecisionRow.kind, DecisionRow.label, DecisionRow.note, DecisionRow.made_at)
-        .add_columns(DecisionRow.uid.is_(None).label("imported"))
+        .add_columns(DecisionRow.uid.is_(None).label("imported"), DecisionRow.evidence)
         .join_from(DecisionRow, JudgeRow)
         .where(DecisionRow.project_pk == tx.project_pk, conditions.CURRENT_DECISION)
     )

@@ -15,6 +15,7 @@ class JudgmentRow(Row, table=True):
         Index("ix_judgment_pair", "pair_pk", "judge_pk", "made_at"),
         partial_index("ix_judgment_sent", "judge_pk", "uid", where="uid IS NOT NULL", unique=True),
         partial_index("ix_judgment_skipped", "judge_pk", "made_at", where="kind = 'skip'"),
+        partial_index("ix_judgment_evidence", "project_pk", where="evidence IS NOT NULL"),
     )
 
     project_pk: Mapped[int] = key_of("project", index=True)
@@ -32,6 +33,8 @@ class JudgmentRow(Row, table=True):
     """For `cannot`, the reason."""
     import_number: Mapped[int | None] = default(None)
     """The import that wrote the row, or whose undo did."""
+    evidence: Mapped[str | None] = default(None)
+    """A JSON list of quotes, each with its `text` and its `start` in code points of the passage."""
 
 
 class DecisionRow(Row, table=True):
@@ -52,6 +55,7 @@ class DecisionRow(Row, table=True):
     uid: Mapped[str | None] = default(None)
     note: Mapped[str | None] = default(None)
     import_number: Mapped[int | None] = default(None)
+    evidence: Mapped[str | None] = default(None)
 
 
 class ReservationRow(Row, table=True):
@@ -106,6 +110,7 @@ class AsideRow(Row, table=True):
     uid: Mapped[str]
     note: Mapped[str | None] = default(None)
     seen: Mapped[str | None] = default(None)
+    evidence: Mapped[str | None] = default(None)
 
 
 class AllowanceRow(Row, table=True):

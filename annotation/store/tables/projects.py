@@ -32,6 +32,7 @@ class ProjectRow(Row, table=True):
     gold_rate: Mapped[float]
     practice: Mapped[int]
     highlight: Mapped[bool]
+    ask_evidence: Mapped[bool]
     reserve_minutes: Mapped[float]
     archived: Mapped[bool]
     created_at: Mapped[int] = now()

@@ -12,6 +12,7 @@ down_revision = "0001"
 def upgrade() -> None:
     _runs()
     _judging()
+    _evidence()
     _shared_pairs()
     _model_failures()
     _snapshots()
@@ -78,6 +79,19 @@ def _judging() -> None:
         "INSERT INTO handout (project_pk, pair_pk, judge_pk, purpose) "
         "SELECT project_pk, pair_pk, judge_pk, CASE purpose WHEN 'regular' THEN 'unknown' ELSE purpose END "
         "FROM reservation"
+    )
+
+
+def _evidence() -> None:
+    """The words that answer the query, and whether a project asks for them."""
+    for table in ("judgment", "decision", "aside"):
+        op.add_column(table, sa.Column("evidence", sa.String(), nullable=True))
+    marked = sa.text("evidence IS NOT NULL")
+    op.create_index(
+        "ix_judgment_evidence", "judgment", ["project_pk"], sqlite_where=marked, postgresql_where=marked
+    )
+    op.add_column(
+        "project", sa.Column("ask_evidence", sa.Boolean(), nullable=False, server_default=sa.false())
     )
 
 
