@@ -48,6 +48,8 @@ class Settings:
     archived: bool = False
     ask_evidence: bool = False
     """The desk asks for the words that answer the query before it takes a relevant grade."""
+    carry: bool = True
+    """Give a passage its label with nobody asked, where the labels of another corpus or a quote settle it."""
 
     @property
     def overlapping_slots(self) -> int:

@@ -7,13 +7,15 @@ from types import MappingProxyType
 
 import polars as pl
 
-from annotation.corpus import runs
+from annotation.corpus import corpora, runs
+from annotation.corpus.corpora import FIRST, Corpus
 from annotation.corpus.runs import Run
+from annotation.corpus.stored import corpora as stored_corpora
 from annotation.corpus.stored import earlier_texts, texts
 from annotation.corpus.stored import pairs as stored_pairs
 from annotation.corpus.stored import runs as stored_runs
 from annotation.corpus.stored.earlier_texts import TextsVersion
-from annotation.frames import IDS, best_ranks, is_among
+from annotation.frames import IDS, best_ranks, is_among, look_up
 from annotation.settings import Settings
 from annotation.store.tables import PassageRow, QueryRow
 from annotation.store.transactions import Transaction
@@ -21,7 +23,7 @@ from annotation.store.versions import Versioned, derived
 
 
 class Contents(Versioned[int]):
-    """The settings, queries, passages, pairs and runs. A new label changes none of them."""
+    """The settings, queries, corpora, passages, pairs and runs. A new label changes none of them."""
 
     @staticmethod
     def read_version(tx: Transaction) -> int:
@@ -46,8 +48,8 @@ class Contents(Versioned[int]):
     @property
     @derived
     def passages(self) -> pl.DataFrame:
-        """passage_pk, doc_id, has_text."""
-        return texts.passage_keys(self.tx).with_columns(has_text=self._passage_has_text)
+        """passage_pk, doc_id, has_text, home (the number of the corpus with which it came)."""
+        return self._with_home(texts.passage_keys(self.tx).with_columns(has_text=self._passage_has_text))
 
     @property
     @derived
@@ -69,9 +71,10 @@ class Contents(Versioned[int]):
     @property
     @derived
     def pairs(self) -> pl.DataFrame:
-        """pair_pk, query_pk, passage_pk, id_hash, overlap_slot, pooled, has_text (of both query and passage)."""
+        """pair_pk, query_pk, passage_pk, id_hash, overlap_slot, pooled, has_text (of both), home."""
         query_has_text = ~is_among(self.queries.filter(~pl.col("has_text")), "query_pk")
-        return stored_pairs.every(self.tx).with_columns(has_text=query_has_text & self._passage_has_text)
+        pairs = stored_pairs.every(self.tx).with_columns(has_text=query_has_text & self._passage_has_text)
+        return self._with_home(pairs)
 
     @property
     @derived
@@ -79,7 +82,7 @@ class Contents(Versioned[int]):
         """`pairs` with their query_id and doc_id, sorted by those."""
         return (
             self.pairs.join(self.queries.drop("has_text"), "query_pk")
-            .join(self.passages.drop("has_text"), "passage_pk")
+            .join(self.passages.select("passage_pk", "doc_id"), "passage_pk")
             .sort(IDS)
         )
 
@@ -132,6 +135,66 @@ class Contents(Versioned[int]):
 
     @property
     @derived
+    def corpora(self) -> tuple[Corpus, ...]:
+        """Oldest first. There is always one."""
+        return tuple(corpus for corpus, removed in stored_corpora.ever_made(self.tx).items() if not removed)
+
+    def corpus(self, name: str | None = None) -> Corpus:
+        """With no name, the newest."""
+        return corpora.named(self.corpora, name)
+
+    def corpus_of(self, run: Run) -> Corpus:
+        return next(corpus for corpus in self.corpora if corpus.number == run.corpus)
+
+    @property
+    @derived
+    def chunkings(self) -> Mapping[int, int]:
+        """The chunking of each corpus that is any passage's home, by its number."""
+        return MappingProxyType({each.number: each.chunking for each in stored_corpora.ever_made(self.tx)})
+
+    @property
+    @derived
+    def later_passages(self) -> pl.DataFrame:
+        """passage_pk, home, replaces (a doc_id) and keeps_labels, of those that came after the first corpus."""
+        return stored_corpora.later_passages(self.tx)
+
+    def members(self, corpus: Corpus) -> pl.DataFrame:
+        """The `passages` of a corpus, each with its `own_id` there. Too large to keep for every corpus."""
+        aliases = stored_corpora.aliases(self.tx, corpus.number)
+        own = self.passages.filter(home=corpus.number).with_columns(own_id="doc_id")
+        if aliases.is_empty():
+            return own
+        own = own.filter(~is_among(aliases, "doc_id"), ~is_among(aliases, "own_id"))
+        return pl.concat([own, self.passages.join(aliases, "doc_id")])
+
+    def with_own_ids(self, table: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
+        """Puts the corpus's own ids in place of the table's `doc_id`, and keeps its order."""
+        aliases = stored_corpora.aliases(self.tx, corpus.number).filter(pl.col("own_id") != pl.col("doc_id"))
+        if aliases.is_empty():
+            return table
+        own_ids = pl.col("doc_id").cast(pl.String).replace(aliases["doc_id"], aliases["own_id"])
+        return table.with_columns(own_ids)
+
+    @derived
+    def pairs_in(self, corpus: Corpus) -> pl.DataFrame:
+        """pair_pk of the pairs that count for a corpus's runs and qrels: those of its passages.
+
+        A later chunking may cut a few of the same passages. What only its runs have pooled of those does not
+        count here, so that judging it moves no earlier score.
+        """
+        if len(self.chunkings) == 1:
+            return self.pairs.select("pair_pk")
+        pairs = self.pairs.filter(is_among(self.members(corpus), "passage_pk"))
+        return pairs.filter(~is_among(self._pooled_by_other_chunkings(corpus.chunking))).select("pair_pk")
+
+    @property
+    @derived
+    def quotes(self) -> pl.DataFrame:
+        """query_pk and quote: the imported words that answer a query."""
+        return stored_corpora.quotes(self.tx)
+
+    @property
+    @derived
     def texts_version(self) -> TextsVersion:
         return earlier_texts.version(self.tx)
 
@@ -145,3 +208,23 @@ class Contents(Versioned[int]):
     @property
     def _passage_has_text(self) -> pl.Expr:
         return ~is_among(texts.passages_without_text(self.tx), "passage_pk")
+
+    def _with_home(self, rows: pl.DataFrame) -> pl.DataFrame:
+        later = self.later_passages
+        if later.is_empty():
+            return rows.with_columns(home=pl.lit(FIRST, pl.Int64))
+        return rows.with_columns(look_up(rows, later, "home", on="passage_pk").fill_null(FIRST))
+
+    @derived
+    def _pooled_by_other_chunkings(self, chunking: int) -> pl.DataFrame:
+        """pair_pk, among the pairs of the passages that came with this chunking."""
+        own = [run for run in self.runs if self.chunkings[run.corpus] == chunking]
+        homes = [number for number, its in self.chunkings.items() if its == chunking]
+        pairs = self.pairs_by_id.filter(pl.col("home").is_in(homes)).select(*IDS, "pair_pk")
+        tops = (runs.top(self.ranking(run), run.depth) for run in self.runs if run not in own)
+        found = pairs.join(best_ranks(tops), IDS, how="semi")
+        for run in own if len(found) else ():
+            found = found.join(self.ranking(run).select(IDS).cast(pl.String), IDS, how="anti")
+        return found.filter(~is_among(stored_pairs.listed(self.tx, found["pair_pk"].to_list()))).select(
+            "pair_pk"
+        )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from annotation.corpus.corpora import FIRST
 from annotation.errors import NotFoundError
 
 
@@ -24,6 +25,8 @@ class Run:
     """The queries for which its log says that nothing was found."""
     not_asked: tuple[str, ...] = ()
     """Those of the `earlier_queries` that were removed when it came."""
+    corpus: int = FIRST
+    """Its number."""
 
 
 def named(runs: Iterable[Run], name: str) -> Run:

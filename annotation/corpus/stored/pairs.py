@@ -71,6 +71,12 @@ def every(tx: Transaction) -> pl.DataFrame:
     return bulk.scan(tx.connection, rows.where(PairRow.project_pk == tx.project_pk))
 
 
+def listed(tx: Transaction, pair_pks: Sequence[int]) -> pl.DataFrame:
+    """pair_pk of those of these that came by name."""
+    rows = select(PairRow.pk.label("pair_pk")).where(PairRow.listed)
+    return bulk.read_some(tx.connection, rows, PairRow.pk, pair_pks)
+
+
 def any_pooled(tx: Transaction) -> bool:
     return tx.exists(PairRow.project_pk == PROJECT, PairRow.pooled)
 

@@ -21,6 +21,7 @@ _LISTED = (
         RunRow.earlier_queries,
         RunRow.no_results,
         RunRow.not_asked,
+        RunRow.corpus,
     )
     .where(RunRow.project_pk == PROJECT)
     .order_by(RunRow.pk)
@@ -29,8 +30,10 @@ _LISTED = (
 
 def listed(tx: Transaction) -> tuple[Run, ...]:
     return tuple(
-        Run(pk, name, depth, queries, rows, digest, earlier, _ids(no_results), _ids(not_asked))
-        for pk, name, depth, queries, rows, digest, earlier, no_results, not_asked in tx.execute(_LISTED)
+        Run(pk, name, depth, queries, rows, digest, earlier, _ids(no_results), _ids(not_asked), corpus)
+        for pk, name, depth, queries, rows, digest, earlier, no_results, not_asked, corpus in tx.execute(
+            _LISTED
+        )
     )
 
 

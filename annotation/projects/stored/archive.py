@@ -69,7 +69,7 @@ _STAYS = {
         "reopened_cursor",
         "gold_due",
     ),
-    "pair": ("free", "reopened_at", "gold"),
+    "pair": ("free", "reopened_at", "gold", "carried"),
 }
 
 

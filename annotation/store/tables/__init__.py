@@ -2,11 +2,13 @@
 
 from annotation.store.tables.base import Row, metadata
 from annotation.store.tables.contents import (
+    CorpusRow,
     EarlierPassageRow,
     EarlierQueryRow,
     PairRow,
     PassageRow,
     QueryRow,
+    QuoteRow,
     RunRow,
 )
 from annotation.store.tables.imports import EarlierRunRow, ImportRow
@@ -34,6 +36,7 @@ from annotation.store.tables.snapshots import SnapshotRow
 __all__ = [
     "AllowanceRow",
     "AsideRow",
+    "CorpusRow",
     "CredentialRow",
     "DecisionRow",
     "EarlierPassageRow",
@@ -54,6 +57,7 @@ __all__ = [
     "PassageRow",
     "ProjectRow",
     "QueryRow",
+    "QuoteRow",
     "ReservationRow",
     "ReviewHoldRow",
     "Row",

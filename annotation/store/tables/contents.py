@@ -1,4 +1,4 @@
-"""What is judged: queries, passages, their pairs, and the runs that found them."""
+"""What is judged: queries, passages and their corpora, pairs, and the runs that found them."""
 
 from sqlalchemy import UniqueConstraint
 
@@ -24,10 +24,12 @@ class PassageRow(Row, table=True):
         UniqueConstraint("project_pk", "doc_id"),
         partial_index("ix_passage_without_text", "project_pk", where="text IS NULL"),
         partial_index("ix_passage_removed", "project_pk", where="removed"),
+        partial_index("ix_passage_later", "project_pk", where="home > 1"),
     )
 
     project_pk: Mapped[int] = key_of("project")
     doc_id: Mapped[str]
+    """The id under which it came. If another text had that already, `@` and its corpus's name follow."""
     text: Mapped[str | None] = default(None)
     """None until the text arrives."""
     title: Mapped[str | None] = default(None)
@@ -37,6 +39,37 @@ class PassageRow(Row, table=True):
     """A JSON object that judges never see."""
     removed: Mapped[bool] = default(False)
     """As for a query."""
+    home: Mapped[int] = default(1)
+    """The number of the corpus with which it came."""
+    replaces: Mapped[str | None] = default(None)
+    """The `doc_id` of the passage of which it is a new wording."""
+    keeps_labels: Mapped[bool] = default(False)
+    """A lead said that the labels of that passage hold for this one."""
+
+
+class CorpusRow(Row, table=True):
+    """It holds the passages whose `home` it is, and those of its aliases."""
+
+    __table_args__ = (UniqueConstraint("project_pk", "number"),)
+
+    project_pk: Mapped[int] = key_of("project")
+    number: Mapped[int]
+    """From 1 in each project."""
+    name: Mapped[str]
+    chunking: Mapped[int]
+    created_at: Mapped[int] = now()
+    removed: Mapped[bool] = default(False)
+    """Its import was undone."""
+    aliases: Mapped[bytes]
+    """One Arrow file: see `annotation.corpus.corpora`. As rows, a year of weekly corpora would dwarf the passages."""
+
+
+class QuoteRow(Row, table=True):
+    """Words that answer a query, from a log or a golden set."""
+
+    project_pk: Mapped[int] = key_of("project", index=True)
+    query_pk: Mapped[int] = key_of("query")
+    text: Mapped[str]
 
 
 class EarlierQueryRow(Row, table=True):
@@ -65,6 +98,8 @@ class PairRow(Row, table=True):
         # No index on project_pk alone: SQLite would prefer it to these two, and walk the whole project.
         partial_index("ix_pair_open", "project_pk", "reopened_at", "query_pk", where="free > 0"),
         partial_index("ix_pair_gold", "project_pk", "query_pk", where="gold > 0"),
+        partial_index("ix_pair_carried", "project_pk", where="carried IS NOT NULL"),
+        partial_index("ix_pair_check", "project_pk", where="checks_carrying"),
     )
 
     project_pk: Mapped[int] = key_of("project")
@@ -85,6 +120,10 @@ class PairRow(Row, table=True):
     """The project's judging order wants it. Under the order `pool`, all pooled pairs are wanted."""
     requested: Mapped[bool] = default(False)
     """A lead wants it judged first, whatever the order."""
+    checks_carrying: Mapped[bool] = default(False)
+    """It goes to judges although its label can be carried, to see whether they agree."""
+    carried: Mapped[int | None] = default(None)
+    """The queue's copy of its carried label, which `annotation.judging.stored.carried` keeps in step."""
 
     # Follow from other rows, and only `annotation.judging.stored.seats` writes them. They exist to be indexed.
     free: Mapped[int] = default(0)
@@ -98,6 +137,8 @@ class RunRow(Row, table=True):
 
     project_pk: Mapped[int] = key_of("project")
     name: Mapped[str]
+    corpus: Mapped[int] = default(1)
+    """Its number."""
     digest: Mapped[str]
     depth: Mapped[int]
     """How deep the run is pooled; 0 if it is only scored."""

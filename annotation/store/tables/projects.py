@@ -31,6 +31,7 @@ class ProjectRow(Row, table=True):
     consensus: Mapped[str]
     gold_rate: Mapped[float]
     practice: Mapped[int]
+    carry: Mapped[bool]
     highlight: Mapped[bool]
     ask_evidence: Mapped[bool]
     reserve_minutes: Mapped[float]

@@ -11,6 +11,7 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _runs()
+    _corpora()
     _judging()
     _evidence()
     _shared_pairs()
@@ -24,6 +25,50 @@ def _runs() -> None:
     """Which queries each was asked."""
     op.add_column("run", sa.Column("no_results", sa.String(), nullable=True))
     op.add_column("run", sa.Column("earlier_queries", sa.Integer(), nullable=True))
+
+
+def _corpora() -> None:
+    """All that a project has belongs to its first corpus."""
+
+    def key_of(table: str, index: bool = False) -> sa.Column[int]:
+        owner = sa.ForeignKey(f"{table}.pk", ondelete="RESTRICT")
+        return sa.Column(f"{table}_pk", sa.Integer(), owner, nullable=False, index=index)
+
+    op.create_table(
+        "corpus",
+        sa.Column("pk", sa.Integer(), primary_key=True),
+        key_of("project"),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("chunking", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("removed", sa.Boolean(), nullable=False),
+        sa.Column("aliases", sa.LargeBinary(), nullable=False),
+        sa.UniqueConstraint("project_pk", "number", name=op.f("uq_corpus_project_pk_number")),
+    )
+    op.create_table(
+        "quote",
+        sa.Column("pk", sa.Integer(), primary_key=True),
+        key_of("project", index=True),
+        key_of("query"),
+        sa.Column("text", sa.String(), nullable=False),
+    )
+    op.add_column("project", sa.Column("carry", sa.Boolean(), nullable=False, server_default=sa.true()))
+    for table, name in (("passage", "home"), ("run", "corpus")):
+        op.add_column(table, sa.Column(name, sa.Integer(), nullable=False, server_default="1"))
+    for table, name in (("passage", "keeps_labels"), ("pair", "checks_carrying")):
+        op.add_column(table, sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("passage", sa.Column("replaces", sa.String(), nullable=True))
+    op.add_column("pair", sa.Column("carried", sa.Integer(), nullable=True))
+    for name, table, condition in (
+        ("later", "passage", "home > 1"),
+        ("carried", "pair", "carried IS NOT NULL"),
+        ("check", "pair", "checks_carrying"),
+    ):
+        where = sa.text(condition)
+        op.create_index(
+            f"ix_{table}_{name}", table, ["project_pk"], sqlite_where=where, postgresql_where=where
+        )
 
 
 def _judging() -> None:

@@ -1,0 +1,82 @@
+"""Where two texts are cut from the same words, found from the texts alone."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import polars as pl
+from ahocorasick_rs import AhoCorasick, Implementation
+
+from annotation.frames import spaced_alike
+
+_START = 16
+"""So many characters of a text's start are searched for. A shorter overlap is found only if it is a whole text."""
+_SAME_START = 8
+"""Where more texts than this begin alike, as under a common heading, more of each is searched for."""
+_TRIES = 20
+"""Of one start in one text. It keeps a text that repeats itself from costing the square of its length."""
+
+
+class Overlap(NamedTuple):
+    text: int
+    other: int
+    """Their places in the two lists."""
+    start: int
+    end: int
+    """In the text."""
+    other_start: int
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start
+
+
+def comparable(text: str) -> str:
+    """The same for texts that differ only in white space, or in how their accents are composed."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def all_comparable(texts: pl.Series) -> pl.Series:
+    """`comparable` of each."""
+    is_ascii = (texts.str.len_bytes() == texts.str.len_chars()).all()
+    return pl.select(spaced_alike(pl.lit(texts if is_ascii else texts.str.normalize("NFC")))).to_series()
+
+
+def overlaps(texts: Sequence[str], others: Sequence[str]) -> Iterator[Overlap]:
+    """Wherever a text and another agree for as far as both go: one holds the other, or ends as the other begins.
+
+    Texts that differ by a word in the middle have no overlap. The time is linear in the length of all texts.
+    """
+    for text, other, place in _starts_within(others, texts):
+        yield Overlap(text, other, place, min(place + len(others[other]), len(texts[text])), 0)
+    for other, text, place in _starts_within(texts, others):
+        if place:  # Those that start together were found above.
+            yield Overlap(text, other, 0, min(len(others[other]) - place, len(texts[text])), place)
+
+
+def _starts_within(inner: Sequence[str], outer: Sequence[str]) -> Iterator[tuple[int, int, int]]:
+    """(outer, inner, place), where an inner text starts and goes on as the outer one does until either ends."""
+    starts = list(_by_start(inner, (number for number, text in enumerate(inner) if text), _START))
+    if not starts:
+        return
+    search = AhoCorasick([start for start, _ in starts], implementation=Implementation.ContiguousNFA)
+    for number, text in enumerate(outer):
+        tries: dict[int, int] = defaultdict(int)
+        for start, place, _ in search.find_matches_as_indexes(text, overlapping=True):
+            tries[start] += 1
+            if tries[start] <= _TRIES:
+                for each in starts[start][1]:
+                    if text.startswith(inner[each][: len(text) - place], place):
+                        yield number, each, place
+
+
+def _by_start(texts: Sequence[str], numbers: Iterable[int], length: int) -> Iterator[tuple[str, list[int]]]:
+    groups = defaultdict(list)
+    for number in numbers:
+        groups[texts[number][:length]].append(number)
+    for start, group in groups.items():
+        if len(group) > _SAME_START and len(start) == length:
+            yield from _by_start(texts, group, 2 * length)
+        else:
+            yield start, group
