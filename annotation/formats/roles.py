@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from functools import lru_cache
 
 from annotation.errors import InputError
 
@@ -95,7 +96,7 @@ _USUAL = {
     Role.RANK: "rank position pos ranking",
     Role.RUN: "run run_name retriever retriever_name system_name | system | run_id",
     Role.LABEL: "label relevance rating grade judgment judgement rel relevant is_relevant relevance_label "
-    "relevance_grade esci_label",
+    "relevance_grade esci_label labels ratings grades judgments judgements votes",
     Role.JUDGE: " | ".join(
         " ".join(word + ending for word in group.split())
         for group in (JUDGE_WORDS, "user")
@@ -115,8 +116,37 @@ _USUAL = {
     "gold_quote gold_quotes reference_quote reference_quotes supporting_quote supporting_quotes "
     "supporting_evidence evidence_quote evidence_quotes",
 }
+_LABEL_WORDS = (
+    f"{JUDGE_WORDS} label rating grade judgment judgement relevance vote labels ratings grades votes"
+)
+_SUMMARY_WORDS = (
+    "final consensus gold majority median mean avg average agreed adjudicated resolved overall truth max min"
+)
+_MODEL_WORDS = "llm gpt chatgpt claude llama gemini ai predicted prediction pred"
+_MEASURE_WORDS = (
+    "rank ranking position pos similarity sim distance confidence probability prob bm rrf cosine clicks ctr"
+)
+_WORDS = {
+    "judge": JUDGE_WORDS,
+    "label": _LABEL_WORDS,
+    "verdict": "verdict relevant correct human manual annotation annotations assessment",
+    "summary": _SUMMARY_WORDS,
+    "model": f"{_MODEL_WORDS} model auto",
+    "measure": f"{_MEASURE_WORDS} score",
+    "not a label": f"{_MEASURE_WORDS} {_USUAL[Role.NOTE]} id index no count num number n has stock total seconds "
+    "time at price year page round",
+    "telling": f"{_LABEL_WORDS} {_SUMMARY_WORDS} {_MODEL_WORDS} {_MEASURE_WORDS} score scores relevant rel qrel run "
+    "system retriever ranker reranker method reason reasoning explanation rationale verdict clicked correct "
+    "positive negative target judged",
+    "reference": "reference relevant truth gt gold expected positive positives",
+    "system": "retriever method strategy pipeline variant config index model experiment engine mode",
+    "event": "task request trace session user annotation row",
+}
+WORDS = {meaning: set(spelled.split()) for meaning, spelled in _WORDS.items()}
+"""What a word hints at, wherever in a header it stands."""
 
 
+@lru_cache(4096)
 def plain(name: str) -> str:
     """A header without its case, spaces and punctuation: `Query ID` and `query-id` are both `queryid`."""
     return re.sub(r"[\W_]+", "", name.casefold())
@@ -130,10 +160,14 @@ def names(spelled: str) -> list[str]:
     return [plain(name) for name in spelled.split()]
 
 
-NAME_TIERS = {role: [names(tier) for tier in spelled.split("|")] for role, spelled in _USUAL.items()}
-USUAL_NAMES = {role: [name for tier in tiers for name in tier] for role, tiers in NAME_TIERS.items()}
+def name_tiers(wanted: Role | str) -> list[list[str]]:
+    """A role's usual names, or names that are spelled as theirs are."""
+    return [names(tier) for tier in (_USUAL[wanted] if isinstance(wanted, Role) else wanted).split("|")]
+
+
+USUAL_NAMES = {role: [name for tier in name_tiers(role) for name in tier] for role in _USUAL}
 """For each role, the likeliest name first."""
-ANSWER_NAMES = names("answer response actual_output generated_answer output completion result")
+ANSWERS = "answer response actual_output generated_answer output completion result"
 """What a bot said. It is the passage only in a file of passages, or if the user says so."""
 KNOWN_NAMES = frozenset({"id", "description", "answer", "url"}.union(*USUAL_NAMES.values()))
 

@@ -58,6 +58,16 @@ class Sheet:
         """A column without the white space around its cells."""
         return self.raw(header).str.strip_chars()
 
+    def values(self, header: str) -> pl.Series:
+        """The cells that are not blank, as text. A typed number is not spelled as `raw` does, which is slow."""
+        cells = self.column(header)
+        cells = (cells.drop_nans() if cells.dtype.is_float() else cells).cast(pl.String).str.strip_chars()
+        return cells.filter(cells != "")
+
+    def distinct(self, *headers: str) -> int:
+        """How many combinations of values these columns have."""
+        return pl.DataFrame({str(n): self.raw(header) for n, header in enumerate(headers)}).n_unique()
+
     def has_match(self, header: str, pattern: str) -> bool:
         """Whether a text in this column has the pattern."""
         cells = self.column(header)

@@ -10,7 +10,7 @@ from annotation.advice import Note
 from annotation.errors import InputError
 from annotation.formats.bundle import EVIDENCE, PAIRS, PASSAGES, QUERIES
 from annotation.formats.columns import ids
-from annotation.formats.columns.guess import column_advice
+from annotation.formats.columns.guess import answers
 from annotation.formats.columns.lists import spread
 from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.columns.quotes import quotes_in
@@ -125,7 +125,7 @@ class Catalog:
                     f'query "{query_id}" is {quoted([own])}, but {quoted([text])} in this run. '
                     f'If it is the same query, leave out "{table.header(Role.QUERY)}".',
                     table.sheet.source,
-                    advice=column_advice(Role.IGNORE, header=table.header(Role.QUERY)),
+                    advice=answers([table.header(Role.QUERY)], Role.IGNORE),
                 )
             known.append(query_id)
         return rows.with_columns(pl.when(~pl.col("query_id").is_in(known)).then("text")) if known else rows

@@ -1,112 +1,76 @@
-"""Find the columns that hold a list of passages in each row."""
+"""Find the columns that hold a list of passages or quotes in each row."""
 
-from collections.abc import Callable
-
-from annotation.formats.columns.guess import ColumnGuess, column_advice
-from annotation.formats.columns.label_columns import LABEL_WORDS
-from annotation.formats.roles import (
-    NAMING_PASSAGES,
-    RELEVANT,
-    RETRIEVED,
-    ROLES_OF,
-    USUAL_NAMES,
-    Kind,
-    Role,
-    names,
-    plain,
-    words,
-)
+from annotation.formats.columns.guess import ID, ColumnGuess, answers
+from annotation.formats.roles import NAMING_PASSAGES, RELEVANT, RETRIEVED, WORDS, Kind, Role, plain, words
 
 LIST = r"""\[\s*([\[{('"\d].*|\w+\(.*)?\]"""
-_LIST_OF_IDS = r"""\[(?:\s*(['"]?)[A-Za-z_.:#-]*\d[A-Za-z0-9_.:#-]*\1\s*(?:,|(?=\])))*\]"""
-_PASSAGE_NAMES = [*USUAL_NAMES[Role.DOC_ID], *USUAL_NAMES[Role.PASSAGE], "description"]
-_RETRIEVED_WORDS = set(names("retrieved"))
-_REFERENCE_WORDS = set(names("reference relevant truth gt gold expected positive positives"))
-_JOINED = r"[^|]+\|.+"
+_LIST_OF_IDS = rf"""\[(\s*['"]?{ID}['"]?\s*(,|\]$))*\]?"""
+_GRADED = r"""\[.*['"]\w*(label|relevance|relevant|grade|rating)['"]\s*:.*"""
 _SPANS = r"""\[.*['"](start_index|quote)['"]\s*:.*"""
-_GRADED = r""".*['"]\w*(label|relevance|relevant|grade|rating)['"]\s*:.*"""
 
 
 def find_lists(guess: ColumnGuess, all_relevant: bool) -> None:
     if guess.has(Role.PASSAGE, Role.DOC_ID):
         return
+    lists = [header for header in guess.free if guess.matches(header, LIST, share=0.5)]
     was_said = guess.has(*RETRIEVED, *RELEVANT)
     # Where a row is a pair, one more id or text beside it is no list.
-    is_flat = not was_said and bool(guess.named(USUAL_NAMES[Role.DOC_ID] + USUAL_NAMES[Role.LABEL]))
-
-    def is_list(header: str) -> bool:
-        return guess.matches(header, LIST, share=0.5)
-
-    def is_retrieved(header: str) -> bool:
-        is_deepeval = plain(header) == "retrievalcontext" and not guess.is_empty(header)
-        return is_deepeval or (is_list(header) and not is_ground_truth(guess, header))
-
-    guess.assign(Role.RETRIEVED, test=is_retrieved)
-    guess.assign(Role.RETRIEVED_IDS, test=lambda h: is_list(h) or guess.matches(h, ".+[;|].+", share=0))
+    needs_brackets = was_said or bool(guess.named(Role.DOC_ID, Role.LABEL))
+    guess.assign(Role.RETRIEVED, test=lambda h: h in lists and not is_ground_truth(guess, h))
+    guess.assign(Role.RETRIEVED, "retrieval_context", lambda h: not guess.is_empty(h))
+    guess.assign(Role.RETRIEVED_IDS, test=lambda h: h in lists or guess.matches(h, ".+[;|].+", share=0))
     for role in RELEVANT:
-        guess.assign(role, test=lambda h: is_list(h) or not (is_flat or was_said or guess.is_empty(h)))
+        guess.assign(role, test=lambda h: h in lists or not (needs_brackets or guess.is_empty(h)))
     if not guess.has(*RELEVANT):
-        retrieved = guess.named(USUAL_NAMES[Role.RETRIEVED])
-        graded = [h for h in retrieved if is_list(h) and guess.matches(h, _GRADED, share=0)]
-        guess.take(Role.RELEVANT, graded or [h for h in retrieved if is_ground_truth(guess, h)])
-    if all_relevant and not guess.has(*RELEVANT):
-        guess.take(Role.RELEVANT, [*filter(is_list, guess.named(USUAL_NAMES[Role.RETRIEVED]))])
-        guess.take(Role.RELEVANT_IDS, guess.named(USUAL_NAMES[Role.RETRIEVED_IDS]))
-    _find_quotes(guess, is_list)
+        retrieved = guess.named(Role.RETRIEVED)
+        graded = [header for header in retrieved if guess.matches(header, _GRADED, share=0)]
+        graded = graded or [header for header in retrieved if is_ground_truth(guess, header)]
+        guess.take(Role.RELEVANT, graded or [h for h in retrieved if all_relevant and h in lists])
+        guess.take(Role.RELEVANT_IDS, guess.named(Role.RETRIEVED_IDS) if all_relevant and not graded else [])
+    quotes = guess.named(Role.EVIDENCE) + guess.with_word({"references"}, rf"{_SPANS}|\[\]")
+    # Beside a pair's label or rank, an `excerpt` is about that pair, and may be its passage.
+    if guess.has(*RETRIEVED, *RELEVANT) or not (
+        guess.kind in (Kind.RUN, Kind.PAIRS) or guess.named(Role.LABEL)
+    ):
+        guess.take(Role.EVIDENCE, quotes)
+    elif guess.kind is Kind.PAIRS and not guess.named(Role.PASSAGE):
+        guess.take(Role.EVIDENCE, [header for header in quotes if header in lists])
     if not was_said and not has_only_quotes(guess, all_relevant):
-        _ask_about_lists(guess, all_relevant)
-
-
-def _find_quotes(guess: ColumnGuess, is_list: Callable[[str], bool]) -> None:
-    """Beside a pair's label or rank, an `excerpt` is about that pair, and may be its passage."""
-    named = guess.named(USUAL_NAMES[Role.EVIDENCE])
-    named += [
-        header
-        for header in guess.free
-        if guess.matches(header, _SPANS, share=0.5) and "references" in words(header)
-    ]
-    is_golden = guess.kind not in (Kind.RUN, Kind.PAIRS) and not guess.named(USUAL_NAMES[Role.LABEL])
-    if is_golden or guess.has(*RETRIEVED, *RELEVANT):
-        guess.take(Role.EVIDENCE, named)
-    elif guess.kind is Kind.PAIRS and not guess.named(USUAL_NAMES[Role.PASSAGE]):
-        guess.take(Role.EVIDENCE, [*filter(is_list, named)])
+        _ask_about(guess, [header for header in lists if header in guess.free], all_relevant)
 
 
 def has_only_quotes(guess: ColumnGuess, all_relevant: bool) -> bool:
     """In a golden set, an id beside the quotes names the document that they come from, and no passage."""
-    texts = [h for h in guess.named(USUAL_NAMES[Role.PASSAGE]) if not guess.matches(h, LIST, share=0.5)]
-    of_pairs = [h for h in guess.free if words(h) & (LABEL_WORDS | {"score", "rank"})]
-    may_be_pairs = texts or ((all_relevant or of_pairs) and guess.named(USUAL_NAMES[Role.DOC_ID]))
-    return guess.has(Role.EVIDENCE) and not guess.has(*NAMING_PASSAGES) and not may_be_pairs
+    if not guess.has(Role.EVIDENCE) or guess.has(*NAMING_PASSAGES):
+        return False
+    has_pairs = (all_relevant or guess.with_word(WORDS["label"] | {"score", "rank"})) and guess.named(
+        Role.DOC_ID
+    )
+    return not has_pairs and all(guess.matches(h, LIST, share=0.5) for h in guess.named(Role.PASSAGE))
 
 
 def is_ground_truth(guess: ColumnGuess, header: str) -> bool:
     """DeepEval's `context` is what should have been retrieved."""
-    signs = set(names("retrieval_context actual_output expected_output"))
+    signs = {"retrievalcontext", "actualoutput", "expectedoutput"}
     return plain(header) == "context" and not signs.isdisjoint(map(plain, guess.sheet.header))
 
 
-def _ask_about_lists(guess: ColumnGuess, all_relevant: bool) -> None:
+def _ask_about(guess: ColumnGuess, lists: list[str], all_relevant: bool) -> None:
     texts, ids = RELEVANT if guess.kind.is_labels else RETRIEVED
-    other_side = _RETRIEVED_WORDS if guess.kind.is_labels else _REFERENCE_WORDS
     header = None if guess.has(ids) else guess.header(texts)
-    if header and guess.matches(header, _LIST_OF_IDS) and set(guess.values(header)) != {"[]"}:
-        guess.ask(f'does "{header}" list ids or texts?', *column_advice(ids, texts, header=header))
-    if guess.has(texts, ids):
+    if header and guess.matches(header, _LIST_OF_IDS) and not guess.matches(header, r"\[\]"):
+        guess.ask(f'does "{header}" list ids or texts?', *answers([header], ids, texts))
+    if guess.has(texts, ids) or guess.kind is Kind.PASSAGES:
         return
-    for header in (
-        guess.named(USUAL_NAMES[Role.RETRIEVED])
-        if texts in ROLES_OF[guess.kind] and not guess.kind.is_labels
-        else ()
-    ):
-        if guess.matches(header, _JOINED, share=0.5) and not is_ground_truth(guess, header):
+    for header in () if guess.kind.is_labels else guess.named(Role.RETRIEVED):
+        if guess.matches(header, r"[^|]+\|.+", share=0.5) and not is_ground_truth(guess, header):
             question = f'is "{header}" several passages joined by "|", or one?'
-            guess.ask(question, *column_advice(texts, Role.PASSAGE, header=header))
-    if guess.kind not in (Kind.QUERIES, Kind.PASSAGES) and not guess.named(_PASSAGE_NAMES):
-        for header in guess.free:
-            if guess.matches(header, LIST, share=0.5) and not words(header) & other_side:
-                question = f'does "{header}" list the {texts} passages, or their ids?'
-                guess.ask(question, *column_advice(texts, ids, Role.EVIDENCE, Role.IGNORE, header=header))
-    for header in guess.named(USUAL_NAMES[Role.DOC_ID]) if all_relevant and guess.kind.is_labels else ():
+            guess.ask(question, *answers([header], texts, Role.PASSAGE))
+    is_flat = guess.kind is Kind.QUERIES or guess.named(Role.DOC_ID, Role.PASSAGE, "description")
+    for header in () if is_flat else lists:
+        if not words(header) & ({"retrieved"} if guess.kind.is_labels else WORDS["reference"]):
+            question = f'does "{header}" list the {texts} passages, their ids, or quotes?'
+            guess.ask(question, *answers([header], texts, ids, Role.EVIDENCE, Role.IGNORE))
+    for header in guess.named(Role.DOC_ID) if all_relevant and guess.kind.is_labels else ():
         if guess.matches(header, r".+[;|].+|\[.*\]", share=0):
-            guess.ask(f'is "{header}" several ids, or one?', *column_advice(ids, Role.DOC_ID, header=header))
+            guess.ask(f'is "{header}" several ids, or one?', *answers([header], ids, Role.DOC_ID))

@@ -8,12 +8,12 @@ import polars as pl
 
 from annotation.advice import Note
 from annotation.errors import InputError
-from annotation.formats.columns.guess import ColumnGuess, column_advice
-from annotation.formats.columns.label_columns import LABEL_WORDS, MEASURE_WORDS, MODEL_WORDS
+from annotation.formats.columns.guess import ColumnGuess, answers
 from annotation.formats.columns.list_cells import items_in
 from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.columns.mapping import ColumnMapping, find_passage
-from annotation.formats.roles import QUERY_ROLES, RELEVANT, RETRIEVED, USUAL_NAMES, Kind, Role, words
+from annotation.formats.columns.other_columns import GIVE_AS_LABELS
+from annotation.formats.roles import QUERY_ROLES, RELEVANT, RETRIEVED, WORDS, Kind, Role, words
 from annotation.formats.sheet import Sheet, as_text, combine, sheets_from_records
 from annotation.frames import spaced_alike
 from annotation.wording import counted, quoted
@@ -99,35 +99,31 @@ def _list_column(table: MappedSheet) -> str:
 
 
 def _settle_keys(guess: ColumnGuess, column: str, places: pl.DataFrame, is_run: bool) -> None:
-    said = dict(guess.roles)
     guess.assign(Role.PASSAGE, "page_content")
     find_passage(guess)
 
     def ask(question: str, key: str, *roles: Role) -> None:
-        guess.ask(
-            question.replace("KEY", f'"{column}.{key}"'), *column_advice(*roles, header=f"{column}.{key}")
-        )
+        guess.ask(question.replace("KEY", f'"{column}.{key}"'), *answers([f"{column}.{key}"], *roles))
 
     if not guess.has(Role.PASSAGE, Role.TITLE, Role.DOC_ID):
         question = (
             f"which of the keys {quoted(guess.sheet.header)} in the lists holds the passage, or its id?"
         )
-        guess.ask(question, *column_advice(Role.PASSAGE, Role.DOC_ID))
-    if (key := guess.header(Role.DOC_ID)) and key not in said and _has_several_texts(guess, key):
+        keys = [f"{column}.{key}" for key in guess.free if key not in guess.named(Role.RANK, Role.SCORE)]
+        guess.ask(question, *answers(keys, Role.PASSAGE, Role.DOC_ID))
+    if (key := guess.header(Role.DOC_ID)) and key not in guess.given and _has_several_texts(guess, key):
         ask(
             "different passages have the same KEY. Leave it out to tell them apart by their text.",
             key,
             Role.IGNORE,
         )
-    grades = guess.named(USUAL_NAMES[Role.LABEL]) or [
-        key
-        for key in guess.free
-        if words(key) & LABEL_WORDS and not words(key) & (MEASURE_WORDS | MODEL_WORDS)
+    grades = guess.named(Role.LABEL) or [
+        key for key in guess.with_word(WORDS["label"]) if not words(key) & (WORDS["measure"] | WORDS["model"])
     ]
     if is_run:
         if grades:
-            guess.notes.append(Note(f"to import {quoted(grades)} as labels, give this file as labels."))
-        for key in () if guess.has(Role.SCORE, Role.RANK) else guess.named(["rank"]):
+            guess.notes.append(Note(f"to import {quoted(grades)} as labels, {GIVE_AS_LABELS}"))
+        for key in () if guess.has(Role.SCORE, Role.RANK) else guess.named("rank"):
             falls = (pl.col("rank").diff() < 0) & (pl.col(LIST_NUMBER).diff() == 0)
             ranks = places.with_columns(rank=guess.sheet.column(key).cast(pl.Float64, strict=False))
             if ranks.select(falls.any()).item():

@@ -7,12 +7,23 @@ from itertools import chain
 
 import polars as pl
 
+from annotation.advice import Note
 from annotation.errors import InputError
 from annotation.formats.columns.mapped_sheet import MappedSheet
-from annotation.formats.columns.mapping import match_headers, recognise
+from annotation.formats.columns.mapping import recognise
 from annotation.formats.readers.detect import read_parts
 from annotation.formats.readers.part import Part
-from annotation.formats.roles import KEY_ROLES, KNOWN_NAMES, REPEATABLE, Kind, Role, Roles, Stated, plain
+from annotation.formats.roles import (
+    KEY_ROLES,
+    KNOWN_NAMES,
+    REPEATABLE,
+    ROLES_OF,
+    Kind,
+    Role,
+    Roles,
+    Stated,
+    plain,
+)
 from annotation.formats.sheet import Sheet, combine
 from annotation.formats.sources import Source
 from annotation.wording import quoted
@@ -86,12 +97,14 @@ class SheetReader:
 
     def _recognise(self, part: Part, sheet: Sheet, own: Stated, all_relevant: bool = False) -> MappedSheet:
         self._seen += sheet.header
-        said = self._said(own, partial(match_headers, sheet, part.kind))
+        said = self._said(own, partial(_match_headers, sheet, part.kind))
         settled = {header: role for header, role in part.roles.items() if role not in said.values()}
         if Role.RANK in said.values():
             settled = {header: role for header, role in settled.items() if role is not Role.SCORE}
         mapping = recognise(sheet, part.kind, settled | said, self.is_label, all_relevant)
-        mapping = replace(mapping, notes=[*part.notes, *mapping.notes])
+        mapping = replace(
+            mapping, notes=[*part.notes, *mapping.notes], question=_said_twice(said) or mapping.question
+        )
         is_clean = part.has_clean_ids and not said
         of_keys = partial(self._said_of_keys, own, sheet.first(0))
         return MappedSheet(part.kind, sheet, mapping, part.name, is_clean, of_keys)
@@ -100,6 +113,25 @@ class SheetReader:
 def headers_in(stated: Stated) -> list[str]:
     """Without the columns that are named by their number."""
     return [name for name, _ in stated if not name.isdigit()]
+
+
+def _match_headers(sheet: Sheet, kind: Kind, stated: Stated) -> dict[str, tuple[str, Role]]:
+    """The statements that are about this table, by the header as the table spells it."""
+    headers = {str(place): header for place, header in enumerate(sheet.header, 1)}
+    headers |= {header.casefold(): header for header in sheet.header} | {h: h for h in sheet.header}
+    return {
+        header: (name, role)
+        for name, role in stated
+        if role in ROLES_OF[kind] and (header := headers.get(name) or headers.get(name.strip().casefold()))
+    }
+
+
+def _said_twice(said: Roles) -> Note | None:
+    for role in Role:
+        headers = [header for header, its in said.items() if its is role]
+        if len(headers) > 1 and role not in REPEATABLE:
+            return Note(f"only one column can be the {role}, not {quoted(headers)}.")
+    return None
 
 
 def _settled(table: MappedSheet) -> MappedSheet:
