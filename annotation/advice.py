@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
+_WAYS, _CHARACTERS = 6, 400
+
 
 @dataclass(frozen=True, init=False)
 class Advice:
@@ -39,5 +41,11 @@ def for_python(sentence: str, advice: Iterable[Advice]) -> str:
 
 
 def with_ways_out(sentence: str, ways: Iterable[str]) -> str:
-    listed = " or ".join(filter(None, ways))
+    """Only whole ways can be pasted, so those that do not fit in a few lines are left out."""
+    kept: list[str] = []
+    offered = [*filter(None, ways)]
+    for way in offered:
+        if sum(map(len, kept)) + len(way) <= _CHARACTERS and len(kept) < _WAYS and "\n" not in way:
+            kept.append(way)
+    listed = " or ".join(kept or [f"{' '.join(way.split())[: _CHARACTERS // 2]}…" for way in offered[:1]])
     return f"{sentence} ({listed})" if listed else sentence

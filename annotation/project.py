@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from annotation.exports.request import ExportOptions, ExportSummary
     from annotation.formats.request import ImportRequest, Progress
     from annotation.formats.roles import Columns
-    from annotation.formats.sources import Source
+    from annotation.formats.sources import HeaderRows, Sheets, Source
     from annotation.importing.pool import Queued
     from annotation.importing.preview import ImportPreview
     from annotation.importing.summary import Imported
@@ -183,6 +183,8 @@ class Project:
         label_map: Mapping[Any, Any] | None = None,
         all_relevant: bool = False,
         unnamed_judges: bool = False,
+        sheet: Sheets = None,
+        header_row: HeaderRows = None,
         only_named: bool = False,
         dry_run: bool = False,
         progress: Progress | None = None,
@@ -194,7 +196,8 @@ class Project:
         the depth last used; 0 only scores them. `columns` names roles, as in `{"passage": "name"}`, and
         `label_map` takes values to grades, as in `{"Exact": 3}`. Under a file's name, either holds for that
         file alone. `all_relevant` is for labels that only list the relevant pairs, and `unnamed_judges` for
-        those that have a row for each judge but no names.
+        those that have several for a pair but no names. `sheet` and `header_row` say where a table is, for
+        all files or as a dict by file.
         """
         from annotation.formats.request import ImportRequest, gather
 
@@ -211,7 +214,7 @@ class Project:
             all_relevant=all_relevant,
             unnamed_judges=unnamed_judges,
         )
-        request = ImportRequest(inputs, columns, label_map, only_named)
+        request = ImportRequest(inputs, columns, label_map, only_named, sheet, header_row)
         return self.import_request(request, depth=depth, replace=replace, dry_run=dry_run, progress=progress)
 
     def import_request(

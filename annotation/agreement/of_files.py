@@ -17,12 +17,12 @@ from annotation.errors import InputError
 from annotation.formats.loading import Loader
 from annotation.formats.roles import Columns
 from annotation.formats.sheet import as_number, as_text
-from annotation.formats.sources import Source
+from annotation.formats.sources import HeaderRows, Sheets, Source
 from annotation.metrics.qrels import Qrels, Ranking
 from annotation.scale import Scale
 
 _UNNAMED = (
-    "Unnamed judges are numbered by the order of their rows. Alpha holds; figures for one judge do not."
+    "Unnamed judges are numbered by the order of their labels. Alpha holds; figures for one judge do not."
 )
 
 
@@ -36,13 +36,15 @@ def measure_agreement(
     label_map: Mapping[Any, Any] | None = None,
     all_relevant: bool = False,
     unnamed_judges: bool = False,
+    sheet: Sheets = None,
+    header_row: HeaderRows = None,
 ) -> AgreementReport:
     """The report for a table of labels (a row a label, or a column a judge), or one qrels file per judge.
 
     With no `scale`, the grades are the numbers that occur, relevant from 1; words are unordered categories.
     With `runs`, it shows how far their scores depend on who judged.
     """
-    loader = Loader(columns, label_map, all_relevant, unnamed_judges)
+    loader = Loader(columns, label_map, all_relevant, unnamed_judges, sheet=sheet, header_row=header_row)
     coded = _code(loader.labels(labels), Scale.parse(scale, relevant_from) if scale else None, relevant_from)
     report = analyse(coded, level)
     if runs and report.pairs:

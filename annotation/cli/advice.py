@@ -47,6 +47,8 @@ def _with_value(name: str, value: object, file: str = "") -> Iterator[str]:
         yield option if value else option.replace("--", "--no-")
     elif isinstance(value, Mapping) and any(isinstance(own, Mapping) for own in value.values()):
         yield from (words for path, own in value.items() for words in _with_value(name, own, f"{path}:"))
+    elif isinstance(value, Mapping) and name in ("sheet", "header_row"):
+        yield from (f"{option} {_word(f'{path}:{own}')}" for path, own in value.items())
     elif isinstance(value, Mapping) and name == "label_map":
         yield f"{option} {_in_quotes(file + ','.join(f'{label}={grade}' for label, grade in value.items()))}"
     elif isinstance(value, Mapping):

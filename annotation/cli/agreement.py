@@ -11,13 +11,15 @@ from annotation.cli.options import (
     AsJson,
     ColumnRoles,
     GlobCommand,
+    HeaderRowNumbers,
     LabelMap,
     ProjectName,
+    SheetNames,
     UnnamedJudges,
     open_project,
 )
 from annotation.cli.output import print_json, say
-from annotation.cli.parsing import parse_columns, parse_label_map
+from annotation.cli.parsing import parse_columns, parse_label_map, parse_layout
 from annotation.errors import InputError
 
 commands = typer.Typer()
@@ -52,6 +54,8 @@ def agreement(
     ] = None,
     columns: ColumnRoles = None,
     label_map: LabelMap = None,
+    sheet: SheetNames = None,
+    header_row: HeaderRowNumbers = None,
     all_relevant: AllRelevant = False,
     unnamed_judges: UnnamedJudges = False,
     model: Annotated[
@@ -82,6 +86,7 @@ def agreement(
             label_map=parse_label_map(label_map or [], files),
             all_relevant=all_relevant,
             unnamed_judges=unnamed_judges,
+            **parse_layout(sheet, header_row),
         )
     elif scale or runs or columns or label_map or all_relevant or unnamed_judges or relevant_from is not None:
         raise InputError("--scale, --relevant-from, --run and mappings are for files. A project has its own.")

@@ -14,13 +14,15 @@ from annotation.cli.options import (
     AsJson,
     ColumnRoles,
     GlobCommand,
+    HeaderRowNumbers,
     LabelMap,
     ProjectName,
+    SheetNames,
     UnnamedJudges,
     open_project,
 )
 from annotation.cli.output import print_json, print_table, say
-from annotation.cli.parsing import parse_columns, parse_label_map
+from annotation.cli.parsing import parse_columns, parse_label_map, parse_layout
 
 if TYPE_CHECKING:
     from annotation import Imported, Progress
@@ -65,6 +67,8 @@ def import_data(
     replace: Replace = False,
     column: ColumnRoles = None,
     label_map: LabelMap = None,
+    sheet: SheetNames = None,
+    header_row: HeaderRowNumbers = None,
     all_relevant: AllRelevant = False,
     unnamed_judges: UnnamedJudges = False,
     only_named: Annotated[
@@ -96,6 +100,7 @@ def import_data(
             ),
             all_relevant=all_relevant,
             unnamed_judges=unnamed_judges,
+            **parse_layout(sheet, header_row),
             only_named=only_named,
             dry_run=dry_run,
             progress=progress,

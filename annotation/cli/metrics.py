@@ -11,12 +11,14 @@ from annotation.cli.options import (
     AsJson,
     ColumnRoles,
     GlobCommand,
+    HeaderRowNumbers,
     LabelMap,
     ProjectName,
+    SheetNames,
     open_project,
 )
 from annotation.cli.output import say
-from annotation.cli.parsing import parse_columns, parse_label_map, parse_least_scores
+from annotation.cli.parsing import parse_columns, parse_label_map, parse_layout, parse_least_scores
 from annotation.errors import InputError
 
 commands = typer.Typer()
@@ -72,6 +74,8 @@ def evaluate(
     ] = None,
     columns: ColumnRoles = None,
     label_map: LabelMap = None,
+    sheet: SheetNames = None,
+    header_row: HeaderRowNumbers = None,
     all_relevant: AllRelevant = False,
     as_json: AsJson = False,
     project: ProjectName = None,
@@ -83,7 +87,7 @@ def evaluate(
     least_scores = parse_least_scores(fail_under or [], measures or DEFAULT_MEASURES[:1])
     names = [*(measures or DEFAULT_MEASURES), *(name for name, _ in least_scores)]
     chosen = names if measures or least_scores else None
-    reading = _reading(files, columns, label_map, all_relevant)
+    reading = _reading(files, columns, label_map, all_relevant) | parse_layout(sheet, header_row)
     if files:
         report = score_runs(*_split(files, runs), chosen, relevant_from=_or_one(relevant_from), **reading)
     else:
@@ -111,6 +115,8 @@ def compare(
     ] = False,
     columns: ColumnRoles = None,
     label_map: LabelMap = None,
+    sheet: SheetNames = None,
+    header_row: HeaderRowNumbers = None,
     all_relevant: AllRelevant = False,
     as_json: AsJson = False,
     project: ProjectName = None,
@@ -121,7 +127,7 @@ def compare(
 
     if output is OutputFormat.trec:
         raise InputError("trec_eval has no format for a comparison. Use text, csv, markdown or latex.")
-    reading = _reading(files, columns, label_map, all_relevant)
+    reading = _reading(files, columns, label_map, all_relevant) | parse_layout(sheet, header_row)
     if files:
         result = compare_files(
             *_split(files, runs), measures, baseline=baseline, relevant_from=_or_one(relevant_from), **reading

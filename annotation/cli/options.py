@@ -32,7 +32,19 @@ AllRelevant = Annotated[
 ]
 UnnamedJudges = Annotated[
     bool,
-    typer.Option("--unnamed-judges", help="Where no judge is named, each row of a pair is another judge's."),
+    typer.Option(
+        "--unnamed-judges", help="Where no judge is named, each label of a pair is another judge's."
+    ),
+]
+SheetNames = Annotated[
+    list[str] | None,
+    typer.Option("--sheet", metavar="[FILE:]NAME", help="The sheet to read in a workbook. Repeatable."),
+]
+HeaderRowNumbers = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--header-row", metavar="[FILE:]ROW", help="The header's row, from 1; 0 for none. Repeatable."
+    ),
 ]
 
 _FILE_OPTIONS = ("--queries", "--passages", "--run", "--pairs", "--labels", "--gold", "--model-labels")

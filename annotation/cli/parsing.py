@@ -45,6 +45,18 @@ def parse_label_map(assignments: Iterable[str], files: Iterable[str | Path] = ()
     return label_map
 
 
+def parse_layout(sheets: Iterable[str] | None, header_rows: Iterable[str] | None) -> dict[str, Any]:
+    """The values of `--sheet [FILE:]NAME` and `--header-row [FILE:]ROW`. No sheet's name has a colon."""
+    sheet, rows = (
+        {file or "*": value for file, _, value in (each.rpartition(":") for each in given or ())}
+        for given in (sheets, header_rows)
+    )
+    for row in rows.values():
+        if not re.fullmatch(r"[0-9]{1,9}", row):
+            raise InputError(f'--header-row takes the number of a row, or 0 for no header, not "{row}".')
+    return {"sheet": sheet, "header_row": {file: int(row) for file, row in rows.items()}}
+
+
 def parse_least_scores(specs: Iterable[str], measures: Sequence[str]) -> list[tuple[str, float]]:
     """The values of `--fail-under`: `nDCG@10=0.6`, or a bare `0.6` for each of `measures`."""
     least_scores = []

@@ -9,7 +9,7 @@ from annotation.formats.sheet import map_distinct
 
 # `_x0020_` is the escape of SQL/XML and Office files. Unlike `%20`, it hardly occurs in real ids such as
 # URLs, so those are written as they are and any file can be decoded without knowing where it came from.
-_ESCAPED = [code for code in range(0x3001) if chr(code).isspace() or chr(code) in "#_"]
+_ESCAPED = [code for code in range(0x3001) if chr(code).isspace() or chr(code) in "#_-"]
 _CODE = "|".join(f"{code:04X}" for code in _ESCAPED)
 _UNSAFE = re.compile(rf"\s|_(?=x(?:{_CODE})[_\s])")
 _ESCAPE = re.compile(f"_x({_CODE})_")

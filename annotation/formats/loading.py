@@ -12,6 +12,7 @@ from annotation.errors import InputError
 from annotation.formats import limits
 from annotation.formats.columns.catalog import Catalog, StoredTexts
 from annotation.formats.columns.grading import SKIP
+from annotation.formats.columns.label_lists import with_a_label_a_row
 from annotation.formats.columns.labels import (
     counts_from_1,
     label_cells,
@@ -22,12 +23,13 @@ from annotation.formats.columns.labels import (
     without_repeats,
 )
 from annotation.formats.columns.mapped_sheet import MappedSheet
+from annotation.formats.columns.other_columns import GIVE_AS_LABELS
 from annotation.formats.columns.rankings import runs_in
 from annotation.formats.columns.sheet_reader import SheetReader, headers_in
 from annotation.formats.file_mappings import FileMappings, advice_for
 from annotation.formats.roles import Columns, Kind
 from annotation.formats.sheet import as_text, map_distinct
-from annotation.formats.sources import Source, as_file, run_files, several
+from annotation.formats.sources import HeaderRows, Sheets, Source, run_files, several
 from annotation.frames import IDS
 from annotation.wording import quoted
 
@@ -36,6 +38,7 @@ RunSources: TypeAlias = "Iterable[Source] | Mapping[str, Source]"
 Kept = TypeVar("Kept")
 
 _RUNS_AT_ONCE = 4
+_OF_ONE_FILE = ("columns", "sheet", "header_row")
 
 
 class Loader:
@@ -50,8 +53,11 @@ class Loader:
         label_map: Mapping[Any, Any] | None = None,
         all_relevant: bool = False,
         unnamed_judges: bool = False,
+        *,
+        sheet: Sheets = None,
+        header_row: HeaderRows = None,
     ) -> None:
-        self._mappings = FileMappings(columns, label_map)
+        self._mappings = FileMappings(columns, label_map, sheet, header_row)
         self._all_relevant, self._unnamed_judges = all_relevant, unnamed_judges
         self._reader = SheetReader(self._mappings.stated, _is_label)
         self._catalog = Catalog(StoredTexts())
@@ -59,7 +65,7 @@ class Loader:
     @property
     def notes(self) -> tuple[Note, ...]:
         """What the reading did that the user should know."""
-        return tuple(dict.fromkeys(self._catalog.notes))
+        return tuple(note for note in self._catalog.final_notes() if not note.endswith(GIVE_AS_LABELS))
 
     def require_all_used(self) -> None:
         """Once everything is read: a mapping that met no file or column is a mistake."""
@@ -68,7 +74,7 @@ class Loader:
 
     def qrels(self, source: Source) -> pl.DataFrame:
         """query_id, doc_id and relevance, which is a whole number and may be negative."""
-        with advice_for(source, self._catalog.notes, "columns"):
+        with advice_for(source, self._catalog.notes, *_OF_ONE_FILE):
             table = self._only_table(source, Kind.GOLD, self._catalog)
             cells = self._cells(source, table, None)
         label = pl.col("label")
@@ -130,14 +136,14 @@ class Loader:
         catalog = Catalog(
             StoredTexts(lambda: pl.concat(labelled.queries), lambda: pl.concat(labelled.passages))
         )
-        with advice_for(source, catalog.notes, "columns"):
+        with advice_for(source, catalog.notes, *_OF_ONE_FILE):
             table = self._only_table(source, Kind.RUN, catalog, name)
             runs = runs_in(*_pairs(table, catalog))
         labelled.notes += catalog.notes
         return [(own or name or table.name or "run", run) for own, run in runs.items()]
 
     def _cells(self, source: Source, table: MappedSheet, judge: str | None) -> pl.DataFrame:
-        table, pairs = _pairs(table, self._catalog)
+        table, pairs = _pairs(with_a_label_a_row(table, self._unnamed_judges), self._catalog)
         pairs = pairs.cast(pl.String)
         self._catalog.add_ids_as_texts(pairs["query_id"])
         cells = label_cells(table, pairs, judge, self._unnamed_judges)
@@ -156,7 +162,7 @@ class Loader:
         self, source: Source, kind: Kind, catalog: Catalog, name: str | None = None
     ) -> list[MappedSheet]:
         own = self._mappings.columns_of(source, name)
-        source = as_file(source) or source
+        source = self._mappings.laid_out(source, kind)
         parts = (part for part in self._reader.parts(source, kind, headers_in(own)) if part.kind is kind)
         tables = [self._reader.whole(part, own, self._all_relevant) for part in parts]
         catalog.note_encoding(source)

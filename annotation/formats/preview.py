@@ -2,12 +2,13 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from annotation.advice import Note
 from annotation.errors import InputError
 from annotation.formats.columns.grading import SKIP, Grading
+from annotation.formats.columns.label_lists import with_a_label_a_row
 from annotation.formats.columns.lists import list_items
 from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.columns.mapping import ColumnMapping
@@ -95,8 +96,9 @@ def preview(given: Input, scale: Scale, rows: int) -> FilePreview:
                 for header in items.mapping.columns(Role.LABEL) if kind.is_labels else ():
                     values.update(items.sheet.text(header).unique())
         elif headers := start.mapping.columns(Role.LABEL, Role.RATER):
-            whole = combine(chain([start.sheet], part.batches))
-            values.update(*(whole.text(header).unique() for header in headers))
+            whole = replace(start, sheet=combine(chain([start.sheet], part.batches)))
+            cells = with_a_label_a_row(whole, unnamed_judges=True).sheet
+            values.update(*(cells.text(header).unique() for header in headers))
         tables.append(TablePreview(kind, columns, question))
         if (
             kind.is_labels

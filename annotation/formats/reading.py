@@ -1,5 +1,6 @@
 """Turn the sources of one import into a bundle."""
 
+from collections import Counter
 from dataclasses import replace
 
 from annotation.formats.bundle import Bundle
@@ -11,6 +12,7 @@ from annotation.formats.file_mappings import FileMappings, advice_for
 from annotation.formats.request import ImportRequest, Progress
 from annotation.formats.roles import Kind
 from annotation.formats.sources import Source, as_file
+from annotation.formats.text import File
 from annotation.scale import Scale
 
 __all__ = ["StoredTexts", "read_bundle"]
@@ -22,21 +24,28 @@ def read_bundle(
     stored: StoredTexts | None = None,
     progress: Progress = lambda *_: None,
 ) -> Bundle:
-    mappings = FileMappings(request.columns, request.label_map)
+    mappings = FileMappings(request.columns, request.label_map, request.sheet, request.header_row)
     gradings = [
         Grading.of(scale, each.label_map or mappings.label_map_of(each.source)) for each in request.inputs
     ]
     columns = [mappings.columns_of(given.source, given.name) for given in request.inputs]
+    sources = [_watched(mappings.laid_out(given.source, given.kind), progress) for given in request.inputs]
     mappings.require_all_met()
-    reader = SheetReader(mappings.stated, lambda cell: any(each.knows(cell) for each in gradings))
+    reader = SheetReader(
+        mappings.stated, lambda cell: any(each.knows(cell) for each in gradings), len(sources) > 1
+    )
     builder = BundleBuilder(stored or StoredTexts())
-    sources = [_watched(given.source, progress) for given in request.inputs]
-    parts = [
-        (part, given, [*own, *given.roles.get(number, ())], grading)
-        for given, source, own, grading in zip(request.inputs, sources, columns, gradings, strict=True)
-        for number, part in enumerate(reader.parts(source, given.kind, [*given.header, *headers_in(own)]))
-    ]
-    shared = ["columns"] * (len(sources) > 1)
+    shared = ["columns", "sheet", "header_row"] * (len(sources) > 1)
+    times_given = Counter(source.name for source in sources if isinstance(source, File))
+    parts = []
+    for given, source, own, grading in zip(request.inputs, sources, columns, gradings, strict=True):
+        is_repeated = isinstance(source, File) and times_given[source.name] > 1
+        with advice_for(given.source, [], *shared, name=given.kind if is_repeated else None):
+            found = reader.parts(source, given.kind, [*given.header, *headers_in(own)])
+        for number, part in enumerate(found):
+            parts.append((part, given, [*own, *given.roles.get(number, ())], grading))
+            if part.other_sheets and not is_repeated:
+                builder.catalog.notes.append(part.other_sheets)
     shared += ["label_map"] * (sum(given.kind.is_labels for given in request.inputs) > 1)
     # Texts come first, so that tables without ids find theirs; a corpus that is to be thinned comes last.
     order = {Kind.QUERIES: 0, Kind.PASSAGES: 3 if request.only_named else 1}

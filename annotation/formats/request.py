@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from annotation.errors import InputError
 from annotation.formats.roles import Columns, Kind, Role
-from annotation.formats.sources import Source, field_names, run_files, several
+from annotation.formats.sources import HeaderRows, Sheets, Source, field_names, run_files, several
 from annotation.formats.text import File
 
 Progress = Callable[[str, float], object]
@@ -41,6 +41,8 @@ class ImportRequest:
     label_map: Mapping[object, object] | None = None
     only_named: bool = False
     """Keep just the passages that runs, pairs or labels name."""
+    sheet: Sheets = None
+    header_row: HeaderRows = None
 
 
 def gather(

@@ -96,7 +96,7 @@ _USUAL = {
     Role.RANK: "rank position pos ranking",
     Role.RUN: "run run_name retriever retriever_name system_name | system | run_id",
     Role.LABEL: "label relevance rating grade judgment judgement rel relevant is_relevant relevance_label "
-    "relevance_grade esci_label labels ratings grades judgments judgements votes",
+    "relevance_grade esci_label labels",
     Role.JUDGE: " | ".join(
         " ".join(word + ending for word in group.split())
         for group in (JUDGE_WORDS, "user")
@@ -117,7 +117,7 @@ _USUAL = {
     "supporting_evidence evidence_quote evidence_quotes",
 }
 _LABEL_WORDS = (
-    f"{JUDGE_WORDS} label rating grade judgment judgement relevance vote labels ratings grades votes"
+    f"{JUDGE_WORDS} label rating grade judgment judgement relevance vote labels ratings grades judgments"
 )
 _SUMMARY_WORDS = (
     "final consensus gold majority median mean avg average agreed adjudicated resolved overall truth max min"
@@ -129,15 +129,15 @@ _MEASURE_WORDS = (
 _WORDS = {
     "judge": JUDGE_WORDS,
     "label": _LABEL_WORDS,
-    "verdict": "verdict relevant correct human manual annotation annotations assessment",
+    "verdict": "verdict votes relevant correct human manual annotation annotations assessment",
     "summary": _SUMMARY_WORDS,
     "model": f"{_MODEL_WORDS} model auto",
     "measure": f"{_MEASURE_WORDS} score",
     "not a label": f"{_MEASURE_WORDS} {_USUAL[Role.NOTE]} id index no count num number n has stock total seconds "
     "time at price year page round",
-    "telling": f"{_LABEL_WORDS} {_SUMMARY_WORDS} {_MODEL_WORDS} {_MEASURE_WORDS} score scores relevant rel qrel run "
-    "system retriever ranker reranker method reason reasoning explanation rationale verdict clicked correct "
-    "positive negative target judged",
+    "telling": f"{_LABEL_WORDS} {_SUMMARY_WORDS} {_MODEL_WORDS} {_MEASURE_WORDS} score scores votes "
+    "relevant rel qrel run system retriever ranker reranker method reason reasoning "
+    "explanation rationale verdict clicked correct positive negative target judged",
     "reference": "reference relevant truth gt gold expected positive positives",
     "system": "retriever method strategy pipeline variant config index model experiment engine mode",
     "event": "task request trace session user annotation row",

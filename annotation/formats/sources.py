@@ -18,6 +18,12 @@ Source: TypeAlias = (
     "str | os.PathLike[str] | File | pd.DataFrame | pl.DataFrame"
     " | Mapping[Any, Any] | Iterable[Mapping[str, object]] | Iterable[tuple[Any, ...]]"
 )
+Sheets: TypeAlias = str | Mapping[str, str] | None
+"""A workbook's sheet: one for all, or by the file's name or by what it is given as, such as `queries`."""
+HeaderRows: TypeAlias = int | Mapping[str, int] | None
+"""The same for the header's row, from 1; 0 if there is none."""
+EVERY_FILE = "*"
+"""In either, the key for the files that have none of their own."""
 
 
 def as_folder(source: Source) -> Path | None:

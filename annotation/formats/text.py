@@ -48,6 +48,8 @@ class File:
     """The number of the header's row in a sheet or CSV file, from 1; 0 if it has none. None: find it."""
 
     def __post_init__(self) -> None:
+        if self.header_row is not None and not (isinstance(self.header_row, int) and self.header_row >= 0):
+            raise InputError("the header's row is a number from 1, or 0 if there is no header.", self.name)
         if isinstance(self.content, bytes) and len(self.content) > limits.UPLOAD_BYTES:
             raise InputError(
                 f"an upload may hold {limits.UPLOAD_BYTES // limits.MEGABYTE} MB. Import it by its path.",

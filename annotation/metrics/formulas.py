@@ -86,8 +86,8 @@ def bpref(ranking: Ranking, qrels: Qrels, measure: "Measure") -> Floats:
 
 
 def judged(ranking: Ranking, qrels: Qrels, measure: "Measure") -> Floats:
-    """The share of the list that has a label, as in ir_measures."""
-    return ratio(qrels.total(ranking.judged(qrels).query), ranking.retrieved)
+    """The share of the list's passages that have a label, as in ir_measures."""
+    return ratio(qrels.total(ranking.judged(qrels).query), ranking.passages)
 
 
 def discount(rank: Ints | Floats) -> Floats:

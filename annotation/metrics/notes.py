@@ -16,6 +16,7 @@ from annotation.reports.figures import span
 from annotation.wording import counted
 
 _FEW_QUERIES = 200
+NO_PASSAGE_IN_QRELS = "none of its passages is in the qrels. Check that both use the same passage ids"
 
 
 def notes(study: Study, measures: list[Measure]) -> list[str]:
@@ -60,7 +61,7 @@ def _about_runs(study: Study, measures: list[Measure]) -> Iterator[str]:
         return
     tops = {name: ranking.top(TOP) for name, ranking in study.rankings.items()}
     judged = {name: len(top.judged(study.qrels).pair) for name, top in tops.items()}
-    unjudged = {name: int(top.retrieved.sum()) - judged[name] for name, top in tops.items()}
+    unjudged = {name: int(top.passages.sum()) - judged[name] for name, top in tops.items()}
     if runs := [f"{name} ({number:,})" for name, number in unjudged.items() if number]:
         yield f"Unjudged passages in the top {TOP} count as irrelevant for now: {_listed(runs)}."
 
@@ -82,7 +83,7 @@ def _about_run(study: Study, run: str, measures: list[Measure]) -> Iterator[str]
     if ranking.other_queries and not study.pool:
         yield f"{counted(len(ranking.other_queries), 'query')} not in the qrels, left out"
     if not len(ranking.pair) and not study.pool:
-        yield "none of its passages is in the qrels. Check that both use the same passage ids"
+        yield NO_PASSAGE_IN_QRELS
 
 
 def _about_run_in_pool(study: Study, pool: PoolState, run: str, measures: list[Measure]) -> Iterator[str]:

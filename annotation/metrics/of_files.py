@@ -1,5 +1,6 @@
 """Score and compare runs that come as files, data frames or nested dicts."""
 
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -8,14 +9,15 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
-from annotation.advice import Advice
+from annotation.advice import Advice, Note, for_python
 from annotation.corpus.ranking import ranked
 from annotation.corpus.runs import top
 from annotation.errors import InputError
 from annotation.formats.loading import Loader, RunSources
 from annotation.formats.roles import Columns
-from annotation.formats.sources import Source
+from annotation.formats.sources import HeaderRows, Sheets, Source
 from annotation.metrics import comparison, report
+from annotation.metrics.notes import NO_PASSAGE_IN_QRELS
 from annotation.metrics.qrels import Qrels, Ranking, with_top_pairs
 from annotation.metrics.study import Measures, Study, parse_measures
 from annotation.metrics.unjudged import TOP, top_depth
@@ -32,16 +34,22 @@ def evaluate(
     columns: Columns | None = None,
     label_map: Mapping[Any, Any] | None = None,
     all_relevant: bool = False,
+    sheet: Sheets = None,
+    header_row: HeaderRows = None,
 ) -> dict[str, float]:
     """One run's mean scores, as `trec_eval -c` gives them, keyed by the measures as typed.
 
-    `columns`, `label_map` and `all_relevant` are those of an import.
+    The other arguments are those of an import. What an import would note comes as a `UserWarning`.
     """
     parsed = parse_measures(measures, report.DEFAULT_MEASURES, relevant_from)
-    loader = Loader(columns, label_map, all_relevant)
+    loader = Loader(columns, label_map, all_relevant, sheet=sheet, header_row=header_row)
     labels = Qrels.from_table(_load_qrels(loader, qrels))
-    ranking = _locate(labels, *loader.run(run))
+    name, rows = loader.run(run)
+    ranking = _locate(labels, name, rows)
     loader.require_all_used()
+    notes = loader.notes if len(ranking.pair) else (*loader.notes, Note(f"{name}: {NO_PASSAGE_IN_QRELS}."))
+    for note in notes:
+        warnings.warn(for_python(note, note.advice), stacklevel=2)
     return {measure.name: float(measure.scores(ranking, labels).mean()) for measure in parsed}
 
 
@@ -54,10 +62,12 @@ def score_runs(
     columns: Columns | None = None,
     label_map: Mapping[Any, Any] | None = None,
     all_relevant: bool = False,
+    sheet: Sheets = None,
+    header_row: HeaderRows = None,
 ) -> report.ScoreReport:
     """The runs' scores, per query and as means, with intervals and the causes of misses."""
     parsed = parse_measures(measures, report.DEFAULT_MEASURES, relevant_from)
-    loader = Loader(columns, label_map, all_relevant)
+    loader = Loader(columns, label_map, all_relevant, sheet=sheet, header_row=header_row)
     labels = Qrels.from_table(_load_qrels(loader, qrels))
     rankings = _by_name(loader.map_runs(partial(_locate, labels), runs))
     return report.ScoreReport.of(_study(loader, labels, rankings, relevant_from), parsed)
@@ -73,10 +83,12 @@ def compare(
     columns: Columns | None = None,
     label_map: Mapping[Any, Any] | None = None,
     all_relevant: bool = False,
+    sheet: Sheets = None,
+    header_row: HeaderRows = None,
 ) -> comparison.Comparison:
     """Each run against the baseline, which is the first unless named."""
     parsed = parse_measures(measures, comparison.DEFAULT_MEASURES, relevant_from)
-    loader = Loader(columns, label_map, all_relevant)
+    loader = Loader(columns, label_map, all_relevant, sheet=sheet, header_row=header_row)
     table = _load_qrels(loader, qrels)
     cutoffs = [measure.cutoff or 0 for measure in parsed]
     deepest = 2 * max(TOP, *cutoffs) if all(cutoffs) else None  # A tie may reach past the cut-off.

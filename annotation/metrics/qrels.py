@@ -74,6 +74,10 @@ class Qrels:
         retrieved = np.zeros(len(self.query_ids), np.int64)
         retrieved[query.drop_nulls().to_numpy()] = lists.last_ranks[is_known]
         ranking = Ranking.of(self, pair, lists.ranks(places), retrieved)
+        gap_list, gap_rank = lists.gaps()
+        if (known := is_known[gap_list]).any():
+            gaps = Gaps(query.gather(gap_list[known]).to_numpy().astype(np.int64), gap_rank[known])
+            ranking = replace(ranking, gaps=gaps)
         if "score" in run.columns:
             tied, first, last = lists.ties(places)
             ranking = replace(ranking, ties=Ties(pair[tied], first, last) if tied.any() else None)
@@ -100,6 +104,16 @@ class Ties(NamedTuple):
     last: Ints
 
 
+class Gaps(NamedTuple):
+    """The places in a log's lists that a repeated or empty item took. They have no gain, and nothing to judge."""
+
+    query: Ints
+    rank: Ints
+
+
+_NO_GAPS = Gaps(np.empty(0, np.int64), np.empty(0, np.int64))
+
+
 def with_top_pairs(qrels: pl.DataFrame, tops: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """The qrels, followed by the pairs of their queries that only `tops` list, with null in other columns."""
     listed = pl.concat([frame.select(IDS).cast(pl.String) for frame in (qrels.clear(), *tops)])
@@ -123,6 +137,7 @@ class Ranking:
     other_queries: tuple[str, ...] = ()
     """The run's queries that are not in the qrels."""
     ties: Ties | None = None
+    gaps: Gaps = _NO_GAPS
 
     @classmethod
     def of(cls, qrels: Qrels, pair: Ints, rank: Ints, retrieved: Ints | None = None) -> "Ranking":
@@ -133,6 +148,17 @@ class Ranking:
             np.maximum.at(retrieved, query, rank)
         order = np.argsort(query * np.int64(rank.max(initial=0)) + rank, kind="stable")
         return cls(pair[order], query[order], rank[order], retrieved)
+
+    @property
+    def own_gaps(self) -> Gaps:
+        """Those above the cut-off."""
+        within = self.gaps.rank <= self.retrieved[self.gaps.query]
+        return Gaps(self.gaps.query[within], self.gaps.rank[within])
+
+    @property
+    def passages(self) -> Ints:
+        """For each query, the length of the list without its gaps."""
+        return self.retrieved - np.bincount(self.own_gaps.query, minlength=len(self.retrieved))
 
     def where(self, keep: Flags) -> "Ranking":
         if keep.all():

@@ -48,6 +48,17 @@ class RankedRun:
     def last_ranks(self) -> Ints:
         return self.ranks(self._ends - 1)
 
+    def gaps(self) -> tuple[Ints, Ints]:
+        """The list and the rank of each place that a log left empty."""
+        lists = np.flatnonzero(self.last_ranks > self.lengths)
+        missing = [
+            np.setdiff1d(np.arange(1, last), self.ranks(np.arange(end - length, end)))
+            for last, end, length in zip(
+                self.last_ranks[lists], self._ends[lists], self.lengths[lists], strict=True
+            )
+        ]
+        return np.repeat(lists, [*map(len, missing)]), np.concatenate([lists[:0], *missing])
+
     def _lists_around(self, places: Ints) -> tuple[Ints, Ints]:
         """The first and the last place of the list that each place is in."""
         lists = np.searchsorted(self._ends, places, side="right")

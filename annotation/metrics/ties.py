@@ -1,6 +1,7 @@
 """What the order of a run's tied scores does to a measure."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -36,4 +37,4 @@ def _retied(ranking: Ranking, qrels: Qrels, best_first: bool) -> Ranking:
     rank = np.zeros(len(qrels.grade), np.int64)
     rank[ranking.pair] = ranking.rank
     rank[pair] = first + place if best_first else last - place
-    return Ranking.of(qrels, ranking.pair, rank[ranking.pair], ranking.retrieved)
+    return replace(Ranking.of(qrels, ranking.pair, rank[ranking.pair], ranking.retrieved), gaps=ranking.gaps)

@@ -23,15 +23,20 @@ def top_depth(measure: Measure) -> int:
 
 def judged_depth(ranking: Ranking, qrels: Qrels) -> Floats:
     """For each query, the rank down to which every passage is judged."""
-    judged = ranking.judged(qrels)
-    return qrels.total(judged.query[judged.rank == count_within(judged.query)])
+    judged, gaps = ranking.judged(qrels), ranking.own_gaps
+    query, rank = judged.query, judged.rank
+    if len(gaps.query):
+        query, rank = np.append(query, gaps.query), np.append(rank, gaps.rank)
+        order = np.lexsort((rank, query))
+        query, rank = query[order], rank[order]
+    return qrels.total(query[rank == count_within(query)])
 
 
 def best_case(measure: Measure, ranking: Ranking, qrels: Qrels) -> Floats | None:
     """Each query's score if every unjudged passage is relevant. Only RR, Success and P have such a bound."""
     top, scores = ranking.top(measure.cutoff), measure.scores(ranking, qrels)
     if measure.family.share_of_list:
-        unjudged = top.retrieved - qrels.total(top.judged(qrels).query)
+        unjudged = top.passages - qrels.total(top.judged(qrels).query)
         return scores + unjudged / np.maximum(measure.cutoff or top.retrieved, 1)
     if not measure.family.first_hit:
         return None

@@ -47,8 +47,8 @@ def test_eval_notes_grades_that_count_from_1_and_maps_them(run):
 
 
 def test_a_table_may_list_only_the_relevant_pairs(run, project):
-    assert "1 label" in pasted(run, "import", "--labels", "relevant.csv", place=1)
-    assert pasted(run, "compare", "relevant.csv", "plain.csv", "plain.csv", place=1)
+    assert "1 label" in pasted(run, "import", "--labels", "relevant.csv")
+    assert pasted(run, "compare", "relevant.csv", "plain.csv", "plain.csv")
 
 
 def test_several_unnamed_judges_each_keep_their_label(run, project):

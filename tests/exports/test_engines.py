@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 
 from annotation.errors import InputError
+from tests.formats.inputs import read
 
 
 def shape(value):
@@ -111,6 +113,14 @@ def test_an_id_that_hello_ltr_would_cut_is_written_only_when_asked_for(project, 
     with pytest.raises(InputError, match=r"hello-ltr cuts.* 1 passage id,.*ranklib-any-id"):
         exported(project, "ranklib")
     assert f"2 qid:1 # {doc_id} lamp" in exported(project, "ranklib-any-id")[0]
+
+
+def test_ids_made_from_text_reach_hello_ltr_whole_and_come_back(project, exported):
+    project.import_data(labels=[{"query": "lamp", "passage": "A desk lamp.", "label": 2}])
+    written = exported(project, "ranklib")[0]
+    (made,) = project.qrels()["doc_id"]
+    assert re.search(r"qid:1 # (\w+) lamp", written)[1] == f"p_x002D_{made[2:]}"
+    assert read(labels=written).labels["doc_id"].to_list() == [made]
 
 
 def test_opensearch_never_gets_a_list_that_it_would_drop(project, exported, tmp_path):

@@ -7,6 +7,7 @@ from annotation.formats import limits
 from annotation.formats.bundle import LABELS, PAIRS, Bundle
 from annotation.formats.columns.catalog import Catalog, StoredTexts
 from annotation.formats.columns.grading import Grading
+from annotation.formats.columns.label_lists import with_a_label_a_row
 from annotation.formats.columns.labels import NO_GRADE, label_cells, without_repeats
 from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.columns.rankings import runs_in
@@ -28,7 +29,7 @@ class BundleBuilder:
         self, table: MappedSheet, name: str | None, grading: Grading, unnamed_judges: bool = False
     ) -> None:
         """`name` is for its run, or for the judge of labels that name none."""
-        if not (paired := self.catalog.add(table)):
+        if not (paired := self.catalog.add(with_a_label_a_row(table, unnamed_judges))):
             return
         table, pairs = paired.table, paired.pairs.cast(pl.String)
         for ids in pairs if table.has_clean_ids else ():
@@ -61,7 +62,7 @@ class BundleBuilder:
             gold=self._labels_of(Kind.GOLD),
             model_labels=self._labels_of(Kind.MODEL_LABELS),
             evidence=merged(pl.concat(self.catalog.evidence), ["query_id", "quote"]),
-            notes=tuple(dict.fromkeys(self.catalog.notes)),
+            notes=self.catalog.final_notes(),
         )
 
     def _add_runs(

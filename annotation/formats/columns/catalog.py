@@ -13,6 +13,7 @@ from annotation.formats.columns import ids
 from annotation.formats.columns.guess import answers
 from annotation.formats.columns.lists import spread
 from annotation.formats.columns.mapped_sheet import MappedSheet
+from annotation.formats.columns.other_columns import GIVE_AS_LABELS
 from annotation.formats.columns.quotes import quotes_in
 from annotation.formats.columns.rankings import first_answers
 from annotation.formats.columns.texts import passages_in, queries_in, stated_query_ids
@@ -52,6 +53,13 @@ class Catalog:
         """The rows that say something of a query or a passage. An id may have several."""
         self.evidence = [EVIDENCE.to_frame()]
         self.notes: list[Note] = []
+        self._read_as_labels: set[str] = set()
+
+    def final_notes(self) -> tuple[Note, ...]:
+        """Each once, and without the advice to give as labels a file that was."""
+        done = tuple(f"{source}: " for source in self._read_as_labels)
+        notes = dict.fromkeys(self.notes)
+        return tuple(note for note in notes if not (note.startswith(done) and note.endswith(GIVE_AS_LABELS)))
 
     def note(self, table: MappedSheet, *notes: Note | str) -> None:
         for note in notes:
@@ -67,6 +75,8 @@ class Catalog:
     def add(self, table: MappedSheet) -> PairedSheet | None:
         """Take in a table's texts. If it holds pairs, give it back with a row a pair."""
         self.note(table, *table.mapping.notes)
+        if table.kind.is_labels:
+            self._read_as_labels.add(table.sheet.source)
         if table.kind is Kind.PASSAGES:
             self._add_passages(table)
             return None

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import polars as pl
 
 WORD = re.compile(r"[A-Za-z0-9_.-]{1,40}")
+MADE_PASSAGE_ID = r"p-[0-9a-f]{16}"
 
 
 def query_id(text: str) -> str:

@@ -1,13 +1,16 @@
 """Find the labels in a table: one column of them, or a column for each judge."""
 
 from annotation.advice import Advice, Note
-from annotation.formats.columns.guess import ColumnGuess, answers, is_unnamed
+from annotation.formats.columns.guess import NUMBER, ColumnGuess, answers, is_unnamed
 from annotation.formats.roles import RELEVANT, USUAL_NAMES, WORDS, Kind, Role, plain, words
 from annotation.wording import quoted
 
 
 def find_labels(guess: ColumnGuess, all_relevant: bool) -> None:
     guess.assign(Role.JUDGE)
+    guess.assign(
+        Role.JUDGE, "judges annotators raters users", lambda header: not guess.matches(header, NUMBER)
+    )
     if guess.kind is Kind.MODEL_LABELS:
         guess.assign(Role.JUDGE, "model model_name llm")
     guess.take(Role.NOTE, guess.named(Role.NOTE)[:1])
@@ -42,7 +45,10 @@ def _may_hold_labels(guess: ColumnGuess, header: str) -> bool:
         plain(header) in [*USUAL_NAMES[Role.LABEL], "score"]
         or guess.holds_labels(header)
         or guess.matches(header, "(?i)true|false|yes|no")
-        or bool(is_likely and guess.values(header).n_unique() <= 10)
+        or bool(
+            is_likely
+            and (guess.values(header).n_unique() <= 10 or guess.matches(header, r"\[.*\]|\d[;|].+", 0.5))
+        )
     )
 
 

@@ -12,22 +12,23 @@ from annotation.formats.columns.guess import ID
 from annotation.formats.columns.list_columns import LIST
 from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.readers.json_text import check_nesting
-from annotation.formats.roles import Role, plain
+from annotation.formats.roles import RELEVANT, RETRIEVED, Role, plain
 from annotation.formats.sheet import as_number, as_text
 
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
 _BEGINS_LIST = re.compile(r"""\[\s*['"{]""")
 _TEXTS = (Role.RETRIEVED, Role.RELEVANT, Role.EVIDENCE)
+_OF_PASSAGES = (*RETRIEVED, *RELEVANT)
 _HOP = re.compile(r"\A<\d+-hop>\s*")
 
 
 def items_in(table: MappedSheet, role: Role) -> Iterator[list[dict[str, object]]]:
-    """Each row's list, with each item as an object. A bare one is its `text` or its `doc_id`."""
+    """Each row's list, with each item as an object. A bare one is its `text`, `doc_id`, `label` or `judge`."""
     if not table.has(role):
         yield from ([] for _ in range(len(table)))
         return
     header, sheet = table.header(role), table.sheet
-    key = "text" if role in _TEXTS else "doc_id"
+    key = "text" if role in _TEXTS else role.value if role in (Role.LABEL, Role.JUDGE) else "doc_id"
     cells = sheet.text(header)
     are_lists = 2 * cells.str.contains(f"(?s)^(?:{LIST})$").sum() >= (cells != "").sum()
     for row, (cell, line) in enumerate(zip(cells, sheet.lines, strict=True)):
@@ -37,9 +38,9 @@ def items_in(table: MappedSheet, role: Role) -> Iterator[list[dict[str, object]]
             if cell in ("", "None", "null", "nan"):
                 items: object = []
             elif (
-                (are_lists and (role is not Role.EVIDENCE or cell[0] == "["))
+                (are_lists and (role in _OF_PASSAGES or cell[0] == "["))
                 or _BEGINS_LIST.match(cell)
-                or (key == "doc_id" and cell[0] in "[{(")
+                or (key != "text" and cell[0] in "[{(")
             ):
                 items = _parse(cell)
             else:
@@ -85,6 +86,10 @@ def _is_number(value: object) -> bool:
 def _split(cell: str, role: Role, header: str) -> list[str]:
     if role in _TEXTS:
         return cell.split("|") if role is Role.RETRIEVED or plain(header) == "context" else [cell]
+    if role is Role.LABEL and re.fullmatch(r"\d+[.,]\d+", cell):
+        return [cell]
+    if role is Role.JUDGE:
+        return [name.strip() for name in re.split(r"[;|]" if re.search(r"[;|]", cell) else ",", cell)]
     # A comma or a space may be part of an id such as `Paris, Texas`.
     pieces = cell.replace(",", " ").split()
     if all(re.fullmatch(ID, piece) for piece in pieces):

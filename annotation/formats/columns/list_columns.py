@@ -5,6 +5,7 @@ from annotation.formats.roles import NAMING_PASSAGES, RELEVANT, RETRIEVED, WORDS
 
 LIST = r"""\[\s*([\[{('"\d].*|\w+\(.*)?\]"""
 _LIST_OF_IDS = rf"""\[(\s*['"]?{ID}['"]?\s*(,|\]$))*\]?"""
+_LIST_OF_NUMBERS = r"\[[-\d\s.,]*\]"
 _GRADED = r"""\[.*['"]\w*(label|relevance|relevant|grade|rating)['"]\s*:.*"""
 _SPANS = r"""\[.*['"](start_index|quote)['"]\s*:.*"""
 
@@ -21,12 +22,21 @@ def find_lists(guess: ColumnGuess, all_relevant: bool) -> None:
     guess.assign(Role.RETRIEVED_IDS, test=lambda h: h in lists or guess.matches(h, ".+[;|].+", share=0))
     for role in RELEVANT:
         guess.assign(role, test=lambda h: h in lists or not (needs_brackets or guess.is_empty(h)))
+    # A list of labels beside the only list of passages has one for each.
+    labels = [h for h in guess.with_word(WORDS["label"]) if guess.matches(h, _LIST_OF_NUMBERS)]
+    if (
+        guess.kind.is_labels
+        and labels
+        and guess.has(*RELEVANT) != bool({*guess.named(*RETRIEVED)} & {*lists})
+    ):
+        guess.take(Role.LABEL, labels)
+    are_labelled = all_relevant or guess.has(Role.LABEL)
     if not guess.has(*RELEVANT):
         retrieved = guess.named(Role.RETRIEVED)
         graded = [header for header in retrieved if guess.matches(header, _GRADED, share=0)]
         graded = graded or [header for header in retrieved if is_ground_truth(guess, header)]
-        guess.take(Role.RELEVANT, graded or [h for h in retrieved if all_relevant and h in lists])
-        guess.take(Role.RELEVANT_IDS, guess.named(Role.RETRIEVED_IDS) if all_relevant and not graded else [])
+        guess.take(Role.RELEVANT, graded or [h for h in retrieved if are_labelled and h in lists])
+        guess.take(Role.RELEVANT_IDS, guess.named(Role.RETRIEVED_IDS) if are_labelled and not graded else [])
     quotes = guess.named(Role.EVIDENCE) + guess.with_word({"references"}, rf"{_SPANS}|\[\]")
     # Beside a pair's label or rank, an `excerpt` is about that pair, and may be its passage.
     if guess.has(*RETRIEVED, *RELEVANT) or not (

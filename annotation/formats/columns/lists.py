@@ -38,15 +38,20 @@ def list_items(table: MappedSheet) -> ListItems:
     places: list[int] = []
     records: list[dict[str, object]] = []
     empty = 0
-    for row, (texts, ids) in enumerate(zip(*(items_in(table, role) for role in roles), strict=True)):
+    lists = (items_in(table, role) for role in (*roles, Role.LABEL))
+    for row, (texts, ids, labels) in enumerate(zip(*lists, strict=True)):
         if texts and ids and len(texts) != len(ids):
             raise table.sheet.error(f"the lists have {len(texts)} passages but {len(ids)} ids.", row)
+        if labels and len(labels) != len(texts or ids):
+            raise table.sheet.error(
+                f"the lists have {len(texts or ids)} passages but {len(labels)} labels.", row
+            )
         allowance.spend(rows=len(texts or ids))
-        for place, (text, doc_id) in enumerate(zip_longest(texts, ids), 1):
+        for place, (text, doc_id, label) in enumerate(zip_longest(texts, ids, labels), 1):
             if _says_something(record := (text or {}) | (doc_id or {})):
                 rows.append(row)
                 places.append(place)
-                records.append(record)
+                records.append(record | (label or {}))
             else:
                 empty += 1
     if not rows:

@@ -18,6 +18,7 @@ from annotation.formats.roles import (
     KNOWN_NAMES,
     REPEATABLE,
     ROLES_OF,
+    USUAL_NAMES,
     Kind,
     Role,
     Roles,
@@ -30,8 +31,8 @@ from annotation.wording import quoted
 
 
 class SheetReader:
-    def __init__(self, stated: Stated, is_label: Callable[[str], bool]) -> None:
-        self.stated, self.is_label = stated, is_label
+    def __init__(self, stated: Stated, is_label: Callable[[str], bool], has_several: bool = False) -> None:
+        self.stated, self.is_label, self._has_several = stated, is_label, has_several
         self._used: set[tuple[str, Role]] = set()
         self._seen: list[str] = []
 
@@ -71,9 +72,21 @@ class SheetReader:
                     f"The columns are {quoted(dict.fromkeys(self._seen))}."
                 )
 
-    def _said(self, own: Stated, match: Callable[[Stated], dict[str, tuple[str, Role]]]) -> Roles:
+    def _general(self, kind: Kind, sheet: Sheet) -> Stated:
+        """Among several files, leaving out a column does not mean the one text of the queries or passages."""
+        text = {Kind.QUERIES: Role.QUERY, Kind.PASSAGES: Role.PASSAGE}.get(kind)
+        if not (text and self._has_several):
+            return self.stated
+        texts = [plain(header) for header in sheet.header if plain(header) in USUAL_NAMES[text]]
+        return [
+            (name, role) for name, role in self.stated if role is not Role.IGNORE or [plain(name)] != texts
+        ]
+
+    def _said(
+        self, own: Stated, match: Callable[[Stated], dict[str, tuple[str, Role]]], of_all: Stated
+    ) -> Roles:
         """What is said of one source outranks what is said of all."""
-        general, special = match(self.stated), match(own)
+        general, special = match(of_all), match(own)
         self._used.update(general.values(), special.values())
         taken = {role for _, role in special.values() if role not in REPEATABLE}
         kept = {header: role for header, (_, role) in general.items() if role not in taken}
@@ -93,11 +106,11 @@ class SheetReader:
                 keys[name.casefold()]: (name, role) for name, role in about_keys if name.casefold() in keys
             }
 
-        return self._said(own, match)
+        return self._said(own, match, self.stated)
 
     def _recognise(self, part: Part, sheet: Sheet, own: Stated, all_relevant: bool = False) -> MappedSheet:
         self._seen += sheet.header
-        said = self._said(own, partial(_match_headers, sheet, part.kind))
+        said = self._said(own, partial(_match_headers, sheet, part.kind), self._general(part.kind, sheet))
         settled = {header: role for header, role in part.roles.items() if role not in said.values()}
         if Role.RANK in said.values():
             settled = {header: role for header, role in settled.items() if role is not Role.SCORE}

@@ -59,7 +59,8 @@ def find_header(head: Sequence[Row], known: Collection[str]) -> int | None:
         return place
     usual = usual_width(head)
     full = [place for place, (_, cells) in enumerate(head) if width(cells) >= usual > 1]
-    return full[0] if _heads_numbers([head[place][1] for place in full]) else None
+    rows = [head[place][1] for place in full]
+    return full[0] if _heads_numbers(rows) or _heads_sentences(rows) else None
 
 
 def below(names: Sequence[str], rows: Iterable[Row]) -> Iterator[Row]:
@@ -86,6 +87,17 @@ def _heads_numbers(rows: list[Sequence[str]]) -> bool:
     if plain(rows[0][0]) in ("na", "nan", "null", "none"):  # Ids like any other.
         return False
     return all(_has_digit(cells[0]) for cells in rows[1:])
+
+
+def _heads_sentences(rows: list[Sequence[str]]) -> bool:
+    """Whether the first row has only short names, above a column of sentences."""
+    if len(rows) < 3 or any(_has_digit(cell) or _is_sentence(cell) for cell in rows[0]):
+        return False
+    return any(sum(map(_is_sentence, cells)) >= 0.8 * len(cells) for cells in zip(*rows[1:], strict=False))
+
+
+def _is_sentence(cell: str) -> bool:
+    return len(cell.split()) > 6 or cell.rstrip().endswith(tuple(".?!。？！"))
 
 
 def _has_digit(cell: str) -> bool:

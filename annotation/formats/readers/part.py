@@ -26,3 +26,5 @@ class Part:
     """Whether the format rules out an empty or padded id, which spares a look at each."""
     notes: Sequence[Note] = ()
     """What the reader did that the user should know."""
+    other_sheets: Note | None = None
+    """That its workbook has more, for the case that the same import does not read them."""

@@ -5,11 +5,13 @@ import zipfile
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, islice
 from typing import NoReturn
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
+from annotation.advice import Advice, Note
 from annotation.errors import InputError
 from annotation.formats import limits
 from annotation.formats.readers.candidate import Candidate
@@ -94,20 +96,30 @@ def read_workbook(candidate: Candidate) -> list[Part]:
             if file.sheet not in book.sheet_names:
                 raise InputError(f'there is no sheet "{file.sheet}", only {quoted(shown)}.', file.name)
             shown = [file.sheet]
-        called = [name for name in shown if plain(name).rstrip("s") == plain(kind).rstrip("s")]
+        kinds = {name: each for name in shown for each in Kind if _is_called(name, each)}
+        called = [name for name, its_kind in kinds.items() if its_kind is kind]
         sheets = {
             name: _rows(book.get_sheet_by_name(name, load_merged_cells=True)) for name in called or shown
         }
     heads = {name: list(islice(rows, HEAD_ROWS)) for name, rows in sheets.items()}
     tables = [name for name, head in heads.items() if named_header(head, known)[0] > 1]
     tables = tables or [name for name, head in heads.items() if usual_width(head)]
+    if kind is Kind.PAIRS and sorted(kinds.get(name, "") for name in tables) == [Kind.PASSAGES, Kind.QUERIES]:
+        return [_table(file, kinds[name], heads[name], sheets[name], known) for name in tables]
     if len(tables) > 1:
-        raise InputError(
-            f'the sheets {quoted(tables)} each hold a table. Name the one to import "{kind}".', file.name
-        )
+        question = f"the sheets {quoted(tables)} each hold a table. Which is to be read?"
+        raise InputError(question, file.name, advice=[Advice(sheet=name) for name in tables])
     if not tables:
         raise InputError("the workbook is empty.", file.name)
-    return [_table(file, kind, heads[tables[0]], sheets[tables[0]], known)]
+    part = _table(file, kind, heads[tables[0]], sheets[tables[0]], known)
+    if others := [name for name in shown if name != tables[0] and (called or usual_width(heads[name]))]:
+        note = Note(f'{file.name}: only the sheet "{tables[0]}" was read, and not {quoted(others)}.')
+        return [replace(part, other_sheets=note)]
+    return [part]
+
+
+def _is_called(sheet: str, kind: Kind) -> bool:
+    return plain(sheet).rstrip("s") == plain(kind).rstrip("s")
 
 
 def _table(file: File, kind: Kind, head: list[Row], rest: Iterator[Row], known: Collection[str]) -> Part:

@@ -90,5 +90,5 @@ def _unnamed_judges(given: Input, look: Look, key: str) -> Input:
     tables = (table for table in look(given).tables if table.kind is Kind.LABELS)
     if not any(table.has(Role.LABEL) and not table.has(Role.JUDGE) for table in tables):
         return given
-    label = "Several unnamed judges: each row of a pair is another judge's"
+    label = "Several unnamed judges: each label of a pair is another judge's"
     return replace(given, unnamed_judges=st.checkbox(label, key=f"{key}.unnamed"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotation import Input, InputError, Kind, Role, Scale, evaluate, preview
+from annotation import Input, InputError, Kind, Role, Scale, evaluate, preview, score_runs
 from tests.formats.inputs import cells, labels, objects, ranking, read, texts, upload
 
 
@@ -93,7 +93,12 @@ def test_grades_among_retrieved_passages_count_as_labels():
 @pytest.mark.parametrize("found", [["a", "a", "a", "z"], ["a", "", None, "z"]])
 def test_no_passage_moves_up_for_a_repeat_or_a_gap(found):
     log = [{"question": "why", "retrieved_ids": found, "relevant_ids": ["z"]}]
-    assert evaluate(log, log, ["RR@10", "Success@2"]) == {"RR@10": 0.25, "Success@2": 0}
+    with pytest.warns(UserWarning, match="moves up"):
+        scores = evaluate(log, log, ["RR@10", "Success@2", "Judged@10", "P@4"])
+    assert scores == {"RR@10": 0.25, "Success@2": 0, "Judged@10": 0.5, "P@4": 0.25}
+    report = score_runs({"why": {"a": 0, "z": 1}}, {"log": log}, ["RR@10", "P@4"])
+    assert not any("Unjudged" in note for note in report.notes)
+    assert [score.best_case for score in report.runs[0].scores.values()] == [None, None]
 
 
 def test_a_column_that_names_the_retriever_splits_a_log():
@@ -139,5 +144,16 @@ def test_a_run_does_not_reword_its_queries():
     assert texts(read(queries=topics, run="qid,docno,rank,query\n1,a,0,pool hours\n").queries) == {
         "1": "Pool hours?"
     }
+    other = "qid,docno,rank,query\n1,a,0,sauna\n"
     with pytest.raises(InputError, match='leave out "query"'):
-        read(queries=topics, run="qid,docno,rank,query\n1,a,0,sauna\n")
+        read(queries=topics, run=other)
+    assert texts(read(queries=topics, run=other, columns={"ignore": "query"}).queries) == {"1": "Pool hours?"}
+
+
+def test_advice_is_cut_to_a_few_lines():
+    header = ",".join(
+        f"Somebody with a long name {letter * 3}{other}" for letter in "abcdefg" for other in "hijklm"
+    )
+    with pytest.raises(InputError, match="a judge") as doubt:
+        read(labels=f"qid,pid,{header}\n1,a{',2' * 42}\n")
+    assert len(str(doubt.value)) < 600 and "'label': 'HEADER'" in str(doubt.value)

@@ -65,7 +65,7 @@ def test_one_workbook_can_hold_a_sheet_of_each_kind():
     bundle = read(queries=book, passages=book)
     assert (texts(bundle.queries), cells(bundle.passages, "doc_id", "line")) == ({"1": "why"}, [("007", 2)])
     with pytest.raises(InputError, match='"Queries", "Passages" each hold a table'):
-        read(pairs=book)
+        read(labels=book)
 
 
 @pytest.mark.parametrize(
