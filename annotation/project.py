@@ -525,10 +525,18 @@ class Project:
         baseline: str | None = None,
         relevant_from: int | None = None,
     ) -> comparison.Comparison:
-        """These runs, or all, against the baseline, which is the first unless named."""
+        """These runs, or all, against the baseline, which is the first unless named.
+
+        Across chunkings, the first of the default measures is `Answers`, which gives each run as much text.
+        """
         with self._labels() as labels:
             coverage, forecaster = orders.coverage(labels.settings), orders.forecaster(labels)
             return scoring.compare(labels, coverage, measures, runs, baseline, relevant_from, forecaster)
+
+    def cut_alike(self, *runs: str) -> bool:
+        """Whether these runs, or all, are of one chunking, and so can be compared on every measure."""
+        with self._contents() as contents:
+            return scoring.cut_alike(contents, runs)
 
     def results(self, run: str, query_id: str, depth: int = TOP) -> pd.DataFrame:
         """A run's list for one query: `rank`, `doc_id`, `relevance` (missing if unjudged), `title`, `text`."""

@@ -1,6 +1,6 @@
 """From labels to the whole report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from annotation.agreement.stability import stability
 from annotation.agreement.timeline import timeline
 from annotation.arrays import Flags, Floats
 from annotation.metrics.measures import Measure
-from annotation.metrics.qrels import Qrels, Ranking
+from annotation.metrics.qrels import LocatedRuns
 from annotation.qrels.consensus import consensus
 
 MEASURES = ("nDCG@10", "RR@10")
@@ -76,13 +76,12 @@ def analyse(labels: CodedLabels, level: str | None = None, history: History | No
 def with_runs(
     report: AgreementReport,
     labels: CodedLabels,
-    qrels: Qrels,
-    runs: Mapping[str, Ranking],
+    runs: Sequence[LocatedRuns],
     queries: Flags | None = None,
 ) -> AgreementReport:
     """Adds how far the runs' scores depend on who judged. Some pair must be shared."""
     measures = [Measure.parse(name, int(labels.grades.relevant_from or 1)) for name in MEASURES]
-    report = replace(report, stability=stability(labels, qrels, runs, measures, queries))
+    report = replace(report, stability=stability(labels, runs, measures, queries))
     return replace(report, findings=findings(report))
 
 

@@ -18,7 +18,7 @@ from annotation.formats.loading import Loader
 from annotation.formats.roles import Columns
 from annotation.formats.sheet import as_number, as_text
 from annotation.formats.sources import HeaderRows, Sheets, Source
-from annotation.metrics.qrels import Qrels, Ranking
+from annotation.metrics.qrels import LocatedRuns, Qrels, Ranking
 from annotation.scale import Scale
 
 _UNNAMED = (
@@ -48,7 +48,7 @@ def measure_agreement(
     coded = _code(loader.labels(labels), Scale.parse(scale, relevant_from) if scale else None, relevant_from)
     report = analyse(coded, level)
     if runs and report.pairs:
-        report = with_runs(report, coded, *_locate(coded, loader, runs))
+        report = with_runs(report, coded, [LocatedRuns(*_locate(coded, loader, runs))])
     if report.pairs or not runs:
         loader.require_all_used()
     return replace(report, notes=[*loader.notes, *[_UNNAMED] * unnamed_judges])

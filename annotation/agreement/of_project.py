@@ -10,7 +10,7 @@ from annotation.agreement import analysis
 from annotation.agreement.alpha import Reliability, reliability
 from annotation.agreement.labels import CodedLabels, Grades
 from annotation.agreement.report import AgreementReport
-from annotation.metrics.judged_runs import judged_runs
+from annotation.metrics.judged_runs import comparable_runs, judged_runs
 from annotation.metrics.located import begin_locating
 from annotation.qrels.labels import ProjectLabels
 from annotation.store.versions import derived
@@ -34,7 +34,7 @@ def report(labels: ProjectLabels, level: str | None = None, *, score_runs: bool 
     """Scoring the runs is the slow part, so a page can show the rest first."""
     level = level or labels.settings.scale.level
     if score_runs:
-        begin_locating(labels.contents, cut=True)
+        begin_locating(labels.contents, chosen=comparable_runs(labels.contents), cut=True)
     found = _without_runs(labels, level)
     return _with_runs(labels, level) if score_runs and found.pairs and labels.contents.runs else found
 
@@ -58,11 +58,19 @@ def _without_runs(labels: ProjectLabels, level: str) -> AgreementReport:
 
 @derived
 def _with_runs(labels: ProjectLabels, level: str) -> AgreementReport:
-    report, (qrels, rankings, queries) = _without_runs(labels, level), judged_runs(labels)
-    if left_out := [run.name for run in labels.contents.runs if run.name not in rankings]:
-        note = f"Scores under different judges leave out {quoted(left_out, 5)}, whose top is not judged yet."
-        report = replace(report, notes=[*report.notes, note])
-    return analysis.with_runs(report, coded(labels), qrels, rankings, queries) if rankings else report
+    report, (corpora, queries) = _without_runs(labels, level), judged_runs(labels)
+    comparable, kept = comparable_runs(labels.contents), {name for runs in corpora for name in runs.rankings}
+    reasons = {
+        "whose top is not judged yet": [run.name for run in comparable if run.name not in kept],
+        "whose corpus is cut differently": [
+            run.name for run in labels.contents.runs if run not in comparable
+        ],
+    }
+    for reason, names in reasons.items():
+        if names:
+            note = f"Scores under different judges leave out {quoted(names, 5)}, {reason}."
+            report = replace(report, notes=[*report.notes, note])
+    return analysis.with_runs(report, coded(labels), corpora, queries) if corpora else report
 
 
 def _gold_checks(labels: ProjectLabels) -> pl.DataFrame:

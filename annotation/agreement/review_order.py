@@ -22,15 +22,15 @@ def review_order(labels: ProjectLabels) -> pl.DataFrame:
     waiting = waiting.with_columns(
         least=pl.col("lowest").fill_null(0), most=pl.col("highest").fill_null(len(scale) - 1), effect=0.0
     )
-    if len(waiting) and labels.contents.runs:
-        qrels, rankings = located(labels, DEPTH, cut=True)
+    for qrels, rankings in located(labels, DEPTH, cut=True) if len(waiting) else ():
         least, most = (
             look_up(qrels.pairs, waiting, end).fill_null(0).to_numpy() for end in ("least", "most")
         )
+        share_of_runs = len(rankings) / len(labels.contents.runs)
         by_pair = qrels.pairs.select(
-            "pair_pk", effect=effects(qrels, rankings, least, most, scale.relevant_from)
+            "pair_pk", effect=effects(qrels, rankings, least, most, scale.relevant_from) * share_of_runs
         )
-        waiting = waiting.with_columns(look_up(waiting, by_pair, "effect"))
+        waiting = waiting.with_columns(pl.col("effect") + look_up(waiting, by_pair, "effect").fill_null(0))
     reason = pl.when("disputed").then(pl.lit("disputed")).otherwise(pl.lit("can't judge")).alias("reason")
     ordered = waiting.sort("effect", pl.col("most") - pl.col("least"), descending=True, maintain_order=True)
     return ordered.select(*IDS, reason, "lowest", "highest", "effect", "pair_pk")

@@ -1,16 +1,17 @@
 """Whether disagreement matters: the runs' scores under the labels of different judges (Voorhees, 2000)."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from annotation.agreement.labels import CodedLabels, ratio
 from annotation.arrays import Flags, Floats
-from annotation.frames import row_numbers
+from annotation.frames import is_among, look_up
 from annotation.metrics.measures import Measure
-from annotation.metrics.qrels import Qrels, Ranking
+from annotation.metrics.qrels import LocatedRuns, Qrels
 
 DRAWS = 20
 _THREADS = 2
@@ -41,30 +42,34 @@ class Stability(NamedTuple):
 
 def stability(
     labels: CodedLabels,
-    qrels: Qrels,
-    runs: Mapping[str, Ranking],
+    corpora: Sequence[LocatedRuns],
     measures: list[Measure],
     queries: Flags | None = None,
 ) -> list[Stability]:
-    """`qrels` has every labelled pair, under the same pair_pk. Means are over `queries`, or those with a label."""
-    judged = ~np.isnan(qrels.grade)
-    begun = qrels.labelled_queries if queries is None else queries
+    """Each run is scored by the qrels that it is located in. Means are over `queries`, or those with a label."""
     depth = max(measure.cutoff or np.iinfo(np.int32).max for measure in measures)
-    rankings = [ranking.top(depth) for ranking in runs.values()]
+    begun = corpora[0].qrels.labelled_queries if queries is None else queries
+    scores = np.concatenate([_means(labels, runs, measures, depth, begun) for runs in corpora], axis=2)
+    judged = pl.concat(qrels.pairs.select("pair_pk").filter(~np.isnan(qrels.grade)) for qrels, _ in corpora)
+    shared = labels.pairs.select(is_among(judged)).to_series().to_numpy() & (labels.sizes > 1)
+    share = float(shared.sum() / judged["pair_pk"].n_unique())
+    names = [name for runs in corpora for name in runs.rankings]
+    return [_summary(measure.name, names, scores[:, index], share) for index, measure in enumerate(measures)]
 
-    versions = _versions(labels, qrels)
+
+def _means(
+    labels: CodedLabels, runs: LocatedRuns, measures: list[Measure], depth: int, queries: Flags
+) -> Floats:
+    """Versions × measures × runs."""
+    rankings, versions = [each.top(depth) for each in runs.rankings.values()], _versions(labels, runs.qrels)
 
     def means(version: Qrels) -> list[list[float]]:
         return [
-            [measure.scores(ranking, version)[begun].mean() for ranking in rankings] for measure in measures
+            [measure.scores(ranking, version)[queries].mean() for ranking in rankings] for measure in measures
         ]
 
     with ThreadPoolExecutor(_THREADS) as threads:
-        scores = np.array([*threads.map(lambda draw: means(versions(draw)), range(DRAWS + 1))])
-    share = float((labels.sizes > 1).sum() / judged.sum())
-    return [
-        _summary(measure.name, list(runs), scores[:, index], share) for index, measure in enumerate(measures)
-    ]
+        return np.array([*threads.map(lambda draw: means(versions(draw)), range(DRAWS + 1))])
 
 
 def kendall_tau(scores: Floats, reference: Floats) -> Floats:
@@ -85,7 +90,9 @@ def _versions(labels: CodedLabels, qrels: Qrels) -> Callable[[int], Qrels]:
     Drawing for each pair instead would average away the way in which one person reads a query.
     """
     labels = labels.shared()
-    pair = row_numbers(labels.pairs, qrels.pairs)[labels.pair]
+    # A pair that is not in these qrels goes to a spare place at their end.
+    rows = look_up(labels.pairs, qrels.pairs.select("pair_pk").with_row_index(), "index")
+    pair = rows.fill_null(len(qrels.grade)).to_numpy()[labels.pair]
     seats, seat = np.unique(
         labels.query[labels.pair] * len(labels.judges) + labels.judge, return_inverse=True
     )
@@ -95,8 +102,9 @@ def _versions(labels: CodedLabels, qrels: Qrels) -> Callable[[int], Qrels]:
     def version(draw: int) -> Qrels:
         if not draw:
             return qrels
-        first = np.full(len(qrels.grade), -1)
+        first = np.full(len(qrels.grade) + 1, -1)
         np.maximum.at(first, pair, orders[draw - 1][seat] * len(values) + labels.grade)
+        first = first[:-1]
         return qrels.relabel(np.where(first >= 0, values[first % len(values)], qrels.grade))
 
     return version

@@ -8,9 +8,10 @@ from annotation.agreement.labels import CodedLabels
 from annotation.arrays import Floats
 from annotation.assistant import comparison, failures, findings
 from annotation.assistant.report import Disagreement, ModelComparison, ModelReport, ModelVerdict, RunOrder
-from annotation.assistant.run_order import run_order
+from annotation.assistant.run_order import TwiceLabelled, run_order
 from annotation.corpus.stored import pairs as stored_pairs
 from annotation.metrics.asked import asked_of_all
+from annotation.metrics.judged_runs import comparable_runs
 from annotation.metrics.located import graded_by, located
 from annotation.metrics.measures import Measure
 from annotation.qrels import models
@@ -41,7 +42,7 @@ def report(labels: ProjectLabels, model: Model) -> ModelReport:
             labels, comparison.compare(people, consensus, marked), people, consensus, marked
         )
         verdict = findings.with_failures(verdict, held_against, missing)
-    run_count = len(labels.contents.runs)
+    run_count = len(comparable_runs(labels.contents))
     orders = _run_orders(labels, model) if found and run_count else []
     worst = people.pairs[comparison.worst(people, consensus, given, WORST)]
     return ModelReport(
@@ -76,19 +77,20 @@ def _verdict(
 
 
 def _run_orders(labels: ProjectLabels, model: Model) -> list[RunOrder]:
-    people, rankings = located(labels)
-    by_model, settings = graded_by(people, models.labels_of(labels, model), "label"), labels.settings
-    can_be_judged = people.pairs.select((pl.col("pooled") & pl.col("has_text")).fill_null(False)).to_series()
-    judgeable = can_be_judged.to_numpy() | ~np.isnan(people.grade)
-    asked = asked_of_all(labels.contents, rankings)
+    corpora, settings = [], labels.settings
+    for people, rankings in located(labels, chosen=comparable_runs(labels.contents)):
+        by_model = graded_by(people, models.labels_of(labels, model), "label")
+        in_queue = people.pairs.select((pl.col("pooled") & pl.col("has_text")).fill_null(False)).to_series()
+        corpora.append(
+            TwiceLabelled(rankings, people, by_model, in_queue.to_numpy() | ~np.isnan(people.grade))
+        )
+    asked = asked_of_all(
+        labels.contents, {name: top for each in corpora for name, top in each.rankings.items()}
+    )
     measures = (
         Measure.parse(f"{name}@{settings.cutoff}", settings.scale.relevant_from) for name in ("nDCG", "RR")
     )
-    return [
-        order
-        for measure in measures
-        if (order := run_order(measure, rankings, people, by_model, judgeable, asked))
-    ]
+    return [order for measure in measures if (order := run_order(measure, corpora, asked))]
 
 
 def _disagreements(labels: ProjectLabels, model: Model, pairs: pl.DataFrame) -> list[Disagreement]:

@@ -29,14 +29,17 @@ def print_comparison(context: typer.Context, comparison: Comparison, output: str
         print_json(advised_json(context, comparison.to_dict()))
         return
     table, notes = comparison.layout.differences(), advised_notes(context, comparison.notes)
-    basis = f"Against {comparison.baseline}. {comparison.study.basis}"
+    corpus = comparison.study.corpora.get(comparison.baseline)
+    whose = f", of the corpus {corpus.name}" if corpus else ""
+    basis = f"Against {comparison.baseline}{whose}. {comparison.study.basis}"
     if output != "text":
         _export(comparison.layout.plain_differences() if output == "csv" else table, output)
         _print_notes([basis, *notes], err=True)
         return
     say(basis)
     _show(table)
-    if len(comparison.study.rankings) <= _RUNS_IN_FULL + 1:
+    _show(comparison.layout.curve())
+    if len(comparison.study.runs) <= _RUNS_IN_FULL + 1:
         say("\n".join(["", *(result.sentence for result in comparison.results)]))
     _print_notes(notes)
 

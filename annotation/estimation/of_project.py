@@ -1,6 +1,7 @@
 """The estimate now, and as it stood on the way here."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +13,10 @@ from annotation.estimation import project_pool
 from annotation.estimation.outlook import Outlook, estimable
 from annotation.estimation.project_pool import ProjectPool
 from annotation.estimation.report import Estimate
-from annotation.frames import look_up
+from annotation.frames import is_among, look_up
 from annotation.metrics import of_project as scoring
 from annotation.metrics.asked import asked_of_all
-from annotation.metrics.located import located
+from annotation.metrics.corpus_study import CorpusStudy
 from annotation.metrics.measures import Measure
 from annotation.metrics.notes import about_disputed
 from annotation.metrics.study import Coverage, Forecaster, Study
@@ -47,10 +48,16 @@ def forecaster(labels: ProjectLabels) -> Forecaster:
 @derived
 def _estimate(labels: ProjectLabels, coverage: Coverage, measure: Measure, model: str | bool) -> Estimate:
     outlook, found = _read(labels, measure, model)
-    study = scoring.study(labels, coverage, None, [measure])
+    study = _study(labels, measure.cutoff or 0)
     if coverage is Coverage.SAMPLE:
         study = replace(study, forecaster=outlook.t_draws)
-    made = Estimate.of(outlook, measure, study, model=found.model, notes=_notes(outlook, found, study))
+    made = Estimate.of(
+        outlook,
+        measure,
+        study,
+        model=found.model,
+        notes=(*_about_corpora(labels, found, study), *_notes(outlook, found, study)),
+    )
     return replace(made, judged=int(found.pairs["answered"].sum()))
 
 
@@ -98,7 +105,7 @@ def _read(labels: ProjectLabels, measure: Measure, model: str | bool) -> tuple[O
     if not labels.contents.runs:
         raise InputError("This project has no run to estimate yet. Import one first.")
     outlook, found = _outlook(labels, measure.cutoff or 0, model)
-    if not asked_of_all(labels.contents, located(labels).rankings).any():
+    if not asked_of_all(labels.contents, _study(labels, measure.cutoff or 0).parts[0].rankings).any():
         raise InputError("There is no query that all of the runs were asked. Compare two runs at a time.")
     if not found.pool.queries:
         raise InputError("This project has no pair that could get a label. Pool a run, and import its texts.")
@@ -106,22 +113,30 @@ def _read(labels: ProjectLabels, measure: Measure, model: str | bool) -> tuple[O
 
 
 @derived
+def _study(labels: ProjectLabels, cutoff: int) -> Study:
+    """Of the runs of the newest corpus that has any. Its bounds are the same under every order."""
+    names = [run.name for run in project_pool.runs_by_corpus(labels.contents)[0]]
+    return scoring.study(labels, Coverage.SAMPLE, names, [Measure.parse(f"nDCG@{cutoff}")])
+
+
+@derived
 def _outlook(labels: ProjectLabels, cutoff: int, model: str | bool) -> tuple[Outlook, ProjectPool]:
     """On the queries that all runs were asked."""
     measure = Measure.parse(f"nDCG@{cutoff}")
-    study = scoring.study(labels, Coverage.SAMPLE, None, [measure])
-    found = project_pool.read(labels, cutoff, model, asked_of_all(labels.contents, study.rankings))
-    shared = study.final_queries(*study.rankings)
+    study = _study(labels, measure.cutoff or 0)
+    (part,), runs = study.parts, [labels.contents.run(name) for name in study.runs]
+    found = project_pool.read(labels, runs, cutoff, model, asked_of_all(labels.contents, part.rankings))
+    shared = study.final_queries(*study.runs)
     out_of_reach = {
         run: study.scores(measure, run).bounds.of_queries(shared).means()
-        for run in study.rankings
-        if _is_out_of_reach(study, measure, run, shared)
+        for run in study.runs
+        if _is_out_of_reach(part, measure, run, shared)
     }
-    empty = int((shared & (study.qrels.total(study.qrels.query) == 0)).sum())
-    return Outlook(found.pool, list(study.rankings), out_of_reach, empty), found
+    empty = int((shared & (part.qrels.total(part.qrels.query) == 0)).sum())
+    return Outlook(found.pool, list(study.runs), out_of_reach, empty), found
 
 
-def _is_out_of_reach(study: Study, measure: Measure, run: str, queries: Flags) -> bool:
+def _is_out_of_reach(study: CorpusStudy, measure: Measure, run: str, queries: Flags) -> bool:
     assert study.pool is not None
     missing = study.scores(measure, run).missing
     missing = missing[queries[study.qrels.query[missing]]]
@@ -130,13 +145,29 @@ def _is_out_of_reach(study: Study, measure: Measure, run: str, queries: Flags) -
     return bool(not study.pool.pooled[missing].all() or stuck > _MOST_STUCK * places)
 
 
+def _about_corpora(labels: ProjectLabels, found: ProjectPool, study: Study) -> Iterator[str]:
+    if others := [run.name for run in labels.contents.runs if run.name not in study.runs]:
+        corpus = quoted([next(iter(study.corpora.values())).name])
+        yield (
+            f"The estimates are for the runs of the corpus {corpus}. They leave out {quoted(others, 5)}, "
+            "which a comparison includes."
+        )
+    if carried := found.pairs.filter(
+        is_among(labels.qrels.filter(pl.col("source").cast(pl.String) == "carried"))
+    ).height:
+        yield (
+            f"Of the labels, {carried:,} {'was' if carried == 1 else 'were'} carried from other texts. "
+            "Those count in the scores, and teach nothing about the unjudged pairs."
+        )
+
+
 def _notes(outlook: Outlook, found: ProjectPool, study: Study) -> tuple[str, ...]:
     pool, notes = found.pool, []
-    shared = int(study.final_queries(*study.rankings).sum())
-    if any(study.final_queries(run).sum() > shared for run in study.rankings):
+    shared = int(study.final_queries(*study.runs).sum())
+    if any(study.final_queries(run).sum() > shared for run in study.runs):
         notes.append(f"The estimates are for the {counted(shared, 'query')} that every run was asked.")
-    if study.pool and study.pool.disputed:
-        notes.append(about_disputed(study.pool.disputed))
+    if study.disputed:
+        notes.append(about_disputed(study.disputed))
     if found.beyond_judging:
         pairs = counted(found.beyond_judging, "pair")
         notes.append(f"No gain is given for {pairs} that could not be judged or had no text.")

@@ -53,6 +53,7 @@ class Outlook:
         # The forecast leaves out a query that no judge can label, and may do so for a few.
         same_queries = 1 < self.queries <= queries <= 1.05 * self.queries
         applies = estimable(measure) and measure.cutoff == self.pool.cutoff and same_queries
+        applies = applies and run in self.runs and baseline in self.runs
         if not (applies and self.has_intervals) or {run, baseline} & self.out_of_reach.keys():
             return None
         own, other, means = self.runs.index(run), self.runs.index(baseline), self.future.means

@@ -1,11 +1,14 @@
 """A project's pairs, labels and runs as the arrays that estimates are made from."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from annotation.arrays import Flags
+from annotation.corpus.contents import Contents
+from annotation.corpus.runs import Run
 from annotation.estimation.pool import PartialPool
 from annotation.frames import is_among, look_up
 from annotation.metrics.located import located
@@ -28,14 +31,25 @@ class ProjectPool(NamedTuple):
     model: str | None
 
 
-def read(
-    labels: ProjectLabels, cutoff: int, model: str | bool = True, queries: Flags | None = None
-) -> ProjectPool:
-    """`model` names the model whose labels may help. True is the one with the most, False none.
+def runs_by_corpus(contents: Contents) -> list[list[Run]]:
+    """The newest corpus first. An estimate has one ideal ranking, so it is for the runs of one corpus."""
+    numbers = sorted({run.corpus for run in contents.runs}, reverse=True)
+    return [[run for run in contents.runs if run.corpus == number] for number in numbers]
 
+
+def read(
+    labels: ProjectLabels,
+    runs: Sequence[Run],
+    cutoff: int,
+    model: str | bool = True,
+    queries: Flags | None = None,
+) -> ProjectPool:
+    """The pool of some runs of one corpus.
+
+    `model` names the model whose labels may help. True is the one with the most, False none.
     `queries` keeps just these of the located qrels.
     """
-    qrels, rankings = located(labels)
+    ((qrels, rankings),) = located(labels, chosen=runs)
     rank = np.zeros((len(qrels.pairs), len(rankings)), np.int32)
     for column, ranking in enumerate(rankings.values()):
         rank[ranking.pair, column] = ranking.rank
@@ -80,6 +94,7 @@ def _with_completion(labels: ProjectLabels, pairs: pl.DataFrame) -> pl.DataFrame
     no_text = pl.col("pooled") & ~pl.col("has_text")
     few_without_text = (no_text & ~_labelled).sum() <= _FEW_WITHOUT_TEXT * pl.col("pooled").sum()
     gets_no_more = ~pl.col("pooled") | (no_text & (_labelled | few_without_text)) | is_among(labels.decisions)
+    gets_no_more |= is_among(labels.qrels.filter(pl.col("source").cast(pl.String) == "carried"))
     share = pl.col("completion")
     return pairs.with_columns(look_up(pairs, shares, "completion").fill_null(0)).with_columns(
         completion=pl.when(gets_no_more | (share == 1)).then(1.0).when(_labelled).then(share).otherwise(0.0)
@@ -90,6 +105,7 @@ def _with_evidence(labels: ProjectLabels, pairs: pl.DataFrame) -> pl.DataFrame:
     """Marks the pairs whose labels may teach about others, and those of them that only a file has labelled.
 
     Gold pairs were picked for their labels. So were those of a file with no grade 0: it lists known answers.
+    A carried label was not sampled either, and teaches nothing.
     """
     given = labels.graded.select("pair_pk", "judge_pk", "label", "purpose", "imported")
     from_files = given.filter("imported")

@@ -209,7 +209,7 @@ def _differences(outlook: Outlook, means: Floats, names: Names, order: Ints) -> 
 
 def _verdicts(study: Study, measure: Measure, leader: str) -> dict[tuple[str, str], str]:
     """For each run and other that have one: a comparison's, with the one that was imported first as the baseline."""
-    runs = list(study.rankings)
+    runs = list(study.runs)
     found: dict[tuple[str, str], str] = {}
     for baseline in runs[:-1] if len(runs) <= _MOST_RUNS else [leader]:
         for run, verdict in decide(study.contests(measure, baseline)).items():

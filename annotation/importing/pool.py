@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
 from annotation.corpus.stored import texts
@@ -36,7 +35,7 @@ def _preview(labels: ProjectLabels, pairs: pl.DataFrame) -> Queued:
     pairs = pairs.join(known, IDS, how="left").with_columns(has_text=labels.contents.has_text)
     states = PairStates.of(labels, pairs)
     handed_out = pairs.filter(states.judgeable)
-    notes = states.obstacles(np.arange(len(pairs)))
+    notes = states.obstacles()
     if begun := len(handed_out.filter(is_among(labels.answered))):
         notes += (f"A judge who has not answered yet is needed for {begun:,} of them.",)
     return Queued(len(handed_out), notes, handed_out["query_id"].n_unique())

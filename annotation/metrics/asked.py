@@ -19,7 +19,7 @@ def asked(contents: Contents, run: Run, ranking: Ranking) -> Flags:
     """
     place, answered = _places(contents), ranking.retrieved > 0
     earlier = place[answered].max(initial=-1) + 1 if run.earlier_queries is None else run.earlier_queries
-    was_removed = _by_id(contents)["query_id"].is_in(run.not_asked).to_numpy()
+    was_removed = queries_by_id(contents)["query_id"].is_in(run.not_asked).to_numpy()
     return np.asarray(answered | ((place < earlier) & ~was_removed) | no_results(contents, run))
 
 
@@ -32,24 +32,32 @@ def asked_of_all(contents: Contents, rankings: Mapping[str, Ranking]) -> Flags:
 
 def with_text(contents: Contents) -> Flags:
     """The others are only named by some run."""
-    return _by_id(contents)["has_text"].to_numpy()
+    return queries_by_id(contents)["has_text"].to_numpy()
 
 
 def removed(contents: Contents) -> Flags:
     """Those whose import was undone."""
-    return _by_id(contents)["query_pk"].is_in(contents.removed_queries["query_pk"].implode()).to_numpy()
+    return (
+        queries_by_id(contents)["query_pk"].is_in(contents.removed_queries["query_pk"].implode()).to_numpy()
+    )
+
+
+def quoted(contents: Contents) -> Flags:
+    """Those with an imported quote for an answer."""
+    return queries_by_id(contents)["query_pk"].is_in(contents.quotes["query_pk"].implode()).to_numpy()
 
 
 def no_results(contents: Contents, run: Run) -> Flags:
     """Those for which its log says that nothing was found."""
-    return _by_id(contents)["query_id"].is_in(run.no_results).to_numpy()
+    return queries_by_id(contents)["query_id"].is_in(run.no_results).to_numpy()
 
 
 def _places(contents: Contents) -> Ints:
     """How many queries came into the project before each."""
-    return (_by_id(contents)["query_pk"].rank("ordinal").cast(pl.Int64) - 1).to_numpy()
+    return (queries_by_id(contents)["query_pk"].rank("ordinal").cast(pl.Int64) - 1).to_numpy()
 
 
 @derived
-def _by_id(contents: Contents) -> pl.DataFrame:
+def queries_by_id(contents: Contents) -> pl.DataFrame:
+    """The one order of a project's queries in all arrays."""
     return contents.queries.sort("query_id")

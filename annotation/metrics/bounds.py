@@ -33,6 +33,26 @@ class OpenQrels:
     qrels: Qrels
     open: Flags
     top_grade: float
+    keys: Ints | None = None
+    """For each pair, a number that it has in other corpora too."""
+
+    def keys_of(self, pairs: Ints) -> Ints:
+        return pairs if self.keys is None else self.keys[pairs]
+
+    def same_queries(self, other: "OpenQrels") -> Flags:
+        """Those in which both have the same pairs that have a gain or may get one, and so the same divisors."""
+        same = np.ones(len(self.qrels.query_ids), bool)
+        if other is not self:
+            for one, two in (self, other), (other, self):
+                (pairs, keys), (_, theirs) = one._counting, two._counting
+                same[one.qrels.query[pairs[~np.isin(keys, theirs)]]] = False
+        return same
+
+    @cached_property
+    def _counting(self) -> tuple[Ints, Ints]:
+        """The pairs that have a gain or are open, and keys that also tell which they are."""
+        pairs = np.flatnonzero(self.open | (self.qrels.grade > 0))
+        return pairs, 2 * self.keys_of(pairs) + self.open[pairs]
 
     @cached_property
     def open_queries(self) -> Flags:
@@ -48,6 +68,14 @@ class OpenQrels:
 
     def _graded(self, grade: float) -> Qrels:
         return self.qrels.relabel(np.where(self.open, grade, self.qrels.grade))
+
+
+class _Worth(NamedTuple):
+    """What each open pair in a run's top gives its sum if it gets the top grade."""
+
+    key: Ints
+    query: Ints
+    worth: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +126,8 @@ class OpenScores:
         if self.measure.family.monotone and (high > low).any():
             shared = self._divided(self._lead_in_sums(other))
             open_ = high > low
+            if self._divisors:
+                open_ &= self.labels.same_queries(other.labels)
             low = np.where(open_, np.maximum(low, shared.low), low)
             high = np.where(open_, np.minimum(high, shared.high), high)
         return Bounds(low, high)
@@ -129,9 +159,10 @@ class OpenScores:
         family, qrels = self.measure.family, self.labels.qrels
         if not (family.additive or family.first_hit):
             return Bounds(self._sums.low - other._sums.high, self._sums.high - other._sums.low)
-        own, theirs, lead = self._worth, other._worth, self._sums.low - other._sums.low
-        pairs = np.flatnonzero((own > 0) | (theirs > 0))
-        own, theirs, query = own[pairs], theirs[pairs], qrels.query[pairs]
+        sides, lead = (self._worth, other._worth), self._sums.low - other._sums.low
+        keys, first = np.unique(np.concatenate([side.key for side in sides]), return_index=True)
+        query = np.concatenate([side.query for side in sides])[first]
+        own, theirs = (np.bincount(keys.searchsorted(side.key), side.worth, len(keys)) for side in sides)
         if family.additive:
             edge = own - theirs
             return Bounds(
@@ -145,8 +176,7 @@ class OpenScores:
         return Bounds(low, high)
 
     @property
-    def _worth(self) -> Floats:
-        """For each pair of the qrels, what it gives the run's sum if it is open and gets the top grade."""
+    def _worth(self) -> _Worth:
         measure, top = self.measure, self.ranking.top(self.measure.cutoff)
         top = top.where(self.labels.open[top.pair])
         weight = measure.family.rank_weight(top.rank)
@@ -154,6 +184,4 @@ class OpenScores:
             weight /= measure.cutoff or top.retrieved[top.query]
         if measure.family.has_gain:
             weight *= gain(np.full(len(weight), self.labels.top_grade), measure)
-        worth = np.zeros(len(self.labels.open))
-        worth[top.pair] = weight
-        return worth
+        return _Worth(self.labels.keys_of(top.pair), top.query, weight)

@@ -5,17 +5,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from annotation.errors import InputError, NotFoundError
+from annotation.metrics.answers.curve import CurvePoint, curve
 from annotation.metrics.difference import Difference, differences
 from annotation.metrics.layout import ComparisonLayout
 from annotation.metrics.measures import Measure
 from annotation.metrics.notes import notes
-from annotation.metrics.study import Study
+from annotation.metrics.study import UNFAIR, Study
 from annotation.reports.base import Report
 
 if TYPE_CHECKING:
     import pandas as pd
 
 DEFAULT_MEASURES = ("RR@10", "nDCG@10")
+ACROSS_CHUNKINGS = ("Answers", *DEFAULT_MEASURES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,19 +30,17 @@ class Comparison(Report):
     @classmethod
     def of(cls, study: Study, measures: list[Measure], baseline: str | None = None) -> "Comparison":
         """The runs against the baseline, or the first. The qrels must list the runs' unjudged top pairs."""
-        if len(study.rankings) < 2:
+        if len(study.runs) < 2:
             raise InputError("A comparison needs at least two runs. The first is the baseline.")
-        baseline = baseline or next(iter(study.rankings))
-        if baseline not in study.rankings:
-            raise NotFoundError(
-                f'The baseline "{baseline}" is none of the runs: {", ".join(study.rankings)}.'
-            )
+        baseline = baseline or next(iter(study.runs))
+        if baseline not in study.runs:
+            raise NotFoundError(f'The baseline "{baseline}" is none of the runs: {", ".join(study.runs)}.')
         results = [result for measure in measures for result in differences(study, measure, baseline)]
         return cls(study, measures, baseline, results)
 
     @cached_property
     def notes(self) -> list[str]:
-        return notes(self.study, self.measures)
+        return notes(self.study, self.measures, self.baseline)
 
     @property
     def differences(self) -> "pd.DataFrame":
@@ -59,7 +59,35 @@ class Comparison(Report):
             columns |= {end: [span[side] for span in spans] for side, end in enumerate(ends)}
         order = ["low", "high", "queries", "worst_case", "best_case"]
         hidden = ("may_be_worse", "waits_for", "needs", "queries_to_come")
+        if corpora := self.study.corpora:
+            columns["corpus"] = [corpora[result.run].name for result in self.results]
+            order.append("corpus")
         return {name: columns[name] for name in [*(n for n in columns if n not in (*order, *hidden)), *order]}
+
+    @cached_property
+    def curve_points(self) -> list[CurvePoint]:
+        reading = next((measure for measure in self.measures if measure.family.reads_text), None)
+        return curve(self.study, reading) if reading else []
+
+    @property
+    def curve(self) -> "pd.DataFrame":
+        """`run`, `characters`, `share`, `low`, `high`, `queries`: the known answers found as more text is read.
+
+        It is empty unless `Answers` is one of the measures.
+        """
+        import pandas as pd
+
+        return pd.DataFrame(self.curve_points, columns=CurvePoint._fields)
+
+    @cached_property
+    def withheld(self) -> dict[str, dict[str, str]]:
+        """For each run that is not compared with the baseline on some measures, the reasons by measure."""
+        reasons = {
+            run: {m.name: why for m in self.measures if (why := self.study.withheld(m, run, self.baseline))}
+            for run in self.study.runs
+            if run != self.baseline
+        }
+        return {run: by_measure for run, by_measure in reasons.items() if by_measure}
 
     @property
     def layout(self) -> ComparisonLayout:
@@ -68,14 +96,20 @@ class Comparison(Report):
     def regressions(self) -> list[str]:
         """Runs that are worse, or are undecided and significantly behind on the labels as they stand."""
         found = [r.sentence for r in self.results if r.may_be_worse]
-        if len(self.results) < len(self.measures) * (len(self.study.rankings) - 1):
+        if any(why != UNFAIR for reasons in self.withheld.values() for why in reasons.values()):
             found.append("A measure is withheld, so it cannot be checked. Choose other measures.")
+        if not (self.study.cut_alike() or any(measure.family.reads_text for measure in self.measures)):
+            found.append("These measures cannot check a run of another chunking. Add the measure Answers.")
         return found
 
     def _json(self) -> object:
+        sources = [{"name": run, **self.study.sources(run, self.measures)} for run in self.study.runs]
+        has_sources = any(len(run) > 1 for run in sources)
         return {
             **self.study.summary(),
             "baseline": self.baseline,
             "comparisons": self.results,
+            **({"runs": sources, "withheld": self.withheld} if has_sources else {}),
+            **({"curve": self.curve_points} if any(m.family.reads_text for m in self.measures) else {}),
             "notes": self.notes,
         }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from annotation.arrays import Flags, Floats, Ints
-from annotation.metrics.study import Study
+from annotation.metrics.corpus_study import CorpusStudy
 from annotation.metrics.unjudged import TOP, judged_depth
 
 
@@ -57,15 +57,15 @@ class Diagnosis:
     """Whether the queries are judged far enough to stand for the run."""
 
     @classmethod
-    def of(cls, study: Study, run: str, has_shares: bool = True) -> "Diagnosis":
+    def of(cls, study: CorpusStudy, run: str, has_shares: bool = True) -> "Diagnosis":
         ranking, qrels, measure = study.rankings[run], study.qrels, study.first_hit_measure
         cutoff, first = measure.cutoff or TOP, ranking.relevant(qrels, study.relevant_from).first_rank()
         all_judged = judged_depth(ranking, qrels) == ranking.retrieved
-        no_results = (ranking.retrieved == 0) & ~study.qrels.labelled_queries if study.pool else False
+        no_results = (ranking.retrieved == 0) & ~study.begun if study.pool else False
         tests = [
             first <= cutoff,
             first < np.inf,
-            (qrels.relevant(study.relevant_from) > 0) | no_results,
+            study.has_answer | no_results,
             all_judged,
         ]
         cause, unsettled = np.select(tests, [-1, 0, 1, 2], default=3), np.zeros(len(first), bool)

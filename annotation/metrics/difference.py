@@ -1,13 +1,13 @@
 """One run against the baseline on one measure: the verdict, and the figures behind it."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 from annotation.metrics import significance
 from annotation.metrics.measures import Measure
 from annotation.metrics.score import Score
 from annotation.metrics.significance import ALPHA, Interval
-from annotation.metrics.study import Study
+from annotation.metrics.study import UNFAIR, Study
 from annotation.metrics.verdict import Contest, Verdict, decide
 from annotation.reports.figures import span
 from annotation.wording import counted
@@ -36,8 +36,11 @@ class Difference:
     ties: int | None = None
     losses: int | None = None
     detectable: float | None = None
-    verdict: Verdict
-    """`undecided` for as long as more labels could change it."""
+    verdict: Verdict | Literal["higher", "lower"]
+    """`undecided` for as long as more labels could change it.
+
+    Across chunkings, a measure that favours larger chunks is `higher` or `lower`, and names no run as better.
+    """
     pairs_to_judge: int
     """What an undecided verdict needs next."""
     queries: int
@@ -59,18 +62,23 @@ class Difference:
 
     @property
     def sentence(self) -> str:
-        runs = f"{self.run} and {self.baseline}"
+        runs, measure = f"{self.run} and {self.baseline}", Measure.parse(self.measure).in_words
         if self.verdict == "undecided":
             if not self.queries and not self.range:
                 return f"{runs} cannot be compared: they have no judged query in common."
             ends = f": the difference can still end from {span(self.range, '+z.3f')}" if self.range else ""
-            opening = f"Undecided between {runs} on {self.measure}, as more labels could change the verdict"
+            opening = f"Undecided between {runs} on {measure}, as more labels could change the verdict"
             return " ".join([f"{opening}{ends}.", *self.needs])
         over = counted(self.queries + self.queries_to_come, "query")
         if self.difference is None or self.p_holm is None or self.queries_to_come:
-            figures = f"on {self.measure}, over {over}. More labels will not change the verdict"
+            figures = f"on {measure}, over {over}. More labels will not change the verdict"
         else:
-            figures = f"on {self.measure} ({self.difference:+.4f}, p = {self.p_holm:.2g}), over {over}"
+            figures = f"on {measure} ({self.difference:+.4f}, p = {self.p_holm:.2g}), over {over}"
+        if self.verdict in ("higher", "lower"):
+            return (
+                f"{self.run} scores {self.verdict} than {self.baseline} {figures}. "
+                "That alone does not tell which chunking is better."
+            )
         if self.verdict != "not significant":
             return f"{self.run} is {self.verdict} than {self.baseline} {figures}."
         sentence = f"No significant difference between {runs} {figures}."
@@ -83,18 +91,13 @@ class Difference:
 
 def differences(study: Study, measure: Measure, baseline: str) -> list[Difference]:
     """Each other run's, unless the measure is withheld."""
-    if study.withheld(measure, baseline):
-        return []
-    contests = {
-        run: contest
-        for run, contest in study.contests(measure, baseline).items()
-        if not study.withheld(measure, run)
-    }
+    contests = study.contests(measure, baseline)
     runs = list(contests)
+    rivals = tuple(run for run in study.runs if study.withheld(measure, run, baseline) != UNFAIR)
     verdicts = decide(contests)
     so_far = {run: _so_far(study, run, baseline, contest) for run, contest in contests.items()}
     p_holm = dict(zip(runs, significance.holm([so_far[run].p_now for run in runs]), strict=True))
-    return [
+    results = [
         Difference(
             measure=measure.name,
             run=run,
@@ -106,10 +109,22 @@ def differences(study: Study, measure: Measure, baseline: str) -> list[Differenc
             may_be_worse=verdict == "worse"
             or (verdict == "undecided" and p_holm[run] < ALPHA and bool(so_far[run].now.sum() < 0)),
             **_figures(study, measure, (run, baseline), so_far[run], p_holm[run], len(runs)),
-            **_needs(study, measure, (run, baseline) if verdict == "undecided" and len(contest.now) else ()),
+            **_needs(
+                study, measure, (run, baseline) if verdict == "undecided" and len(contest.now) else (), rivals
+            ),
         )
         for (run, contest), verdict in zip(contests.items(), verdicts.values(), strict=True)
     ]
+    return [
+        result if measure.family.reads_text or study.cut_alike(result.run, baseline) else _unranked(result)
+        for result in results
+    ]
+
+
+def _unranked(result: Difference) -> Difference:
+    if result.verdict in ("better", "worse"):
+        result = replace(result, verdict="higher" if result.verdict == "better" else "lower")
+    return replace(result, may_be_worse=False)
 
 
 def _so_far(study: Study, run: str, baseline: str, contest: Contest) -> Contest:
@@ -124,7 +139,7 @@ def _figures(
     change, shared = contest.now, study.final_queries(*runs)
     if not len(change):
         return {}
-    if study.pool and any(Score.of(study, run, measure, shared).mean is None for run in runs):
+    if study.in_project and any(Score.of(study.runs[run], run, measure, shared).mean is None for run in runs):
         return {}
     score, baseline_score = (
         study.scores(measure, run).now[study.scored_queries(*runs)].mean() for run in runs
@@ -144,15 +159,17 @@ def _figures(
     }
 
 
-def _needs(study: Study, measure: Measure, runs: tuple[str, ...]) -> dict[str, Any]:
+def _needs(study: Study, measure: Measure, runs: tuple[str, ...], rivals: tuple[str, ...]) -> dict[str, Any]:
     if not runs:
         return {"pairs_to_judge": 0, "waits_for": (), "needs": ()}
     pairs = study.awaited([measure], runs)
-    if not pairs.any():  # Holm's correction makes a close call wait for the other runs.
-        runs, pairs = tuple(study.rankings), study.awaited([measure])
-    count, needs = study.judgeable(pairs), study.pool.states.obstacles(pairs) if study.pool else ()
-    if count and study.pool and study.pool.sampled and measure.family.has_gain:
+    if not pairs:  # Holm's correction makes a close call wait for the other runs.
+        runs, pairs = rivals, study.awaited([measure], rivals)
+    count, needs = pairs.judgeable, pairs.obstacles
+    if count and study.sampled and measure.family.has_gain and len(study.parts) == 1:
         needs = (f"Go on judging: the queue picks what tells most, from {counted(count, 'pair')}.", *needs)
     elif count:
         needs = (f"Judge {counted(count, 'pair')} next.", *needs)
+    elif measure.family.reads_text and not needs:
+        needs = ("Go on judging: the pairs of other runs may add known answers.",)
     return {"pairs_to_judge": count, "waits_for": runs, "needs": needs}

@@ -90,6 +90,13 @@ def judged(ranking: Ranking, qrels: Qrels, measure: "Measure") -> Floats:
     return ratio(qrels.total(ranking.judged(qrels).query), ranking.passages)
 
 
+def answers(ranking: Ranking, qrels: Qrels, measure: "Measure") -> Floats:
+    """Known answers within the list's first characters / all known answers. `answers/` has it for projects."""
+    raise InputError(
+        f"{measure.name} needs the passages' texts. Import the runs into a project, and score it."
+    )
+
+
 def discount(rank: Ints | Floats) -> Floats:
     return 1 / np.log2(rank + 1.0)
 

@@ -18,6 +18,7 @@ from annotation.wording import counted
 if TYPE_CHECKING:
     from annotation.metrics.comparison import Comparison
     from annotation.metrics.report import RunReport, ScoreReport
+    from annotation.metrics.study import Study
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,13 @@ class ScoreLayout:
         study, runs = self.report.study, self.report.runs
         header = ["Run", *map(study.title, self.report.measures)]
         rows = [[study.marked(run.name), *(_mean(run, m) for m in self.report.measures)] for run in runs]
-        if study.pool and any(run.no_results or (run.queries != study.any_scored).any() for run in runs):
+        if study.in_project and any(
+            run.no_results or (run.queries != study.any_scored).any() for run in runs
+        ):
             header += ["Queries", "No results"]
             for row, run in zip(rows, runs, strict=True):
                 row += [f"{run.queries.sum():,}", f"{run.no_results:,}"]
-        return TextTable(header, rows)
+        return _with_corpora(TextTable(header, rows), study, [run.name for run in runs])
 
     def plain_scores(self) -> TextTable:
         return _plain(self.report.score_columns())
@@ -61,7 +64,7 @@ class ScoreLayout:
             ]
             for run in self.report.runs
         ]
-        cutoff = self.report.study.first_hit_measure.cutoff
+        cutoff = self.report.runs[0].diagnosis.cutoff
         return TextTable(["Run", "At rank 1", f"Missed in top {cutoff}", *causes, "Next work"], rows)
 
     def queries(self, digits: int | None = 4) -> TextTable:
@@ -74,7 +77,7 @@ class ScoreLayout:
     def trec_lines(self, *, per_query: bool = False) -> Iterator[str]:
         """trec_eval's three columns: measure, query or `all`, and value."""
         for run in self.report.runs:
-            query_ids = [*compress(self.report.study.qrels.query_ids, run.queries)]
+            query_ids = [*compress(self.report.study.query_ids, run.queries)]
             scores = [(m.trec_name, run.scores[m.name]) for m in self.report.measures if m.name in run.scores]
             for query in sorted(range(len(query_ids)), key=query_ids.__getitem__) if per_query else ():
                 for name, score in scores:
@@ -92,7 +95,7 @@ class ComparisonLayout:
     def differences(self) -> TextTable:
         """A row for each measure and run."""
         titles = {measure.name: self.comparison.study.title(measure) for measure in self.comparison.measures}
-        shared = ["Queries"] if self.comparison.study.pool else []  # In files, every run has the same.
+        shared = ["Queries"] if self.comparison.study.in_project else []  # In files, every run has the same.
         header = ["Run", "Measure", "Verdict", *shared, "Baseline", "Score", "Difference", "95% interval"]
         rows = [
             [
@@ -110,10 +113,31 @@ class ComparisonLayout:
             ]
             for result in self.comparison.results
         ]
-        return TextTable([*header, "p", "p (Holm)", "p (t-test)", "Win/tie/loss", "Detectable"], rows)
+        table = TextTable([*header, "p", "p (Holm)", "p (t-test)", "Win/tie/loss", "Detectable"], rows)
+        return _with_corpora(table, self.comparison.study, [result.run for result in self.comparison.results])
+
+    def curve(self) -> TextTable:
+        """A row for each run, with its share of the known answers at every fourth point of the curve."""
+        points = self.comparison.curve_points
+        amounts = sorted({point.characters for point in points})[::-4][::-1]
+        rows: dict[str, list[str]] = {}
+        for point in points:
+            if point.characters in amounts:
+                rows.setdefault(point.run, [point.run]).append(f"{point.share:.1%}")
+        return TextTable(
+            ["Answers found within", *(f"{amount:,}" for amount in amounts)], list(rows.values())
+        )
 
     def plain_differences(self) -> TextTable:
         return _plain(self.comparison.columns())
+
+
+def _with_corpora(table: TextTable, study: Study, runs: list[str]) -> TextTable:
+    """With each row's corpus after its run, where the project has several."""
+    if not study.corpora:
+        return table
+    rows = [[row[0], study.corpora[run].name, *row[1:]] for row, run in zip(table.rows, runs, strict=True)]
+    return TextTable([table.header[0], "Corpus", *table.header[1:]], rows)
 
 
 def _plain(columns: dict[str, list[Any]], digits: int | None = None) -> TextTable:

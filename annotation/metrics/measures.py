@@ -42,6 +42,13 @@ class Family(NamedTuple):
     """On a pool of one run's own top, that run cannot fail."""
     describes_labels: bool = False
     """It says how much of a run is judged, and not how good the run is."""
+    reads_text: bool = False
+    """Its cut-off is a number of characters, and it counts answers where the others count passages."""
+
+    @property
+    def counts_passages(self) -> bool:
+        """It depends on how many passages hold an answer, which differs from one chunking to the next."""
+        return not (self.first_hit or self.reads_text or self.describes_labels)
 
 
 FAMILIES = {
@@ -105,6 +112,7 @@ FAMILIES = {
     ),
     "Bpref": Family(formulas.bpref, "bpref", None, monotone=False),
     "Judged": Family(formulas.judged, None, None, describes_labels=True),
+    "Answers": Family(formulas.answers, None, None, monotone=False, relative_to_pool=True, reads_text=True),
 }
 _NAMES = {
     name.lower(): family
@@ -166,6 +174,13 @@ class Measure:
         """`MRR@10` for `RR@10`."""
         own = next(key for key, family in FAMILIES.items() if family == self.family)
         return re.sub(f"^{own}", self.family.mean_name or own, self.name)
+
+    @property
+    def in_words(self) -> str:
+        """For a sentence."""
+        if self.family.reads_text:
+            return f"known answers found within {self.cutoff:,} characters"
+        return self.name
 
     def scores(self, ranking: Ranking, qrels: Qrels) -> Floats:
         """One score for each query of the qrels."""

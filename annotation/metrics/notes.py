@@ -7,9 +7,10 @@ from itertools import islice
 import numpy as np
 
 from annotation.advice import Advice, Note
+from annotation.metrics.corpus_study import CorpusStudy, PoolState
 from annotation.metrics.measures import Measure
 from annotation.metrics.score import Score
-from annotation.metrics.study import PoolState, Study
+from annotation.metrics.study import UNFAIR, Study
 from annotation.metrics.ties import tie_ranges
 from annotation.metrics.unjudged import TOP, top_depth
 from annotation.reports.figures import span
@@ -19,26 +20,79 @@ _FEW_QUERIES = 200
 NO_PASSAGE_IN_QRELS = "none of its passages is in the qrels. Check that both use the same passage ids"
 
 
-def notes(study: Study, measures: list[Measure]) -> list[str]:
-    about_pool = _about_pool(study, study.pool, measures) if study.pool else ()
-    return [*study.file_notes, *about_pool, *_about_runs(study, measures), *_about_queries(study, measures)]
+def notes(study: Study, measures: list[Measure], baseline: str | None = None) -> list[str]:
+    """With a baseline, they are for a comparison."""
+    return [
+        *study.file_notes,
+        *_about_chunkings(study, measures, baseline),
+        *_about_answers(study, measures),
+        *(_about_pool(study, measures, baseline) if study.in_project else ()),
+        *_about_runs(study, measures, baseline),
+        *_about_queries(study, measures),
+    ]
 
 
-def _about_pool(study: Study, pool: PoolState, measures: list[Measure]) -> Iterator[str]:
-    if pool.not_begun:
-        yield f"Left out, not scored 0: {counted(pool.not_begun, 'query')} with no label yet."
-    if partly := int(pool.partly_judged.sum()):
+def _about_chunkings(study: Study, measures: list[Measure], baseline: str | None) -> Iterator[str]:
+    if study.cut_alike():
+        return
+    if not baseline and (counting := [m.name for m in measures if m.family.counts_passages]):
+        yield (
+            f"Each run is scored within its own corpus. Do not compare {_listed(counting)} across chunkings: "
+            "the same answer makes more passages under one than under another."
+        )
+    if any(measure.family.first_hit for measure in measures):
+        yield (
+            "Larger chunks hold more, so they win on MRR and hit rate without being better. "
+            "The measure Answers gives each run the same amount of text."
+        )
+
+
+def _about_answers(study: Study, measures: list[Measure]) -> Iterator[str]:
+    for measure in [measure for measure in measures if measure.family.reads_text][:1]:
+        yield (
+            f"{measure.name} is the share of a query's known answers that lie within the first {measure.cutoff:,} "
+            "characters of its list. Each counts once, and one that is partly there counts in part."
+        )
+        readings = [part.readings[run, measure.relevant_from] for run, part in study.runs.items()]
+        known, unmarked = (int(each[study.any_scored].sum()) for each in readings[0].known)
+        if unmarked:
+            yield (
+                f"Of {counted(known, 'known answer')}, {unmarked:,} {'is' if unmarked == 1 else 'are'} known only as "
+                "a relevant passage. That flatters smaller chunks, since a large one that holds two answers "
+                "counts as one. Marked evidence settles it."
+            )
+        if any(pool.first_hits_to for pool in study.pools):
+            yield (
+                "Judging stops at each run's first relevant passage, so answers further down stay unknown, "
+                f"and every run's {measure.name} is too high where a query has several."
+            )
+
+
+def _shown(study: Study, measures: list[Measure], baseline: str | None, *runs: str) -> list[Measure]:
+    """The measures that are given for any of these runs."""
+    if baseline in runs and not study.cut_alike():
+        runs = tuple(run for run in study.runs if run != baseline)
+    against = None if study.cut_alike() else baseline
+    return [m for m in measures if not all(study.withheld(m, run, against) for run in runs)]
+
+
+def _about_pool(study: Study, measures: list[Measure], baseline: str | None) -> Iterator[str]:
+    counts = study.summary()
+    if not_begun := counts["queries_not_begun"]:
+        where = " in a run's corpus" * (len(study.parts) > 1)
+        yield f"Left out, not scored 0: {counted(not_begun, 'query')} with no label yet{where}."
+    if partly := counts["queries_partly_judged"]:
         yield f"The scores may still move, with {counted(partly, 'query')} only partly judged."
-    if pool.disputed:
-        yield about_disputed(pool.disputed)
-    if partly and pool.sampled:
+    if study.disputed:
+        yield about_disputed(study.disputed)
+    if partly and study.sampled:
         yield Note(
             "This project judges only a part of its pool, so these ranges, which allow for any labels, stay "
             "wide. For the scores that the full pool would give, and the grounds for a verdict on nDCG, see the "
             "estimate.",
             [Advice("estimate")],
         )
-    shown = [m for m in measures if not all(study.withheld(m, run) for run in study.rankings)]
+    shown = _shown(study, measures, baseline, *study.runs)
     if relative := [m.name for m in shown if m.family.relative_to_pool]:
         yield (
             f"{_listed(relative)} {'is' if len(relative) == 1 else 'are'} relative to the pool: "
@@ -50,15 +104,18 @@ def about_disputed(pairs: int) -> str:
     return f"Review may still move the scores and verdicts: the consensus stands for {counted(pairs, 'disputed pair')}."
 
 
-def _about_runs(study: Study, measures: list[Measure]) -> Iterator[str]:
+def _about_runs(study: Study, measures: list[Measure], baseline: str | None) -> Iterator[str]:
     runs_by_note = defaultdict(list)
-    for run in study.rankings:
-        for note in _about_run(study, run, measures):
+    for run in study.runs:
+        for note in _about_run(study, run, measures, baseline):
             runs_by_note[note].append(run)
     for note, runs in runs_by_note.items():
-        yield f"{'Every run' if len(runs) == len(study.rankings) > 1 else _listed(runs)}: {note}."
-    if study.pool:
-        return
+        yield f"{'Every run' if len(runs) == len(study.runs) > 1 else _listed(runs)}: {note}."
+    if not study.in_project:
+        yield from _about_unjudged(study.parts[0])
+
+
+def _about_unjudged(study: CorpusStudy) -> Iterator[str]:
     tops = {name: ranking.top(TOP) for name, ranking in study.rankings.items()}
     judged = {name: len(top.judged(study.qrels).pair) for name, top in tops.items()}
     unjudged = {name: int(top.passages.sum()) - judged[name] for name, top in tops.items()}
@@ -66,51 +123,62 @@ def _about_runs(study: Study, measures: list[Measure]) -> Iterator[str]:
         yield f"Unjudged passages in the top {TOP} count as irrelevant for now: {_listed(runs)}."
 
 
-def _about_run(study: Study, run: str, measures: list[Measure]) -> Iterator[str]:
-    ranking = study.rankings[run]
-    queries = study.final_queries(run)
-    if study.pool:
-        yield from _about_run_in_pool(study, study.pool, run, measures)
+def _about_run(study: Study, run: str, measures: list[Measure], baseline: str | None) -> Iterator[str]:
+    part, shown = study.runs[run], _shown(study, measures, baseline, run)
+    ranking, queries = part.rankings[run], part.final_queries(run)
+    if part.pool:
+        yield from _about_run_in_pool(study, part.pool, run, shown)
     withheld = defaultdict(list)
     for measure in measures:
-        if reason := study.withheld(measure, run):
+        is_unfair = baseline and study.withheld(measure, run, baseline) == UNFAIR
+        if reason := UNFAIR if is_unfair else part.withheld(measure, run):
             withheld[reason].append(measure.name)
     for reason, names in withheld.items():
         yield f"{_listed(names)} withheld, because {reason}"
     if missing := int((ranking.retrieved[queries] == 0).sum()):
-        yield f"{counted(missing, 'query')} {'with no results' if study.pool else 'missing from the run'}, scored 0"
-    yield from _about_ties(study, run, measures)
-    if ranking.other_queries and not study.pool:
+        yield f"{counted(missing, 'query')} {'with no results' if part.pool else 'missing from the run'}, scored 0"
+    yield from _about_ties(part, run, shown)
+    yield from _about_carried(part, run, shown)
+    for measure in shown:
+        if measure.family.reads_text:
+            ends_early = part.readings[run, measure.relevant_from].ends_before(measure.cutoff or 0)
+            if short := int((ends_early & queries).sum()):
+                yield f"for {counted(short, 'query')}, its list ends before {measure.cutoff:,} characters"
+    if ranking.other_queries and not part.pool:
         yield f"{counted(len(ranking.other_queries), 'query')} not in the qrels, left out"
-    if not len(ranking.pair) and not study.pool:
+    if not len(ranking.pair) and not part.pool:
         yield NO_PASSAGE_IN_QRELS
 
 
-def _about_run_in_pool(study: Study, pool: PoolState, run: str, measures: list[Measure]) -> Iterator[str]:
+def _about_carried(study: CorpusStudy, run: str, measures: list[Measure]) -> Iterator[str]:
+    names = defaultdict(list)
+    for measure in measures:
+        names[study.carried(measure, run)].append(measure.name)
+    if shares := [
+        f"{some:,} of {all_:,} for {_listed(each)}" for (some, all_), each in names.items() if some
+    ]:
+        yield f"some of the labels behind its scores were carried from other texts: {'; '.join(shares)}"
+
+
+def _about_run_in_pool(study: Study, pool: PoolState, run: str, shown: list[Measure]) -> Iterator[str]:
     if run in pool.unpooled:
         yield "not pooled, so what it alone finds goes to no judge"
     if never_asked := int((study.any_scored & ~study.final_queries(run)).sum()):
         yield f"not scored on {counted(never_asked, 'query')} that it was never asked"
-    shown = [measure for measure in measures if not study.withheld(measure, run)]
-    if ranges := [measure for measure in shown if Score.of(study, run, measure).mean is None]:
+    if ranges := [measure for measure in shown if Score.of(study.runs[run], run, measure).mean is None]:
         yield (
             "its top is not fully judged, so a range stands in place of a score, from the least to the most "
             "that the missing labels could give"
         )
         if 0 < (depth := pool.depths[run]) < max(map(top_depth, ranges)):
             yield f"pooled only to depth {depth}. Score it at that cut-off, as in RR@{depth}, or pool it deeper"
-        for obstacle in pool.states.obstacles(study.awaited(shown, [run])):
+        for obstacle in study.awaited(shown, [run]).obstacles:
             yield obstacle[0].lower() + obstacle[1:].removesuffix(".")
 
 
-def _about_ties(study: Study, run: str, measures: list[Measure]) -> Iterator[str]:
+def _about_ties(study: CorpusStudy, run: str, measures: list[Measure]) -> Iterator[str]:
     """Names the first measure that they change."""
-    shown = (
-        measure
-        for measure in measures
-        if not study.pool
-        or (not study.withheld(measure, run) and Score.of(study, run, measure).mean is not None)
-    )
+    shown = (m for m in measures if not study.pool or Score.of(study, run, m).mean is not None)
     for measure, ends in islice(
         tie_ranges(shown, study.rankings[run], study.qrels, study.scored_queries(run)), 1
     ):
@@ -121,10 +189,13 @@ def _about_ties(study: Study, run: str, measures: list[Measure]) -> Iterator[str
 
 
 def _about_queries(study: Study, measures: list[Measure]) -> Iterator[str]:
-    relevant = study.qrels.relevant(study.relevant_from)[study.any_scored]
+    counts = study.summary()
+    relevant = np.max([part.qrels.relevant(study.relevant_from) for part in study.parts], axis=0)[
+        study.any_scored
+    ]
     if not len(relevant):
         return
-    if hopeless := study.without_relevant():
+    if hopeless := counts["queries_without_relevant"]:
         yield (
             f"The means include {counted(hopeless, 'query')} with no passage of grade {study.relevant_from} or "
             "more, scored 0 wherever that threshold applies."
@@ -134,8 +205,10 @@ def _about_queries(study: Study, measures: list[Measure]) -> Iterator[str]:
             f"With {counted(len(relevant), 'query')}, one slipping from rank 1 to 3 moves MRR by "
             f"{(1 - 1 / 3) / len(relevant):.3f}. As a rule of thumb, steady means need {_FEW_QUERIES}."
         )
-    is_counted = not study.pool or not (
-        study.pool.first_hits_to or study.pool.partly_judged.sum() > len(relevant) / 10
+    is_counted = not study.in_project or not (
+        any(pool.first_hits_to for pool in study.pools)
+        or counts["queries_partly_judged"] > len(relevant) / 10
+        or not study.cut_alike()
     )
     if is_counted and np.median(relevant) > 1 and any(measure.family.first_hit for measure in measures):
         yield (

@@ -17,6 +17,7 @@ from annotation.formats.loading import Loader, RunSources
 from annotation.formats.roles import Columns
 from annotation.formats.sources import HeaderRows, Sheets, Source
 from annotation.metrics import comparison, report
+from annotation.metrics.corpus_study import CorpusStudy
 from annotation.metrics.notes import NO_PASSAGE_IN_QRELS
 from annotation.metrics.qrels import Qrels, Ranking, with_top_pairs
 from annotation.metrics.study import Measures, Study, parse_measures
@@ -102,7 +103,9 @@ def compare(
 def _study(loader: Loader, qrels: Qrels, rankings: dict[str, Ranking], relevant_from: int) -> Study:
     loader.require_all_used()
     notes = tuple(sorted(loader.notes))  # Runs are read side by side, so their order varies.
-    return Study(qrels, rankings, relevant_from, float(np.nanmax(qrels.grade)), file_notes=notes)
+    return Study.of(
+        CorpusStudy(qrels, rankings, relevant_from, float(np.nanmax(qrels.grade))), file_notes=notes
+    )
 
 
 def _load_qrels(loader: Loader, source: Source) -> pl.DataFrame:

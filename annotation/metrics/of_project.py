@@ -2,25 +2,33 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import polars as pl
 
 from annotation.advice import Advice
-from annotation.arrays import Flags
+from annotation.arrays import Flags, Ints
 from annotation.corpus import runs
+from annotation.corpus.contents import Contents
+from annotation.corpus.corpora import Corpus
+from annotation.corpus.runs import Run
 from annotation.corpus.stored import texts
 from annotation.errors import InputError
-from annotation.frames import is_among
+from annotation.frames import IDS, is_among
 from annotation.metrics import comparison, report
-from annotation.metrics.asked import asked, no_results, removed, with_text
+from annotation.metrics.answers import of_project as answers
+from annotation.metrics.answers.reading import common_amount
+from annotation.metrics.asked import asked, no_results, quoted, removed, with_text
+from annotation.metrics.corpus_study import CorpusStudy, PoolState
 from annotation.metrics.located import located
 from annotation.metrics.measures import Measure
-from annotation.metrics.qrels import Qrels, Ranking, count_within
-from annotation.metrics.study import Coverage, Forecaster, Measures, PoolState, Study, parse_measures
+from annotation.metrics.qrels import LocatedRuns, Qrels, Ranking, count_within
+from annotation.metrics.study import Coverage, Forecaster, Measures, Study, parse_measures
 from annotation.metrics.unjudged import TOP, open_pairs, top_depth
 from annotation.qrels.labels import ProjectLabels
 from annotation.qrels.pair_states import PairStates
+from annotation.store.versions import derived
 
 _OWN_POOL = 0.95
 """With this share of all labels in one run's top, the pool is that run's own."""
@@ -33,10 +41,10 @@ def evaluate(
     names: Sequence[str] | None,
     relevant_from: int | None,
 ) -> report.ScoreReport:
-    if not measures and (cutoff := _first_hits_to(labels, coverage)):
+    if not measures and (cutoff := _first_hits_to(labels, coverage, _chosen(labels.contents, names))):
         measures = [f"RR@{cutoff}", *report.DEFAULT_MEASURES]
-    parsed = parse(labels, coverage, measures, report.DEFAULT_MEASURES, relevant_from)
-    return report.ScoreReport.of(_with_labels(study(labels, coverage, names, parsed, relevant_from)), parsed)
+    found, parsed = prepared(labels, coverage, names, measures, report.DEFAULT_MEASURES, relevant_from)
+    return report.ScoreReport.of(_with_labels(found), parsed)
 
 
 def compare(
@@ -48,105 +56,174 @@ def compare(
     relevant_from: int | None,
     forecaster: Forecaster | None,
 ) -> comparison.Comparison:
-    parsed = parse(labels, coverage, measures, comparison.DEFAULT_MEASURES, relevant_from)
     names = [baseline, *names] if baseline and names else names
-    found = _with_labels(study(labels, coverage, names, parsed, relevant_from))
+    default = (
+        comparison.DEFAULT_MEASURES if cut_alike(labels.contents, names) else comparison.ACROSS_CHUNKINGS
+    )
+    found, parsed = prepared(labels, coverage, names, measures, default, relevant_from)
+    found = _with_labels(found)
     return comparison.Comparison.of(
         replace(found, forecaster=forecaster) if forecaster else found, parsed, baseline
     )
 
 
+def cut_alike(contents: Contents, names: Sequence[str] | None) -> bool:
+    chosen = map(contents.run, names) if names else contents.runs
+    return len({contents.corpus_of(run).chunking for run in chosen}) <= 1
+
+
 def results(labels: ProjectLabels, run: str, query_id: str, depth: int) -> pl.DataFrame:
-    """One run's list for one query: rank, doc_id, relevance (null if unjudged), title, text."""
+    """One run's list for one query: rank, doc_id, relevance (null if unjudged), title, text.
+
+    The ids are those of the run's corpus.
+    """
     contents = labels.contents
-    top = runs.top(contents.ranking(contents.run(run)).filter(query_id=query_id), depth).select(
-        "rank", "doc_id"
-    )
+    chosen = contents.run(run)
+    top = runs.top(contents.ranking(chosen).filter(query_id=query_id), depth).select("rank", "doc_id")
     grades = (
         contents.pairs_by_id.filter(query_id=query_id)
         .join(labels.qrels, "pair_pk")
         .select("doc_id", "relevance")
     )
     passages = texts.passages(labels.tx, top["doc_id"].to_list()).select("doc_id", "title", "text")
-    return top.join(grades, "doc_id", how="left").join(passages, "doc_id", how="left").sort("rank")
+    listed = top.join(grades, "doc_id", how="left").join(passages, "doc_id", how="left")
+    return contents.with_own_ids(listed, contents.corpus_of(chosen)).sort("rank")
+
+
+def prepared(
+    labels: ProjectLabels,
+    coverage: Coverage,
+    names: Sequence[str] | None,
+    measures: Measures,
+    default: Iterable[str],
+    relevant_from: int | None = None,
+) -> tuple[Study, list[Measure]]:
+    """Where judging stops at first hits, the default measures end at the project's cut-off.
+
+    `Answers` with no amount of text gets one that every run's list reaches.
+    """
+    chosen = _chosen(labels.contents, names)
+    if cutoff := _first_hits_to(labels, coverage, chosen):
+        default = [name.replace(f"@{TOP}", f"@{cutoff}") for name in default]
+    threshold = labels.settings.scale.relevant_from if relevant_from is None else relevant_from
+    parsed = parse_measures(measures, default, threshold)
+    for index, measure in enumerate(parsed):
+        if measure.family.reads_text and not measure.cutoff:
+            amount = common_amount(answers.lengths(labels.contents, run) for run in chosen)
+            parsed[index] = replace(measure, name=f"{measure.name}@{amount}", cutoff=amount)
+    parsed = list(dict.fromkeys(parsed))
+    return study(labels, coverage, names, parsed, relevant_from), parsed
 
 
 def study(
     labels: ProjectLabels,
     coverage: Coverage,
     names: Sequence[str] | None = None,
-    measures: Iterable[Measure] = (),
+    measures: Sequence[Measure] = (),
     relevant_from: int | None = None,
 ) -> Study:
     """These runs, or all. Its qrels list every unjudged top pair that could change these measures."""
     contents, scale = labels.contents, labels.settings.scale
+    chosen = _chosen(contents, names)
+    depth = max([TOP, _first_hits_to(labels, coverage, chosen) or 0, *map(top_depth, measures)])
+    thresholds = {measure.relevant_from for measure in measures if measure.family.reads_text}
+    parts: dict[str, CorpusStudy] = {}
+    for qrels, rankings in located(labels, depth, chosen):
+        readings = {
+            (name, threshold): answers.reading(labels, contents.run(name), threshold, _stops(coverage))
+            for name, threshold in product(rankings, thresholds)
+        }
+        pool = _pool(labels, coverage, LocatedRuns(qrels, rankings))
+        threshold = scale.relevant_from if relevant_from is None else relevant_from
+        parts |= dict.fromkeys(
+            rankings, CorpusStudy(qrels, rankings, threshold, len(scale) - 1, pool, readings)
+        )
+    corpora = {run.name: contents.corpus_of(run) for run in chosen if len(contents.corpora) > 1}
+    return Study({run.name: parts[run.name] for run in chosen}, corpora)
+
+
+def _chosen(contents: Contents, names: Sequence[str] | None) -> Sequence[Run]:
     if not contents.runs:
         raise InputError(
             "This project has no run to score yet. Import one first.", advice=[Advice("import", runs="FILE")]
         )
-    chosen = [contents.run(name) for name in dict.fromkeys(names)] if names else contents.runs
-    first_hits_to = _first_hits_to(labels, coverage)
-    depth = max([TOP, first_hits_to or 0, *map(top_depth, measures)])
-    qrels, rankings = located(labels, depth, chosen)
+    return [contents.run(name) for name in dict.fromkeys(names)] if names else contents.runs
 
+
+def _pool(labels: ProjectLabels, coverage: Coverage, corpus: LocatedRuns) -> PoolState:
+    (qrels, rankings), contents = corpus, labels.contents
+    chosen = [contents.run(name) for name in rankings]
+    first_hits_to = _first_hits_to(labels, coverage, chosen)
     states, unlabelled = PairStates.of(labels, qrels.pairs), np.isnan(qrels.grade)
     pooled = qrels.pairs["pooled"].fill_null(False).to_numpy()
-    begun = qrels.labelled_queries
+    has_quote = quoted(contents) & with_text(contents)
+    begun = qrels.labelled_queries | has_quote
     to_come = ~begun & with_text(contents) & (qrels.total(qrels.query, pooled & states.open) > 0)
     outside = ~pooled & unlabelled & states.open
     queries = {
         run.name: ((begun | to_come) & asked(contents, run, rankings[run.name])) | no_results(contents, run)
         for run in chosen
     }
-    wanted = pooled & _above_first_hits(labels, qrels, rankings.values()) if first_hits_to else pooled
-    pool = PoolState(
+    above = _above_first_hits(labels, qrels, rankings.values()) if first_hits_to else None
+    wanted = pooled if above is None else pooled & above
+    carried, disputed = _carried_and_disputed(labels)
+    return PoolState(
         states=states,
         pooled=pooled,
+        carried=qrels.pairs.select(is_among(carried).fill_null(False)).to_series().to_numpy(),
+        keys=_keys(qrels) if len(contents.corpora) > 1 else None,
         top_rank=qrels.pairs["top_rank"].cast(pl.Float64).to_numpy(),
+        above_first_hits=above,
         queries=queries,
+        quoted=has_quote,
         to_come=to_come,
-        not_begun=int((to_come | ~np.any([begun, removed(contents), *queries.values()], axis=0)).sum()),
+        not_begun=to_come | ~np.any([begun, removed(contents), *queries.values()], axis=0),
         partly_judged=begun & (qrels.total(qrels.query, wanted & unlabelled & states.open) > 0),
         depths={run.name: run.depth for run in chosen},
         unpooled=frozenset(
             run.name for run in chosen if not run.depth and outside[rankings[run.name].top(TOP).pair].any()
         ),
-        disputed=int(labels.qrels.filter("disputed", ~is_among(labels.decisions)).height),
+        disputed=qrels.pairs.select("pair_pk").filter(is_among(disputed))["pair_pk"].to_numpy(),
         alone=frozenset(name for name, ranking in rankings.items() if _is_alone(ranking, qrels, pooled)),
         first_hits_to=first_hits_to,
         sampled=coverage is Coverage.SAMPLE,
     )
-    return Study(
-        qrels, rankings, scale.relevant_from if relevant_from is None else relevant_from, len(scale) - 1, pool
+
+
+@derived
+def _carried_and_disputed(labels: ProjectLabels) -> tuple[pl.DataFrame, pl.DataFrame]:
+    qrels = labels.qrels
+    return qrels.filter(pl.col("source").cast(pl.String) == "carried"), qrels.filter(
+        "disputed", ~is_among(labels.decisions)
     )
 
 
-def parse(
-    labels: ProjectLabels,
-    coverage: Coverage,
-    measures: Measures,
-    default: Iterable[str],
-    relevant_from: int | None = None,
-) -> list[Measure]:
-    """Where judging stops at first hits, the default measures end at the project's cut-off."""
-    if cutoff := _first_hits_to(labels, coverage):
-        default = [name.replace(f"@{TOP}", f"@{cutoff}") for name in default]
-    return parse_measures(
-        measures, default, labels.settings.scale.relevant_from if relevant_from is None else relevant_from
-    )
+def _keys(qrels: Qrels) -> Ints:
+    """A pair that is not in the project yet has no pair_pk, and gets a negative number from its ids."""
+    from_ids = -1 - (pl.struct(IDS).hash() // 8).cast(pl.Int64)
+    return qrels.pairs.select(pl.col("pair_pk").fill_null(from_ids)).to_series().to_numpy()
 
 
 def _with_labels(found: Study) -> Study:
-    if not found.qrels.labelled_queries.any():
+    if not any(part.begun.any() for part in found.parts) and not found.corpora:
         raise InputError("This project has no labels to score by yet. Judge some pairs first.")
     return found
 
 
-def _first_hits_to(labels: ProjectLabels, coverage: Coverage) -> int | None:
-    if coverage is not Coverage.FIRST_HITS:
-        return None
+def _stops(coverage: Coverage) -> bool:
+    return coverage is Coverage.FIRST_HITS
+
+
+def _first_hits_to(labels: ProjectLabels, coverage: Coverage, chosen: Iterable[Run]) -> int | None:
+    """None once the pools of these runs' corpora are judged in full, whatever the order."""
+    corpora = {labels.contents.corpus_of(run) for run in chosen} if _stops(coverage) else ()
+    return labels.settings.cutoff if any(_has_pairs_left(labels, corpus) for corpus in corpora) else None
+
+
+@derived
+def _has_pairs_left(labels: ProjectLabels, corpus: Corpus) -> bool:
     left = labels.contents.pairs.filter("pooled", "has_text", ~is_among(labels.answered))
-    return None if left.is_empty() else labels.settings.cutoff
+    return not left.filter(is_among(labels.contents.pairs_in(corpus))).is_empty()
 
 
 def _above_first_hits(labels: ProjectLabels, qrels: Qrels, rankings: Iterable[Ranking]) -> Flags:

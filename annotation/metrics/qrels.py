@@ -193,6 +193,13 @@ class Ranking:
         return first
 
 
+class LocatedRuns(NamedTuple):
+    """Runs by name, in the qrels by which they are scored."""
+
+    qrels: Qrels
+    rankings: dict[str, Ranking]
+
+
 def count_within(query: Ints) -> Ints:
     """1, 2, 3, … through each query's entries, where `query` is sorted."""
     sizes = np.bincount(query)

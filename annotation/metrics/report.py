@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from annotation.arrays import Flags
+from annotation.metrics.corpus_study import CorpusStudy
 from annotation.metrics.diagnosis import Diagnosis
 from annotation.metrics.layout import ScoreLayout
 from annotation.metrics.measures import Measure
@@ -46,7 +47,7 @@ class ScoreReport(Report):
 
     @classmethod
     def of(cls, study: Study, measures: list[Measure]) -> "ScoreReport":
-        return cls(study, measures, [_run_report(study, name, measures) for name in study.rankings])
+        return cls(study, measures, [_run_report(part, name, measures) for name, part in study.runs.items()])
 
     @cached_property
     def notes(self) -> list[str]:
@@ -60,12 +61,14 @@ class ScoreReport(Report):
     def shortfalls(self, floors: Iterable[tuple[str, float]]) -> list[str]:
         """A sentence for each score that is under the least given for its measure, or that cannot be given."""
         found = []
+        named = {m.name.partition("@")[0]: m.name for m in self.measures if m.family.reads_text}
         for run, (name, least) in product(self.runs, floors):
+            name = named.get(name, name)
             if name in run.withheld:
                 found.append(f"{name} of {run.name} is withheld, so it cannot be checked.")
                 continue
             score = run.scores[name]
-            if self.study.pool and score.range and score.range[0] < least - 1e-12:
+            if self.study.in_project and score.range and score.range[0] < least - 1e-12:
                 found.append(
                     f"{name} of {run.name} can end from {span(score.range)}, so may be under {least:g}."
                 )
@@ -81,6 +84,7 @@ class ScoreReport(Report):
         """`run`, `measure`, `score`, `low`, `high` and `best_case`. Withheld measures have no row.
 
         A project adds `worst_case`, `queries` and `pairs_to_judge`, and has no `score` while a top lacks labels.
+        One with several corpora adds `corpus`.
         """
         import pandas as pd
 
@@ -101,16 +105,14 @@ class ScoreReport(Report):
         """`value`, `run`, `queries`, `score`, `low` and `high`, where `groups` gives queries their values."""
         import pandas as pd
 
-        values = np.array(
-            [groups.get(query_id) or "(none)" for query_id in self.study.qrels.query_ids], object
-        )
+        values = np.array([groups.get(query_id) or "(none)" for query_id in self.study.query_ids], object)
         parsed = {each.name: each for each in self.measures}
         rows = []
         for value in sorted(set(values[self.study.any_scored])):
             members = values == value
             for run in self.runs:
                 if measure in run.scores and (count := int((members & run.queries).sum())):
-                    score = Score.of(self.study, run.name, parsed[measure], members)
+                    score = Score.of(self.study.runs[run.name], run.name, parsed[measure], members)
                     rows.append(
                         (
                             value,
@@ -139,11 +141,14 @@ class ScoreReport(Report):
             for name, score in run.scores.items()
         ]
         names = ["run", "measure", "score", "low", "high", "best_case"]
-        names += ["worst_case", "queries", "pairs_to_judge"] if self.study.pool else []
-        return {name: [row[index] for row in rows] for index, name in enumerate(names)}
+        names += ["worst_case", "queries", "pairs_to_judge"] if self.study.in_project else []
+        columns = {name: [row[index] for row in rows] for index, name in enumerate(names)}
+        if corpora := self.study.corpora:
+            columns["corpus"] = [corpora[run.name].name for run in self.runs for _ in run.scores]
+        return columns
 
     def query_columns(self, run: RunReport) -> dict[str, list[Any]]:
-        query_ids, pool = [*compress(self.study.qrels.query_ids, run.queries)], self.study.pool
+        query_ids, pool = [*compress(self.study.query_ids, run.queries)], self.study.runs[run.name].pool
         columns: dict[str, list[Any]] = {"query_id": query_ids}
         for measure in self.measures:
             score = run.scores.get(measure.name)
@@ -166,9 +171,10 @@ class ScoreReport(Report):
         return {**self.study.summary(), "runs": runs, "notes": self.notes}
 
     def _run_dict(self, run: RunReport, per_query: bool) -> dict[str, Any]:
-        ranking, scores = self.study.rankings[run.name], run.scores.items()
+        part, scores = self.study.runs[run.name], run.scores.items()
         result = {
             "name": run.name,
+            **self.study.sources(run.name, self.measures),
             "scores": dict.fromkeys(m.name for m in self.measures) | {name: s.mean for name, s in scores},
             "intervals": {name: score.interval for name, score in scores},
             "ranges": {name: score.range for name, score in scores if score.range},
@@ -179,11 +185,11 @@ class ScoreReport(Report):
             "first_relevant_ranks": run.diagnosis.histogram,
             "next_work": self.next_work(run)[0],
             "queries_missing_from_run": run.no_results,
-            "queries_only_in_run": 0 if self.study.pool else len(ranking.other_queries),
+            "queries_only_in_run": 0 if self.study.in_project else len(part.rankings[run.name].other_queries),
         }
-        if self.study.pool:
+        if part.pool:
             result |= {
-                "pooled": self.study.pool.depths[run.name] > 0,
+                "pooled": part.pool.depths[run.name] > 0,
                 "queries": int(run.queries.sum()),
                 "no_results": run.no_results,
                 "so_far": {name: score.so_far for name, score in scores if score.so_far},
@@ -197,7 +203,7 @@ class ScoreReport(Report):
         return result
 
 
-def _run_report(study: Study, name: str, measures: list[Measure]) -> RunReport:
+def _run_report(study: CorpusStudy, name: str, measures: list[Measure]) -> RunReport:
     withheld = {m.name: reason for m in measures if (reason := study.withheld(m, name))}
     scores = {m.name: Score.of(study, name, m) for m in measures if m.name not in withheld}
     queries, lead = study.scored_queries(name), study.first_hit_measure

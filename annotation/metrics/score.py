@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from annotation.arrays import Flags, Floats
+from annotation.metrics.corpus_study import CorpusStudy, PoolState
 from annotation.metrics.measures import Measure
 from annotation.metrics.significance import Interval, mean_interval
-from annotation.metrics.study import PoolState, Study
 from annotation.metrics.unjudged import best_case
 from annotation.reports.figures import span
 
@@ -32,14 +32,14 @@ class Score:
     """The run's own top pairs whose next label could change the score, and that a judge can be given."""
 
     @classmethod
-    def of(cls, study: Study, run: str, measure: Measure, queries: Flags | None = None) -> "Score":
+    def of(cls, study: CorpusStudy, run: str, measure: Measure, queries: Flags | None = None) -> "Score":
         """`queries` are some of the run's; by default all."""
         among = study.final_queries(run) if queries is None else study.final_queries(run) & queries
-        if study.pool is None:
-            return _of_files(study, run, measure, among)
-        if measure.family.describes_labels:
-            return _judged_share(study, run, measure, among)
-        return _of_project(study, study.pool, run, measure, among)
+        key = cls, run, measure, np.packbits(among).tobytes()
+        if key not in study.known:
+            study.known[key] = _score(study, run, measure, among)
+        score: Score = study.known[key]
+        return score
 
     @property
     def best_case(self) -> float | None:
@@ -51,7 +51,15 @@ class Score:
         return span(self.so_far) if self.mean is None else f"{self.mean:.4f}"
 
 
-def _of_files(study: Study, run: str, measure: Measure, queries: Flags) -> Score:
+def _score(study: CorpusStudy, run: str, measure: Measure, queries: Flags) -> Score:
+    if study.pool is None:
+        return _of_files(study, run, measure, queries)
+    if measure.family.describes_labels:
+        return _judged_share(study, run, measure, queries)
+    return _of_project(study, study.pool, run, measure, queries)
+
+
+def _of_files(study: CorpusStudy, run: str, measure: Measure, queries: Flags) -> Score:
     """As trec_eval does, with unjudged passages as irrelevant."""
     now = measure.scores(study.rankings[run], study.qrels)[queries]
     best, mean = best_case(measure, study.rankings[run], study.qrels), float(now.mean())
@@ -60,7 +68,7 @@ def _of_files(study: Study, run: str, measure: Measure, queries: Flags) -> Score
     return Score(now, mean, mean_interval(now), range=ends)
 
 
-def _judged_share(study: Study, run: str, measure: Measure, queries: Flags) -> Score:
+def _judged_share(study: CorpusStudy, run: str, measure: Measure, queries: Flags) -> Score:
     """A query with no results has nothing to judge, so it does not lower the mean."""
     scored = study.scored_queries(run) & queries
     now = study.scores(measure, run).now[scored]
@@ -68,7 +76,7 @@ def _judged_share(study: Study, run: str, measure: Measure, queries: Flags) -> S
     return Score(now, float(answered.mean()) if len(answered) else 0.0, None)
 
 
-def _of_project(study: Study, pool: PoolState, run: str, measure: Measure, final: Flags) -> Score:
+def _of_project(study: CorpusStudy, pool: PoolState, run: str, measure: Measure, final: Flags) -> Score:
     scores, scored = study.scores(measure, run), final & ~pool.to_come
     missing = scores.missing[final[study.qrels.query[scores.missing]]]
     lacks_labels = (study.qrels.total(study.qrels.query[missing]) > 0)[scored]
@@ -84,7 +92,7 @@ def _of_project(study: Study, pool: PoolState, run: str, measure: Measure, final
         pairs_to_judge=study.judgeable(scores.awaited[final[study.qrels.query[scores.awaited]]]),
     )
     # Queries with no results count from the start, so they would weigh too much until the rest are begun.
-    if not scored.any() or ((final & pool.to_come).any() and (scored & ~study.qrels.labelled_queries).any()):
+    if not scored.any() or ((final & pool.to_come).any() and (scored & ~study.begun).any()):
         return score(mean=None, interval=None, so_far=whole)
     if not whole[0] - 1e-12 <= now.mean() <= whole[1] + 1e-12:  # The queries to come are known to be worse.
         return score(mean=None, interval=None, so_far=whole)

@@ -1,26 +1,31 @@
-"""Runs located in one set of qrels: what every report and comparison starts from."""
+"""Runs, each located in the qrels of its corpus: what every report and comparison starts from."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property, partial
-from itertools import product
+from typing import Any
 
 import numpy as np
 
-from annotation.arrays import Flags, Floats, Ints
-from annotation.metrics.bounds import Bounds, OpenQrels, OpenScores
+from annotation.arrays import Flags, Floats
+from annotation.corpus.corpora import Corpus
+from annotation.metrics.awaited import Awaited
+from annotation.metrics.bounds import Bounds, OpenScores
+from annotation.metrics.corpus_study import CorpusStudy, PoolState
 from annotation.metrics.measures import Measure
-from annotation.metrics.qrels import Qrels, Ranking
-from annotation.metrics.unjudged import TOP, top_depth
 from annotation.metrics.verdict import Contest
-from annotation.qrels.pair_states import PairStates
 from annotation.wording import counted
 
 Measures = str | Iterable[object] | None
 """Names of measures, or ir_measures' objects; none for the default ones."""
 Forecaster = Callable[[Measure, str, str, int], Floats | None]
 """`Contest.forecast`, for a measure, a run, its baseline and the number of queries that they share."""
+
+UNFAIR = (
+    "its corpus is cut differently from the baseline's. The measure counts passages, "
+    "and the same answer makes more of them under one chunking than under another"
+)
 
 
 class Coverage(Enum):
@@ -34,78 +39,70 @@ class Coverage(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class PoolState:
-    """What a project knows of its labels, and a qrels file does not."""
-
-    states: PairStates
-    pooled: Flags
-    """For each pair."""
-    top_rank: Floats
-    """For each pair outside the pool, its best rank in any of the project's runs, or NaN."""
-    queries: dict[str, Flags]
-    """For each run, the queries that it is scored on once judging is done."""
-    to_come: Flags
-    """For each query, whether it has its text and pooled pairs, and no label yet."""
-    not_begun: int
-    """Queries that are left out, as they have no label."""
-    partly_judged: Flags
-    """For each query, whether it has labels and pairs left to judge."""
-    depths: dict[str, int]
-    """How deep each run is pooled."""
-    unpooled: frozenset[str]
-    """The runs of depth 0 with unjudged top pairs that are not in the pool."""
-    disputed: int
-    """Pairs that count by their consensus, and wait for a lead's decision."""
-    alone: frozenset[str]
-    """The runs whose own top holds nearly every label."""
-    first_hits_to: int | None
-    """If judging stops at each run's first relevant passage, the rank at which it stops at the latest."""
-    sampled: bool
-    """Whether pairs are picked for an estimate, and so only some of each query's are judged."""
-
-
-@dataclass(frozen=True, eq=False)
 class Study:
-    qrels: Qrels
-    rankings: dict[str, Ranking]
-    relevant_from: int
-    top_grade: float
-    """The most that an unjudged passage could turn out to be."""
-    pool: PoolState | None = None
+    """Its parts have the same queries in the same order, and each has its own pairs."""
+
+    runs: Mapping[str, CorpusStudy]
+    """For each run, the part in which it is scored."""
+    corpora: Mapping[str, Corpus] = field(default_factory=dict)
+    """Each run's, in a project that has several."""
     forecaster: Forecaster = lambda *_: None
     file_notes: tuple[str, ...] = ()
     """What an import of the same files would note."""
 
+    @classmethod
+    def of(cls, part: CorpusStudy, **more: Any) -> "Study":
+        return cls(dict.fromkeys(part.rankings, part), **more)
+
+    @cached_property
+    def parts(self) -> list[CorpusStudy]:
+        return list(dict.fromkeys(self.runs.values()))
+
+    @cached_property
+    def pools(self) -> list[PoolState]:
+        """One for each part in a project, and none for files."""
+        return [part.pool for part in self.parts if part.pool]
+
     @property
-    def first_hit_measure(self) -> Measure:
-        """The reciprocal rank that a report leads with."""
-        cutoff = self.pool.first_hits_to if self.pool else None
-        return Measure.parse(f"RR@{cutoff or TOP}", self.relevant_from)
+    def in_project(self) -> bool:
+        return bool(self.pools)
+
+    @property
+    def sampled(self) -> bool:
+        return any(pool.sampled for pool in self.pools)
+
+    @property
+    def query_ids(self) -> list[str]:
+        return self.parts[0].qrels.query_ids
+
+    @property
+    def relevant_from(self) -> int:
+        return self.parts[0].relevant_from
+
+    def cut_alike(self, *runs: str) -> bool:
+        """Whether these runs, or all, are of one chunking."""
+        return not self.corpora or len({self.corpora[run].chunking for run in runs or self.runs}) == 1
 
     def final_queries(self, *runs: str) -> Flags:
         """Those on which all of these runs are scored once judging is done."""
-        if self.pool is None:
-            return np.ones(len(self.qrels.query_ids), bool)
-        return np.asarray(np.all([self.pool.queries[run] for run in runs], axis=0))
+        return np.asarray(np.all([self.runs[run].final_queries(run) for run in runs], axis=0))
 
     def scored_queries(self, *runs: str) -> Flags:
         """Those of the final queries that count already."""
-        final = self.final_queries(*runs)
-        return final & ~self.pool.to_come if self.pool else final
+        return np.asarray(np.all([self.runs[run].scored_queries(run) for run in runs], axis=0))
 
     @cached_property
     def any_scored(self) -> Flags:
         """The queries on which some run is scored."""
-        return np.asarray(np.any([self.scored_queries(run) for run in self.rankings], axis=0))
+        return np.asarray(np.any([part.any_scored for part in self.parts], axis=0))
 
     def scores(self, measure: Measure, run: str) -> OpenScores:
-        if (measure, run) not in self._scores:
-            self._scores[measure, run] = OpenScores(measure, self.rankings[run], self._open_qrels(measure))
-        return self._scores[measure, run]
+        return self.runs[run].scores(measure, run)
 
     def contests(self, measure: Measure, baseline: str) -> dict[str, Contest]:
-        """Each other run's against the baseline."""
-        return {run: self._contest(measure, run, baseline) for run in self.rankings if run != baseline}
+        """Each other run's against the baseline, unless that is withheld."""
+        others = (run for run in self.runs if run != baseline and not self.withheld(measure, run, baseline))
+        return {run: self._contest(measure, run, baseline) for run in others}
 
     def _contest(self, measure: Measure, run: str, baseline: str) -> Contest:
         own, other = self.scores(measure, run), self.scores(measure, baseline)
@@ -114,100 +111,67 @@ class Study:
         now, low, high = (each[shared].round(12) for each in (own.now - other.now, *own.lead_over(other)))
         return Contest(now, Bounds(low, high), partial(self.forecaster, measure, run, baseline, len(now)))
 
-    def withheld(self, measure: Measure, run: str) -> str | None:
-        """Why these labels cannot give this measure for this run, if they cannot."""
-        if self.pool is None:
-            return None
-        if not self.final_queries(run).any():
-            return "none of the queries that it was asked has a label, or a pair in the pool"
-        if self.pool.first_hits_to and not (measure.family.first_hit or measure.family.describes_labels):
-            return (
-                "judging stops at each run's first relevant passage, which settles only MRR and hit rate. "
-                "Change the project's order to pool and judge the rest"
-            )
-        if measure.family.needs_other_runs and run in self.pool.alone:
-            return (
-                "the labels cover only this run's own top, so it cannot fail to find the known relevant "
-                "passages. Pool and judge a different run too"
-            )
-        return None
+    def withheld(self, measure: Measure, run: str, baseline: str | None = None) -> str | None:
+        """Why the run cannot be given this measure, or be compared on it with a baseline, if it cannot."""
+        if baseline and measure.family.counts_passages and not self.cut_alike(run, baseline):
+            return UNFAIR
+        return self.runs[run].withheld(measure, run) or (
+            self.withheld(measure, baseline) if baseline else None
+        )
 
-    def awaited(self, measures: Iterable[Measure], runs: Iterable[str] | None = None) -> Flags:
+    def awaited(self, measures: Iterable[Measure], runs: Iterable[str] | None = None) -> Awaited:
         """The pairs whose next labels could change a score of these runs, or of any, that is not withheld.
 
-        Those in the runs' own tops come first. Only when none of them can be judged do the others follow,
-        which change what a score is divided by.
+        Those in the runs' own tops come first. Only when none of them can be judged do the others follow.
         """
-        own, others = np.zeros((2, len(self.qrels.grade)), bool)
-        for measure, run in product(measures, runs or self.rankings):
-            if not self.withheld(measure, run):
-                scores, final = self.scores(measure, run), self.final_queries(run)
-                own[scores.awaited[final[self.qrels.query[scores.awaited]]]] = True
-                if not measure.family.monotone or measure.family.divisor:
-                    moves = final & (scores.bounds.high > scores.bounds.low)
-                    others |= scores.labels.open & moves[self.qrels.query]
-        return own if self.judgeable(own) else own | others
-
-    def judgeable(self, pairs: Flags | Ints) -> int:
-        """How many of these pairs the queue would hand out."""
-        return int(self.pool.states.judgeable[pairs].sum()) if self.pool else len(self.qrels.grade[pairs])
+        measures, names = list(measures), set(runs or self.runs)
+        found = {
+            part: part.awaited(measures, own)
+            for part in self.parts
+            if (own := [run for run in part.rankings if run in names])
+        }
+        tops, everything = (Awaited({part: pairs[side] for part, pairs in found.items()}) for side in (0, 1))
+        return tops if tops.judgeable else everything
 
     def pairs_to_judge(self, measures: Iterable[Measure], runs: Iterable[str] | None = None) -> int:
-        return self.judgeable(self.awaited(measures, runs))
+        return self.awaited(measures, runs).judgeable
 
     def title(self, measure: Measure) -> str:
         """The heading for the measure's mean."""
         name = measure.mean_name
-        return f"{name} (relative to the pool)" if self.pool and measure.family.relative_to_pool else name
+        return f"{name} (relative to the pool)" if self.pools and measure.family.relative_to_pool else name
+
+    def is_unpooled(self, run: str) -> bool:
+        return any(run in pool.unpooled for pool in self.pools)
 
     def marked(self, run: str) -> str:
-        return f"{run} (not pooled)" if self.pool and run in self.pool.unpooled else run
+        return f"{run} (not pooled)" if self.is_unpooled(run) else run
 
     @property
     def basis(self) -> str:
         return f"{counted(int(self.any_scored.sum()), 'query')}; relevant from grade {self.relevant_from}."
 
-    def without_relevant(self) -> int:
-        """How many of the judged queries are known to have no relevant passage."""
-        found = self.qrels.relevant(self.relevant_from) > 0
-        if self.pool:
-            unjudged = self.pool.pooled & np.isnan(self.qrels.grade) & self.pool.states.open
-            found |= self.qrels.total(self.qrels.query, unjudged) > 0
-        return int((self.any_scored & self.qrels.labelled_queries & ~found).sum())
+    @property
+    def disputed(self) -> int:
+        """Pairs that count by their consensus, and wait for a lead's decision."""
+        return len({pair for pool in self.pools for pair in pool.disputed.tolist()})
 
     def summary(self) -> dict[str, int]:
-        """The counts that every score rests on."""
-        counts = {
-            "queries": int(self.any_scored.sum()),
-            "relevant_from": self.relevant_from,
-            "queries_without_relevant": self.without_relevant(),
-        }
-        if self.pool:
-            counts["queries_not_begun"] = self.pool.not_begun
-            counts["queries_partly_judged"] = int(self.pool.partly_judged.sum())
-        return counts
+        """The counts that every score rests on. A query is counted if it is so in any of the corpora."""
+        flags = {"queries_without_relevant": [part.without_relevant for part in self.parts]}
+        if self.pools:
+            flags["queries_not_begun"] = [pool.not_begun for pool in self.pools]
+            flags["queries_partly_judged"] = [pool.partly_judged for pool in self.pools]
+        counts = {name: int(np.any(queries, axis=0).sum()) for name, queries in flags.items()}
+        return {"queries": int(self.any_scored.sum()), "relevant_from": self.relevant_from, **counts}
 
-    def _open_qrels(self, measure: Measure) -> OpenQrels:
-        depth = top_depth(measure)
-        grade = self.top_grade if measure.family.has_gain else max(self.top_grade, measure.relevant_from)
-        if (depth, grade) not in self._open:
-            if self.pool:
-                open_ = self.pool.states.open & (self.pool.pooled | (self.pool.top_rank <= depth))
-            else:
-                open_ = np.zeros(len(self.qrels.grade), bool)
-                for ranking in self.rankings.values():
-                    open_[ranking.top(depth).pair] = True
-                open_ &= np.isnan(self.qrels.grade)
-            self._open[depth, grade] = OpenQrels(self.qrels, open_, grade)
-        return self._open[depth, grade]
-
-    @cached_property
-    def _scores(self) -> dict[tuple[Measure, str], OpenScores]:
-        return {}
-
-    @cached_property
-    def _open(self) -> dict[tuple[int, float], OpenQrels]:
-        return {}
+    def sources(self, run: str, measures: Iterable[Measure]) -> dict[str, Any]:
+        """For JSON: the run's corpus if there are several, and each score's carried labels if it has any."""
+        part = self.runs[run]
+        counts = {m.name: part.carried(m, run) for m in measures if not part.withheld(m, run)}
+        carried = {name: {"carried": some, "labels": all_} for name, (some, all_) in counts.items() if some}
+        found = {"corpus": self.corpora[run].name if self.corpora else None, "carried": carried}
+        return {key: value for key, value in found.items() if value}
 
 
 def parse_measures(names: Measures, default: Iterable[str], relevant_from: int) -> list[Measure]:

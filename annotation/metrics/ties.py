@@ -20,6 +20,8 @@ def tie_ranges(
     retied = cache(partial(_retied, ranking, qrels))
     pair, first, _ = ranking.ties
     for measure in measures:
+        if measure.family.reads_text:
+            continue
         counts = qrels.grade[pair] >= (1 if measure.family.has_gain else measure.relevant_from)
         if not measure.family.describes_labels and (counts & (first <= (measure.cutoff or np.inf))).any():
             worst, best = (float(measure.scores(retied(way), qrels)[queries].mean()) for way in (False, True))

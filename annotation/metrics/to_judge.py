@@ -17,18 +17,17 @@ def unjudged(
     labels: ProjectLabels, coverage: Coverage, measures: Measures, names: Sequence[str] | None
 ) -> pl.DataFrame:
     """The pairs whose labels could change these measures."""
-    parsed = of_project.parse(labels, coverage, measures, report.DEFAULT_MEASURES)
-    study = of_project.study(labels, coverage, names, parsed)
-    return study.qrels.pairs.select(IDS).filter(study.awaited(parsed))
+    study, parsed = of_project.prepared(labels, coverage, names, measures, report.DEFAULT_MEASURES)
+    return study.awaited(parsed).ids
 
 
 def deeper(labels: ProjectLabels, coverage: Coverage, names: Sequence[str] | None) -> pl.DataFrame:
     """Each run's next ten passages that could be judged, for each of its misses whose cause is unknown."""
     study, contents = of_project.study(labels, coverage, names), labels.contents
     answered, found = contents.with_ids(labels.answered), []
-    for name in study.rankings:
-        causes = Diagnosis.of(study, name).causes
-        scored = compress(study.qrels.query_ids, study.scored_queries(name))
+    for name, part in study.runs.items():
+        causes = Diagnosis.of(part, name).causes
+        scored = compress(study.query_ids, study.scored_queries(name))
         unknown = [*compress(scored, (cause == "unknown" for cause in causes))]
         lists = contents.ranking(contents.run(name)).filter(
             pl.col("query_id").is_in(unknown), is_among(contents.passages.filter("has_text"), "doc_id")

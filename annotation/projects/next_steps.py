@@ -27,9 +27,10 @@ def is_settled(labels: ProjectLabels) -> bool:
     from annotation.estimation.of_project import estimate  # It loads scipy, which no other order needs.
 
     try:
-        return estimate(labels, Coverage.SAMPLE, None, True).settled
+        found = estimate(labels, Coverage.SAMPLE, None, True)
     except InputError:  # There is nothing to estimate yet.
         return False
+    return found.settled and len(found.scores) == len(labels.contents.runs)
 
 
 def next_steps(status: Status, settings: Settings, team_size: int, settled: bool) -> Iterator[Step]:

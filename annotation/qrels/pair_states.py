@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -37,6 +38,15 @@ class PairStates:
         has_text = pairs["has_text"].to_numpy()
         return cls(unfinished.to_numpy(), for_review.to_numpy(), has_text, labels.settings.archived)
 
+    @classmethod
+    def joined(cls, parts: Sequence[PairStates]) -> PairStates:
+        columns = zip(*((part.unfinished, part.for_review, part.has_text) for part in parts), strict=True)
+        unfinished, for_review, has_text = map(np.concatenate, columns)
+        return cls(unfinished, for_review, has_text, parts[0].archived)
+
+    def of_pairs(self, pairs: Flags | Ints) -> PairStates:
+        return PairStates(self.unfinished[pairs], self.for_review[pairs], self.has_text[pairs], self.archived)
+
     @cached_property
     def open(self) -> Flags:
         """Its grade may still be given or changed."""
@@ -52,13 +62,13 @@ class PairStates:
         """The queue would hand it out."""
         return self.for_judges & (not self.archived)
 
-    def obstacles(self, pairs: Flags | Ints) -> tuple[str, ...]:
+    def obstacles(self) -> tuple[str, ...]:
         """Why some of these pairs go to no judge, and what would help, a sentence each."""
         found = []
-        if self.archived and self.unfinished[pairs].any():
+        if self.archived and self.unfinished.any():
             found.append("The project is archived, and hands out no pairs.")
-        if no_text := np.count_nonzero((self.unfinished & ~self.has_text)[pairs]):
+        if no_text := np.count_nonzero(self.unfinished & ~self.has_text):
             found.append(f"Import the missing text of {counted(int(no_text), 'pair')}.")
-        if for_review := np.count_nonzero(self.for_review[pairs]):
+        if for_review := np.count_nonzero(self.for_review):
             found.append(f"In review, decide {counted(int(for_review), 'pair')} that could not be judged.")
         return tuple(found)

@@ -1,9 +1,30 @@
-"""The chart of scores with their intervals, which several screens use."""
+"""The charts of scores with their intervals, which several screens use."""
 
 import altair as alt
 import pandas as pd
 
 MOST_ROWS = 40
+
+
+def answer_curves(points: pd.DataFrame, runs: list[str]) -> alt.LayerChart:
+    """A line and its band for each of these runs, from a comparison's `curve`."""
+    legend = alt.Legend(title=None, orient="top", labelLimit=400, symbolOpacity=1)
+    base = alt.Chart(points[points["run"].isin(runs)]).encode(
+        alt.X("characters:Q", title="Characters read from the top of the list", axis=alt.Axis(tickCount=8)),
+        alt.Color("run:N", sort=runs, legend=legend),
+    )
+    y = alt.Y("low:Q", title="Known answers found", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%"))
+    figures = [alt.Tooltip(f"{name}:Q", format=".1%") for name in ("share", "low", "high")]
+    layers = [
+        base.mark_area(opacity=0.15).encode(y, y2="high:Q"),
+        base.mark_line().encode(y="share:Q"),
+        base.mark_point(filled=True, size=50, opacity=1).encode(
+            alt.Shape("run:N", sort=runs, legend=legend),
+            y="share:Q",
+            tooltip=["run:N", "characters:Q", *figures],
+        ),
+    ]
+    return alt.LayerChart(layer=layers, height=320)
 
 
 def intervals(rows: pd.DataFrame, title: str, *, around_zero: bool = False) -> alt.LayerChart:

@@ -9,6 +9,7 @@ from annotation.estimation.forecast import forecast
 from annotation.estimation.outlook import Outlook
 from annotation.estimation.report import Estimate, estimates_over_time
 from annotation.estimation.simulation import simulate
+from annotation.metrics.corpus_study import CorpusStudy
 from annotation.metrics.measures import Measure
 from annotation.metrics.qrels import Qrels, Ranking
 from annotation.metrics.study import Study
@@ -24,7 +25,7 @@ def estimate(pool):
         run: Ranking.of(qrels, np.flatnonzero(rank), rank[rank > 0])
         for run, rank in zip(outlook.runs, pool.rank.T, strict=True)
     }
-    study = Study(qrels, rankings, 1, pool.grades - 1, forecaster=outlook.t_draws)
+    study = Study.of(CorpusStudy(qrels, rankings, 1, pool.grades - 1), forecaster=outlook.t_draws)
     return Estimate.of(outlook, Measure.parse(f"nDCG@{pool.cutoff}"), study)
 
 

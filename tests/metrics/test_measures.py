@@ -23,7 +23,7 @@ tied_scores = st.dictionaries(doc_ids, st.sampled_from([-1.5, -0.0, 0.0, 1.0, 2.
 def assert_same(report, run, expected):
     """pytrec_eval skips a query that the run lacks, where `trec_eval -c` gives 0."""
     for measure in MEASURES:
-        by_query = [expected[q][measure] if q in expected else 0 for q in report.study.qrels.query_ids]
+        by_query = [expected[q][measure] if q in expected else 0 for q in report.study.query_ids]
         assert abs(run.scores[measure].per_query - by_query).max() < 1e-9, (run.name, measure)
 
 

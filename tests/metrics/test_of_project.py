@@ -73,7 +73,7 @@ def test_first_hit_labels_give_mrr_and_withhold_the_rest(project):
     run = report.runs[0]
     assert {name: score.mean for name, score in run.scores.items()} == {"RR@10": 0.5, "Success@10": 1}
     assert "first relevant passage" in run.withheld["nDCG@10"]
-    assert not report.study.pool.partly_judged.any()
+    assert not report.to_dict()["queries_partly_judged"]
 
 
 def test_scores_from_a_sample_of_the_pool_point_to_the_estimate(project):

@@ -11,6 +11,8 @@ from annotation.web.evaluate import controls, queries
 def show(project: Project, run: str) -> None:
     st.subheader("All runs")
     offered = controls.measures(project)
+    if not project.cut_alike():
+        offered.append(controls.ANSWERS)
     measures = st.multiselect(
         "Measures",
         offered,
@@ -23,10 +25,20 @@ def show(project: Project, run: str) -> None:
         report = project.evaluate(measures)
         measure = report.measures[0]
         scores = report.scores
-        if len(shown := scores[scores["measure"] == measure.name]) > 1:
+        fair = [
+            name
+            for name in report.study.runs
+            if measure.family.reads_text or report.study.cut_alike(name, run)
+        ]
+        if len(shown := scores[(scores["measure"] == measure.name) & scores["run"].isin(fair)]) > 1:
             runs = shown.assign(run=shown["run"].map(report.study.marked))
             st.altair_chart(charts.intervals(runs, report.study.title(measure)))
         st.caption("In brackets, the 95% interval: where the mean over all such queries is likely to lie.")
+        if not report.study.cut_alike():
+            st.caption(
+                "These runs are of different chunkings, and each is scored within its own corpus. "
+                "Only Answers puts them in a fair order: see Compare runs."
+            )
         if scores["score"].isna().any():
             st.caption(
                 "A run whose top is not judged has no score yet. It has a range, from the least to the most that "

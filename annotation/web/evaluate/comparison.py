@@ -10,28 +10,37 @@ from annotation.web.auth import session
 from annotation.web.evaluate import controls, queries
 from annotation.wording import counted
 
+_ANSWERS_HELP = " Answers@2000 reads 2,000 characters of each list."
+
 
 def show(project: Project, runs: list[str]) -> None:
     left, middle, right = st.columns(3)
     baseline = left.selectbox("Baseline", runs, key=session.key("evaluate.baseline"))
     rivals = [name for name in runs if name != baseline]
     run = middle.selectbox("Run", rivals, _first_rival(project, rivals), key=session.key("evaluate.rival"))
+    across = not project.cut_alike(baseline, run)
     measure = right.selectbox(
         "Measure",
-        _measures(project),
+        [controls.ANSWERS] * across + _measures(project),
         accept_new_options=True,
-        help=controls.MEASURE_HELP,
-        key=session.key("evaluate.measure"),
+        help=controls.MEASURE_HELP + _ANSWERS_HELP * across,
+        key=session.key("evaluate.measure" + ".across" * across),
     )
     with widgets.errors():
         comparison = project.compare(measure, baseline=baseline)
         result = next((result for result in comparison.results if result.run == run), None)
         if result:
             _verdict(project, comparison, result)
+            _curve(comparison, [baseline, run])
+        elif across:
+            reason = comparison.withheld[run][comparison.measures[0].name]
+            widgets.notice(f"{measure} is withheld for {run}, because {reason}.", "warning")
         widgets.caption("\n".join(comparison.notes))
         if result:
             _all_runs(comparison)
-            queries.show(project, project.evaluate(measure, runs=[baseline, run]), [baseline, run])
+            queries.show(
+                project, project.evaluate(comparison.measures[0].name, runs=[baseline, run]), [baseline, run]
+            )
 
 
 def _first_rival(project: Project, runs: list[str]) -> int:
@@ -76,10 +85,23 @@ def _verdict(project: Project, comparison: Comparison, result: Difference) -> No
         )
 
 
+def _curve(comparison: Comparison, runs: list[str]) -> None:
+    points = comparison.curve
+    if len(points):
+        st.subheader("Answers found as more text is read")
+        st.altair_chart(charts.answer_curves(points, runs))
+        st.caption(
+            "The higher line gives more of the answers for the same amount of text. Each band is a 95% interval, "
+            f"over the {counted(int(points['queries'].iloc[0]), 'query')} judged far enough for every run."
+        )
+
+
 def _all_runs(comparison: Comparison) -> None:
     st.subheader("Against the baseline")
-    if len(comparison.results) > 1:
-        rows = comparison.differences
+    rows = comparison.differences
+    if not comparison.measures[0].family.reads_text:
+        rows = rows[[comparison.study.cut_alike(run, comparison.baseline) for run in rows["run"]]]
+    if len(rows) > 1:
         differences = rows.assign(
             score=rows["difference"],
             low=rows["low"].where(rows["difference"].notna(), rows["worst_case"]),

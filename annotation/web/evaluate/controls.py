@@ -11,6 +11,7 @@ from annotation.web.auth import session
 from annotation.wording import counted
 
 MEASURES = ("MRR@10", "nDCG@10", "Success@10", "P@10", "R@10", "R@100", "AP", "Rprec", "Bpref", "Judged@10")
+ANSWERS = "Answers"
 MEASURE_HELP = "Type any other cut-off or threshold, such as P(rel=3)@5."
 
 

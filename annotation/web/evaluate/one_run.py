@@ -37,7 +37,9 @@ def show(project: Project, name: str) -> None:
         [f"{family}@{cutoff}" for family in ("RR", "nDCG", "R", "P", "Judged")], runs=[name]
     )
     run = report.runs[0]
-    if report.study.pool and report.study.pool.sampled and not run.diagnosis.has_shares:
+    if corpus := report.study.corpora.get(name):
+        widgets.caption(f"Scored within the corpus {corpus.name}.")
+    if report.study.sampled and not run.diagnosis.has_shares:
         widgets.text(
             "This project judges just enough for the view Estimate. Exact scores would take more labels."
         )
@@ -93,7 +95,7 @@ def _score(
 
 
 def _offers(project: Project, report: ScoreReport, run: RunReport) -> None:
-    if report.study.pool and run.name in report.study.pool.unpooled:
+    if report.study.is_unpooled(run.name):
         depth = project.settings.depth
         widgets.notice("This run is not pooled: what it alone finds was never judged.", "warning")
         if st.button(f"Pool its top {depth}", type="primary", key=session.key(f"evaluate.pool.{run.name}")):

@@ -27,6 +27,9 @@ _RIVALS = 3
 def show(project: Project, status: Status) -> None:
     if not (status.runs and status.judged_pairs):
         return
+    if not project.cut_alike():
+        with widgets.errors():
+            _chunkings(project, status)
     coverage = project.order.coverage
     if coverage is Coverage.FIRST_HITS:
         _first_hit(project, status)
@@ -40,9 +43,22 @@ def is_settled(project: Project, status: Status) -> bool:
     if not (status.runs and status.judged_pairs and project.order.coverage is Coverage.SAMPLE):
         return False
     try:
-        return _recent(project, status, "overview.estimate", project.estimate).settled
+        found = _recent(project, status, "overview.estimate", project.estimate)
     except AnnotationError:  # `show` says why.
         return False
+    return found.settled and len(found.scores) == status.runs
+
+
+def _chunkings(project: Project, status: Status) -> None:
+    """The default comparison's first measure, for the newest runs that are cut differently from its baseline."""
+    st.subheader("Which chunking is better?")
+    found = _recent(project, status, "overview.chunkings", lambda: project.compare("Answers"))
+    across = [each for each in found.results if not found.study.cut_alike(each.run, each.baseline)]
+    for result in across[-_RIVALS:]:
+        widgets.notice(result.sentence, "warning" if result.verdict == "undecided" else "info")
+    for run, reasons in list(found.withheld.items())[-_RIVALS:]:
+        widgets.caption(f"{run} is not compared, because {reasons[found.measures[0].name]}.")
+    widgets.caption("Each run is given the same amount of text. Evaluate has the curve, under Compare runs.")
 
 
 def _first_hit(project: Project, status: Status) -> None:
