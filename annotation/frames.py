@@ -31,7 +31,12 @@ def is_among(table: pl.DataFrame, key: str = "pair_pk") -> pl.Expr:
 def to_pandas(table: pl.DataFrame, *grades: str) -> "pd.DataFrame":
     """For the API. The columns named in `grades` stay whole numbers where some are missing."""
     plain = table.cast({pl.selectors.enum(): pl.String, pl.selectors.integer(): pl.Int64})
-    return plain.to_pandas().astype(dict.fromkeys(grades, "Int64"))
+    frame = plain.to_pandas().astype(dict.fromkeys(grades, "Int64"))
+    for lists in plain.select(
+        pl.selectors.list()
+    ):  # They would be arrays, which neither compare nor print well.
+        frame[lists.name] = frame[lists.name].map(list, na_action="ignore")
+    return frame
 
 
 def best_ranks(rankings: Iterable[pl.DataFrame]) -> pl.DataFrame:

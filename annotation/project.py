@@ -30,6 +30,7 @@ from annotation.projects import configuring, progress, team
 from annotation.projects.next_steps import Step, about_aside, is_settled, next_steps
 from annotation.projects.stored import access, projects
 from annotation.qrels import models, snapshots, trace
+from annotation.qrels.evidence import quote_texts
 from annotation.qrels.labels import ProjectLabels, has_label
 
 if TYPE_CHECKING:
@@ -460,7 +461,7 @@ class Project:
     def kept_aside(self) -> pd.DataFrame:
         """Judgments that came after the project was archived, or for pairs with no record of being handed out.
 
-        id, query_id, doc_id, at, judge, kind, label, note, reason. They do not count.
+        id, query_id, doc_id, at, judge, kind, label, note, reason, evidence. They do not count.
         """
         with self._store.read() as tx:
             return to_pandas(aside.listed(tx), "label")
@@ -474,19 +475,19 @@ class Project:
         return aside.discard(self._store, ids)
 
     def decisions(self) -> pd.DataFrame:
-        """The current decisions, newest first: query_id, doc_id, judge, kind, label, note."""
+        """The current decisions, newest first: query_id, doc_id, judge, kind, label, note, evidence."""
         with self._labels() as labels:
             newest = labels.contents.with_ids(
                 labels.decisions.sort("made_at", "decision_pk", descending=True)
             )
-            return to_pandas(newest.select(*IDS, "judge", "kind", "label", "note"), "label")
+            return to_pandas(newest.select(*IDS, "judge", "kind", "label", "note", quote_texts()), "label")
 
     def trace(
         self, query_id: str | None = None, doc_id: str | None = None, *, snapshot: str | None = None
     ) -> pd.DataFrame:
         """Every judgment and decision on a pair, a query or the whole project; now, or up to a snapshot.
 
-        query_id, doc_id, relevance, at, judge, kind, label, status, note.
+        query_id, doc_id, relevance, at, judge, kind, label, status, note, evidence (a list of quotes).
         """
         with self._labels() as labels:
             return to_pandas(trace.trace(labels, query_id, doc_id, snapshot), "relevance", "label")

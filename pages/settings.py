@@ -21,6 +21,7 @@ new["guidelines"] = settings_form.guidelines(draft, now.guidelines)
 new["highlight"] = st.toggle(
     "Mark the query's words in the passage", now.highlight, key=draft.key("Marking", now.highlight)
 )
+new["ask_evidence"] = settings_form.ask_evidence(draft, now.ask_evidence)
 
 st.subheader("Scale")
 with st.container():

@@ -21,6 +21,9 @@ Overlap = Annotated[
 ]
 Tiebreak = Annotated[bool | None, typer.Option(help="Ask one more judge where the first ones disagree.")]
 OrderName = Annotated[str | None, typer.Option(help="pool (the default), first-hit or estimate.")]
+AskEvidence = Annotated[
+    bool | None, typer.Option(help="Ask judges to mark the words that answer, on relevant grades.")
+]
 Guidelines = Annotated[Path | None, typer.Option(metavar="FILE", help="A text file to show to judges.")]
 
 
@@ -35,6 +38,7 @@ def create(
     tiebreak: Tiebreak = None,
     order: OrderName = None,
     guidelines: Guidelines = None,
+    ask_evidence: AskEvidence = None,
 ) -> None:
     """Make a project."""
     from annotation import draft_settings
@@ -61,6 +65,7 @@ def configure(
     cutoff: Annotated[int | None, typer.Option(help="The k that first-hit and estimate work for.")] = None,
     guidelines: Guidelines = None,
     highlight: Annotated[bool | None, typer.Option(help="Mark the query's words in the passage.")] = None,
+    ask_evidence: AskEvidence = None,
     consensus: Annotated[str | None, typer.Option(help="median, highest or lowest.")] = None,
     gold_rate: Annotated[
         float | None, typer.Option(help="The share of each queue that is gold pairs.")

@@ -7,7 +7,7 @@ import typer
 from annotation.cli.options import AsJson, ProjectName, open_project
 from annotation.cli.output import print_json, print_table, records, say
 from annotation.errors import InputError
-from annotation.wording import counted
+from annotation.wording import counted, quoted
 
 commands = typer.Typer()
 
@@ -41,17 +41,23 @@ def decide(
     exclude: Annotated[bool, typer.Option("--exclude", help="Keep the pair out of the qrels.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Leave the pair to its judges again.")] = False,
     note: Annotated[str | None, typer.Option(help="Why. A practice round shows it for a gold pair.")] = None,
+    evidence: Annotated[
+        list[str] | None,
+        typer.Option(metavar="QUOTE", help="Words of the passage that answer. May be repeated."),
+    ] = None,
     by: Annotated[str | None, typer.Option(metavar="NAME", help="Who decides. Default: lead.")] = None,
     project: ProjectName = None,
 ) -> None:
     """Settle a pair. The judges' labels are kept."""
     from annotation import OWNER
 
-    if (grade is not None) + exclude + undo != 1 or (gold and grade is None):
-        raise InputError("Give one of: a grade (with --gold if you like), --exclude, or --undo.")
+    if (grade is not None) + exclude + undo != 1 or ((gold or evidence) and grade is None):
+        raise InputError(
+            "Give one of: a grade (with --gold or --evidence if you like), --exclude, or --undo."
+        )
     opened = open_project(context, project)
     if grade is not None:
-        opened.decide(query_id, doc_id, grade, gold=gold, note=note, by=by or OWNER)
+        opened.decide(query_id, doc_id, grade, gold=gold, note=note, by=by or OWNER, evidence=evidence)
     elif exclude:
         opened.exclude(query_id, doc_id, note=note, by=by or OWNER)
     else:
@@ -128,6 +134,9 @@ def snapshot(
 
 def _print_records(rows: list[dict[str, Any]]) -> None:
     def cell(value: object) -> str:
+        if isinstance(value, list):
+            value = quoted(value) or None
         return "–" if value is None else " ".join(str(value).splitlines())
 
-    print_table(list(rows[0]), (list(map(cell, row.values())) for row in rows))
+    names = [name for name in rows[0] if name != "evidence" or any(row[name] for row in rows)]
+    print_table(names, ([cell(row[name]) for name in names] for row in rows))

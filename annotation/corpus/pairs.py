@@ -25,6 +25,8 @@ class Pair:
     explanation: str | None = None
     note: str | None = None
     """What this judge had typed when they put it off."""
+    evidence: tuple[tuple[int, str], ...] = ()
+    """What they had marked by then: the start and the text of each quote."""
 
 
 class PairKey(NamedTuple):

@@ -7,7 +7,8 @@ import polars as pl
 from annotation.exports.output import Content
 from annotation.exports.qrels import standards
 from annotation.exports.request import Draft, ExportRequest, if_any
-from annotation.frames import IDS
+from annotation.frames import IDS, is_among
+from annotation.qrels.evidence import quote_texts
 from annotation.qrels.labels import ProjectLabels, has_label
 from annotation.qrels.stored import labels as stored_labels
 from annotation.wording import counted
@@ -49,4 +50,9 @@ def _table(labels: ProjectLabels, given: pl.DataFrame) -> pl.DataFrame:
     )
     rows = rows.join(stored_labels.notes(labels.tx), "judgment_pk", how="left")
     rows = labels.judges.join(rows, "judge_pk", maintain_order="left")
-    return labels.contents.sorted_by_ids(rows).select(*IDS, "judge", "label", "note", "labelled_at")
+    columns: list[str | pl.Expr] = [*IDS, "judge", "label", "note", "labelled_at"]
+    marked = stored_labels.judgment_evidence(labels.tx).filter(is_among(given, "judgment_pk"))
+    if len(marked):
+        rows = rows.join(marked, "judgment_pk", how="left", maintain_order="left")
+        columns.append(quote_texts())
+    return labels.contents.sorted_by_ids(rows).select(columns)

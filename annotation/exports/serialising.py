@@ -21,7 +21,11 @@ def delimited(table: pl.DataFrame, separator: str = ",") -> Iterator[bytes]:
 
 
 def spreadsheet(table: pl.DataFrame) -> Iterator[bytes]:
-    """A CSV in which no cell is taken for a formula."""
+    """A CSV in which no cell is taken for a formula. A list is written as JSON."""
+    table = table.with_columns(
+        pl.Series(lists.name, [cell and to_json(cell) for cell in lists.to_list()], pl.String)
+        for lists in table.select(pl.selectors.list())
+    )
     yield from delimited(table.with_columns(map(guard_cells, table.select(pl.col(pl.String)))))
 
 

@@ -10,7 +10,7 @@ from annotation.advice import Advice
 from annotation.errors import ConflictError, InputError
 from annotation.judging.evidence import Evidence
 from annotation.scale import Scale
-from annotation.wording import storable
+from annotation.wording import counted, storable
 
 MAX_NOTE = 5_000
 
@@ -28,7 +28,8 @@ class Standing(NamedTuple):
     def words(self, scale: Scale) -> str:
         said = "can't judge" if self.label is None else f"{self.label} {scale.grades[self.label].name}"
         gold = " as gold" if self.kind == "gold" else ""
-        return f'"{said}"{gold}' + (f', with the note "{self.note[:200]}"' if self.note else "")
+        marked = f" with {counted(len(self.evidence), 'quote')}" if self.evidence else ""
+        return f'"{said}"{gold}{marked}' + (f', with the note "{self.note[:200]}"' if self.note else "")
 
 
 class UnseenAnswerError(ConflictError):

@@ -14,6 +14,11 @@ def quote_rows(rows: pl.DataFrame) -> pl.DataFrame:
     return decoded.explode("evidence").unnest("evidence").rename({"text": "quote"})
 
 
+def quote_texts() -> pl.Expr:
+    """The column `evidence` as people read it: a list of the quotes, or null."""
+    return pl.col("evidence").str.json_decode(STORED_QUOTES).list.eval(pl.element().struct.field("text"))
+
+
 def counting(
     quotes: pl.DataFrame, graded: pl.DataFrame, decisions: pl.DataFrame, relevant_from: int
 ) -> pl.DataFrame:

@@ -6,13 +6,14 @@ from annotation.corpus.stored import pairs
 from annotation.errors import InputError, NotFoundError
 from annotation.frames import IDS, is_among
 from annotation.qrels import snapshots
+from annotation.qrels.evidence import quote_texts
 from annotation.qrels.labels import ProjectLabels, latest
 from annotation.qrels.stored import labels as stored
 from annotation.qrels.stored import snapshots as stored_snapshots
 from annotation.store.tables import DecisionRow, JudgmentRow
 from annotation.wording import storable
 
-_COLUMNS = [*IDS, "relevance", "at", "judge", "kind", "label", "status", "note"]
+_COLUMNS = [*IDS, "relevance", "at", "judge", "kind", "label", "status", "note", quote_texts()]
 _kind = pl.col("kind")
 
 
@@ -21,7 +22,8 @@ def trace(
 ) -> pl.DataFrame:
     """Every judgment and decision on a pair, a query or the project, by pair and then by time.
 
-    query_id, doc_id, relevance (null if the pair is not in the qrels), at, judge, kind, label, status, note.
+    query_id, doc_id, relevance (null if the pair is not in the qrels), at, judge, kind, label, status, note,
+    evidence.
     The rows whose status is "counts" make the relevance. With a snapshot, all is as it was then.
     """
     tx, chosen = labels.tx, _keys(labels, query_id, doc_id)

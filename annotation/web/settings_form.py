@@ -91,6 +91,15 @@ def guidelines(draft: FormDraft, current: str) -> str:
     )
 
 
+def ask_evidence(draft: FormDraft, current: bool) -> bool:
+    return st.toggle(
+        "On a relevant grade, ask for the words that answer",
+        current,
+        key=draft.key("Asking for evidence", current),
+        help="It takes one more key, and lets more labels carry over when the chunking changes.",
+    )
+
+
 def team(draft: FormDraft, current: Settings) -> dict[str, Any]:
     """judges_per_pair, overlap and tiebreak."""
     judges = st.number_input(

@@ -135,8 +135,8 @@ def test_the_review_desk_shows_every_label_and_note_until_the_pair_is_decided(pr
     assert {
         pair["doc_id"]: [tuple(said.values()) for said in pair["answers"]] for pair in fetch(lead).pairs
     } == {
-        "q0-d0": [("ann", 0, "off topic"), ("bo", 3, None)],
-        "q0-d1": [("ann", None, "garbled")],
+        "q0-d0": [("ann", 0, "off topic", ()), ("bo", 3, None, ())],
+        "q0-d1": [("ann", None, "garbled", ())],
     }
     decision = SentJudgment("q0", "q0-d0", "gold", 2, uid="once")
     assert [pair["doc_id"] for pair in fetch(lead, decision, decision).pairs] == ["q0-d1"]

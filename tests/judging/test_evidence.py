@@ -1,11 +1,15 @@
 """The words that answer a query travel with their label."""
 
+from dataclasses import replace
+
+import polars as pl
 import pytest
 
+from annotation import SentJudgment
 from annotation.errors import InputError
 from annotation.judging.evidence import MAX_CHARACTERS, MAX_QUOTES, Quote, genuine, located
 from annotation.qrels.labels import ProjectLabels
-from tests.helpers import store_of
+from tests.helpers import fetch, sit, store_of
 
 TEXT = "🙂 Refunds take\n five days. Le café ferme. 退款需要\n五天。"
 REFUNDS, CAFE = Quote(2, "Refunds take\n five days."), Quote(27, "Le café ferme.")
@@ -80,3 +84,68 @@ def test_the_evidence_that_counts_follows_corrections_decisions_and_the_threshol
     project.leave_out("bo")
     project.undo("ann", "q", "a")
     assert counting(project) == []
+
+
+def test_a_desk_keeps_its_label_and_only_the_evidence_that_is_true(project):
+    ann = sit(project, "ann")
+    fetch(ann)
+    false = [(3, REFUNDS.text), (-2, " a"), (10**30, "a"), (0, "\ud83d"), (1, " "), (0, "")]
+    claimed = (*map(Quote._make, false), CAFE, Quote(30, "café"))
+    first = SentJudgment("q", "a", label=3, evidence=claimed)
+    reply = fetch(ann, first, SentJudgment("q", "b", "skip", evidence=(REFUNDS,)))
+    assert (reply.refused, counting(project)) == ({}, [CAFE])
+    assert [pair["evidence"] for pair in reply.pairs] == [(REFUNDS,)], "a skipped pair comes back as it was"
+
+    other_tab = SentJudgment("q", "a", label=3, seen="", evidence=(REFUNDS,))
+    assert "with 1 quote" in fetch(ann, other_tab).refused[0].message
+    assert not fetch(ann, replace(other_tab, seen=first.uid)).refused
+    assert [pair["judgment"]["evidence"] for pair in ann.history()] == [(REFUNDS,)]
+    assert project.trace("q", "a").evidence.tolist() == [[CAFE.text], [REFUNDS.text]]
+
+    project.record("bo", "q", "a", 0)
+    lead = sit(project, "lead", "review")
+    (disputed,) = fetch(lead).pairs
+    assert [answer["evidence"] for answer in disputed["answers"]] == [(REFUNDS,), ()]
+    fetch(lead, SentJudgment("q", "a", "review", 2, evidence=claimed))
+    assert project.decisions().evidence.tolist() == [[CAFE.text]]
+
+
+def test_evidence_outlasts_being_kept_aside_an_undone_import_and_the_archive(workspace, project, tmp_path):
+    ann = sit(project, "ann")
+    fetch(ann)
+    project.configure(archived=True, ask_evidence=True)
+    fetch(ann, SentJudgment("q", "a", label=3, evidence=(CAFE,)))
+    assert (project.kept_aside().evidence.tolist(), counting(project)) == ([[CAFE.text]], [])
+    project.configure(archived=False)
+    assert counting(project) == [CAFE]
+
+    project.import_data(labels=[{"query_id": "q", "doc_id": "a", "judge": "ann", "label": 2}])
+    project.take_snapshot("with the file's label")
+    assert counting(project) == []
+    project.undo_import(2)
+    assert counting(project) == [CAFE]
+
+    project.export(tmp_path / "all.zip", "archive")
+    copy = workspace.import_archive(tmp_path / "all.zip", "copy")
+    assert (counting(copy), copy.settings.ask_evidence) == ([CAFE], True)
+
+
+@pytest.mark.sqlite
+def test_raw_judgments_hold_the_quotes_and_can_be_imported_again(project, tmp_path):
+    project.record("ann", "q", "a", 3, evidence=[REFUNDS.text, CAFE.text])
+    project.record("ann", "q", "b", 0, evidence="five")
+    project.record("bo", "q", "b", 0)
+    readers = {
+        "csv": lambda path: pl.read_csv(path).with_columns(
+            pl.col("evidence").str.json_decode(pl.List(pl.String))
+        ),
+        "jsonl": pl.read_ndjson,
+        "parquet": pl.read_parquet,
+    }
+    for suffix, read in readers.items():
+        project.export(path := tmp_path / f"labels.{suffix}", "judgments")
+        assert read(path)["evidence"].to_list() == [[REFUNDS.text, CAFE.text], ["five"], None]
+        assert project.import_data(labels=path).labels == 0
+    with store_of(project).read() as tx:
+        assert ProjectLabels.of(tx).contents.quotes.is_empty(), "a label's evidence is no golden set's quote"
+    assert counting(project) == [REFUNDS, CAFE]

@@ -233,7 +233,7 @@ def test_a_decision_replaces_or_undoes_only_the_one_that_was_seen(project):
     ):
         with pytest.raises(UnseenAnswerError, match='max has decided "3 Answers fully" as gold'):
             attempt()
-    assert project.decision(*PAIR)[1:] == ("max", "gold", 3, "Sure.")
+    assert project.decision(*PAIR)[1:] == ("max", "gold", 3, "Sure.", ())
     project.undo_decision(*PAIR, seen=project.decision(*PAIR).id)
     assert project.decision(*PAIR) is None
 

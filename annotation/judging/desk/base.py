@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from annotation.corpus.pairs import Pair
 from annotation.corpus.stored import pairs as stored_pairs
 from annotation.errors import AnnotationError, InputError
+from annotation.judging import evidence
 from annotation.judging.sent import SentJudgment
 from annotation.judging.stored import judges
 from annotation.judging.stored.admission import Refused
@@ -120,6 +121,9 @@ class Desk(ABC):
             "grades": [asdict(grade) for grade in settings.scale.grades],
             "guidelines": settings.guidelines,
             "highlight": settings.highlight,
+            "relevant_from": settings.scale.relevant_from,
+            "ask_evidence": settings.ask_evidence,
+            "evidence_limits": {"quotes": evidence.MAX_QUOTES, "characters": evidence.MAX_CHARACTERS},
             "ahead": AHEAD,
             "archived": settings.archived,
             "lease": round(settings.reserve_minutes * 60_000),

@@ -1,6 +1,7 @@
 """The judging desk. Nothing it returns holds another person's label, a rank, or a sign of what is gold."""
 
 import math
+from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 
 from annotation import clock
@@ -8,12 +9,13 @@ from annotation.corpus.contents import Contents
 from annotation.corpus.stored import pairs as stored_pairs
 from annotation.errors import BusyError
 from annotation.judging import planner
-from annotation.judging.desk.base import AHEAD, Desk, DeskReply, DeskRequest, as_many_as_fit, key, shown
+from annotation.judging.desk.base import AHEAD, Desk, DeskReply, DeskRequest, Json, as_many_as_fit, key, shown
 from annotation.judging.stored import (
     aside,
     asking,
     from_desk,
     history,
+    own_labels,
     queue,
     reservations,
     shared_commit,
@@ -68,7 +70,7 @@ class JudgingDesk(Desk):
             reply.held, reply.revision = list(held), tx.revision
             reply.pairs = as_many_as_fit(
                 [pair_pk for name, pair_pk in held.items() if name not in known],
-                lambda some: [shown(pair) for pair in reservations.held(tx, judge.pk, some)],
+                lambda some: _to_judge(tx, judge, some),
             )
             reply.idle = None if held else why_idle(tx, judge)
             if asking.may_ask_for_more(tx):
@@ -77,6 +79,15 @@ class JudgingDesk(Desk):
 
 def _held(tx: Transaction, judge: JudgeRow) -> dict[str, int]:
     return {key(query_id, doc_id): pair_pk for pair_pk, query_id, doc_id in reservations.listed(tx, judge.pk)}
+
+
+def _to_judge(tx: Transaction, judge: JudgeRow, pair_pks: Sequence[int]) -> list[Json]:
+    """Among several corpora, each pair also says which parts of its passage this judge has `read` before."""
+    pairs = [shown(pair) for pair in reservations.held(tx, judge.pk, pair_pks)]
+    if len(Contents.of(tx).corpora) == 1:
+        return pairs
+    read = own_labels.read_before(tx, judge.pk, pair_pks)
+    return [pair | {"read": read[pair_pk]} for pair_pk, pair in zip(pair_pks, pairs, strict=True)]
 
 
 def _share(tx: Transaction, judge: JudgeRow) -> int:

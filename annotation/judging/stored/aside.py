@@ -12,6 +12,7 @@ from annotation.frames import IDS
 from annotation.judging import evidence
 from annotation.judging.sent import SentJudgment, UnseenAnswerError
 from annotation.judging.stored import asking, judges, judgments
+from annotation.qrels.evidence import quote_texts
 from annotation.store import bulk
 from annotation.store.tables import AsideRow, JudgeRow, JudgmentRow, PairRow
 from annotation.store.transactions import PROJECT, ProjectStore, Transaction
@@ -51,17 +52,17 @@ def count(tx: Transaction, judge_pk: int | None = None, reason: str | None = Non
 
 
 def listed(tx: Transaction) -> pl.DataFrame:
-    """id, query_id, doc_id, at, judge, kind, label, note, reason; in the order in which they came."""
+    """id, query_id, doc_id, at, judge, kind, label, note, reason, evidence; in the order in which they came."""
     rows = (
         select(AsideRow.uid.label("id"), AsideRow.pair_pk, AsideRow.made_at, JudgeRow.name.label("judge"))
-        .add_columns(AsideRow.kind, AsideRow.label, AsideRow.note, AsideRow.reason)
+        .add_columns(AsideRow.kind, AsideRow.label, AsideRow.note, AsideRow.reason, AsideRow.evidence)
         .join_from(AsideRow, JudgeRow)
         .where(*_waiting)
         .order_by(AsideRow.pk)
     )
     named = Contents.of(tx).with_ids(bulk.read(tx.connection, rows, project=tx.project_pk))
     at = pl.col("made_at").cast(pl.Datetime("ms", "UTC")).alias("at")
-    return named.select("id", *IDS, at, "judge", "kind", "label", "note", "reason")
+    return named.select("id", *IDS, at, "judge", "kind", "label", "note", "reason", quote_texts())
 
 
 def accept(store: ProjectStore, ids: Collection[str] | None) -> int:

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import aliased
 
 from annotation.folding import fold
+from annotation.judging.evidence import Evidence, from_json
 from annotation.judging.stored.admission import id_of
 from annotation.store import conditions
 from annotation.store.tables import DecisionRow, JudgeRow, JudgmentRow, PairRow, PassageRow, QueryRow
@@ -21,12 +22,14 @@ class PastJudgment(NamedTuple):
     note: str | None
     at: int
     id: str
+    evidence: Evidence
 
 
 class JudgeLabel(NamedTuple):
     judge: str
     label: int | None
     note: str | None
+    evidence: Evidence
 
 
 class HistoryTable(NamedTuple):
@@ -44,7 +47,10 @@ class HistoryTable(NamedTuple):
         """By pair, newest first: those that hold each of the words, in any case."""
         table = self.table
         rows = (
-            select(table.pair_pk, table.kind, table.label, table.note, table.made_at, id_of(table))
+            select(
+                table.pair_pk, table.kind, table.label, table.note, table.made_at, id_of(table).label("id")
+            )
+            .add_columns(table.evidence)
             .join_from(table, PairRow)
             .join(QueryRow, QueryRow.pk == PairRow.query_pk)
             .join(PassageRow, PassageRow.pk == PairRow.passage_pk)
@@ -57,18 +63,17 @@ class HistoryTable(NamedTuple):
             .order_by(table.pk.desc())
         )
         if not words:
-            return {
-                pk: PastJudgment._make(past) for pk, *past in tx.execute(rows.limit(limit).offset(offset))
-            }
+            return {row.pair_pk: _past(row) for row in tx.execute(rows.limit(limit).offset(offset))}
         # SQLite folds only ASCII, and PostgreSQL as its locale says, so the texts are compared here.
         texts = (QueryRow.query_id, QueryRow.text, PassageRow.doc_id, PassageRow.title, PassageRow.text)
         wanted = [fold(word) for word in words]
         with tx.execute(rows.add_columns(*texts).execution_options(yield_per=200)) as read:
             hits = (row for row in read if _holds(wanted, row.note, *row[-len(texts) :]))
-            return {
-                row.pair_pk: PastJudgment._make(row[1 : -len(texts)])
-                for row in islice(hits, offset, offset + limit)
-            }
+            return {row.pair_pk: _past(row) for row in islice(hits, offset, offset + limit)}
+
+
+def _past(row: Any) -> PastJudgment:
+    return PastJudgment(row.kind, row.label, row.note, row.made_at, row.id, from_json(row.evidence))
 
 
 def _holds(folded_words: Sequence[str], *texts: str | None) -> bool:
@@ -83,12 +88,11 @@ DECISIONS = HistoryTable(DecisionRow, conditions.CURRENT_DECISION)
 def labels_on(tx: Transaction, pair_pks: Sequence[int]) -> dict[int, list[JudgeLabel]]:
     """Each pair's counted judgments, by their judges' names. For leads only."""
     judge = aliased(JudgeRow)
-    rows = select(JudgmentRow.pair_pk, judge.name, JudgmentRow.label, JudgmentRow.note).join_from(
-        JudgmentRow, judge
-    )
+    rows = select(JudgmentRow.pair_pk, judge.name, JudgmentRow.label, JudgmentRow.note)
+    rows = rows.add_columns(JudgmentRow.evidence).join_from(JudgmentRow, judge)
     found = defaultdict(list)
     for row in tx.execute(
         rows.where(JudgmentRow.pair_pk.in_(pair_pks), conditions.COUNTED_JUDGMENT).order_by(judge.name)
     ):
-        found[row.pair_pk].append(JudgeLabel._make(row[1:]))
+        found[row.pair_pk].append(JudgeLabel(row.name, row.label, row.note, from_json(row.evidence)))
     return found

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Row, and_, bindparam, delete, func, insert
 from annotation import clock
 from annotation.corpus.pairs import Pair, PairKey
 from annotation.corpus.stored import pairs as stored_pairs
+from annotation.judging import evidence
 from annotation.judging.stored import seats
 from annotation.store import bulk, conditions
 from annotation.store.tables import (
@@ -39,6 +40,7 @@ _LISTED = (
 )
 _HELD = (
     select(ReservationRow.pair_pk, ReservationRow.purpose, JudgmentRow.pk.is_not(None), JudgmentRow.note)
+    .add_columns(JudgmentRow.evidence)
     .outerjoin_from(ReservationRow, JudgmentRow, _skip)
     .where(_mine, ReservationRow.pair_pk.in_(bindparam("pairs", expanding=True)))
 )
@@ -74,12 +76,17 @@ def held(tx: Transaction, judge_pk: int, only: Sequence[int] | None = None) -> l
     wanted = [row.pk for row in listed(tx, judge_pk)] if only is None else only
     pairs = stored_pairs.with_texts(tx, wanted)
     for some in bulk.chunks(wanted):
-        for pair_pk, purpose, skipped, note in tx.execute(_HELD, judge=judge_pk, pairs=some).all():
+        for pair_pk, purpose, skipped, note, marked in tx.execute(_HELD, judge=judge_pk, pairs=some).all():
             gold = tx.execute(_ANSWER, pair=pair_pk).first() if purpose == "practice" else None
             if gold or skipped:
                 answer, why = gold or (None, None)
                 pairs[pair_pk] = replace(
-                    pairs[pair_pk], skipped=skipped, note=note, answer=answer, explanation=why
+                    pairs[pair_pk],
+                    skipped=skipped,
+                    note=note,
+                    evidence=evidence.from_json(marked),
+                    answer=answer,
+                    explanation=why,
                 )
     return list(pairs.values())
 

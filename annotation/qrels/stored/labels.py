@@ -118,9 +118,8 @@ def history(
     """Every row on a pair, a query or the project, in order. With `first`, only of so many of the project's."""
     rows = (
         select(table.pk, table.pair_pk, table.judge_pk, table.made_at, JudgeRow.name.label("judge"))
-        .add_columns(
-            table.kind, table.label, table.note, *([JudgmentRow.purpose] if table is JudgmentRow else [])
-        )
+        .add_columns(table.kind, table.label, table.note, table.evidence)
+        .add_columns(*([JudgmentRow.purpose] if table is JudgmentRow else []))
         .join_from(table, PairRow)
         .join(JudgeRow, JudgeRow.pk == table.judge_pk)
         .where(PairRow.project_pk == tx.project_pk if query_pk is None else PairRow.query_pk == query_pk)

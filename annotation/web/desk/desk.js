@@ -3,7 +3,10 @@ class Desk extends SyncedDesk {
   constructor(data) {
     super(data);
     this.panels = new Panels(this.view);
-    this.drafts = new Drafts(data.setup.uid, data.mode);
+    this.drafts = new Drafts("draft", data.setup.uid, data.mode);
+    this.evidenceDrafts = new Drafts("evidence", data.setup.uid, data.mode);
+    this.marker = new Marker(this.view, this.evidenceDrafts);
+    this.pointer = new Pointer(this);
     this.view.note.oninput = () => this.shown && this.drafts.set(this.shown.key, this.view.note.value);
     addEventListener("keydown", (event) => this.onScreen && onKey(this, event), true);
     this.view.root.addEventListener("click", (event) => onClick(this, event));
@@ -25,10 +28,49 @@ class Desk extends SyncedDesk {
   grade({ grade }) {
     const pair = this.current;
     if (!pair || grade >= this.view.setup.grades.length) return;
+    if (this.marker.lacksEvidenceFor(+grade)) this.marker.startPicking(+grade);
+    else this.give(+grade);
+  }
+
+  give(label) {
+    const pair = this.current;
     const kind =
       this.mode === "judge" ? "label" : this.view.promote.ariaPressed === "true" ? "gold" : "review";
-    if (pair.answer !== null) this.feedback = { pair, given: +grade };
-    this.record({ kind, label: +grade });
+    if (pair.answer !== null) this.feedback = { pair, given: label };
+    this.record({ kind, label });
+  }
+
+  /** Marks what is selected or, if nothing new is, shows or hides the sentences' letters. */
+  mark() {
+    const { marker } = this;
+    if (!this.current) return;
+    const selected = this.view.passageView.selected() ?? this.pointer.selectedAtPress;
+    this.pointer.press = null;
+    getSelection().removeAllRanges();
+    if (selected && !this.pointer.isDragged(selected)) marker.add(selected);
+    else if (marker.picking) marker.stopPicking();
+    else marker.startPicking();
+  }
+
+  /** Marks or unmarks a sentence by key. Unless `more` follow, that ends the picking and gives a pending grade. */
+  pick(sentence, more) {
+    const { marker } = this;
+    if ((sentence && !marker.toggle(sentence)) || more) return;
+    if (marker.pending === null) marker.stopPicking();
+    else this.grade({ grade: marker.pending });
+  }
+
+  whole() {
+    const { marker } = this;
+    if (!this.current) return;
+    const fits = marker.set([[0, marker.text.length]]);
+    if (marker.pending === null) return void (fits && marker.stopPicking());
+    if (!fits) marker.set([]); // A label without evidence stands for its whole passage too.
+    this.give(marker.pending);
+  }
+
+  unmark() {
+    if (this.current) this.marker.set([]);
   }
 
   skip() {
@@ -52,14 +94,16 @@ class Desk extends SyncedDesk {
 
   undo() {
     if (this.view.setup.archived) return;
-    const { pair, judgment, draft } = this.undoStack.pop() ?? {};
+    if (this.current && this.marker.pending !== null) return this.marker.stopPicking();
+    const { pair, judgment, draft, evidence: marked } = this.undoStack.pop() ?? {};
     if (!pair)
       return void (this.view.last.textContent = "Nothing to undo here. Older answers are in History.");
     this.feedback = null;
-    const { kind = "undo", label, note } = pair.judgment ?? {};
-    this.send(pair, { kind, label, note }, pair.judgment || judgment.kind === "skip" ? 0 : -1);
+    const { kind = "undo", label, note, evidence } = pair.judgment ?? {};
+    this.send(pair, { kind, label, note, evidence }, pair.judgment || judgment.kind === "skip" ? 0 : -1);
     this.view.last.textContent = `Undone: ${this.view.words(judgment)}`;
     this.drafts.set(pair.key, draft);
+    this.evidenceDrafts.set(pair.key, JSON.stringify(marked));
     this.queue.putFirst(pair);
     this.render();
     this.connection.sync();
@@ -98,6 +142,7 @@ class Desk extends SyncedDesk {
 
   leaveAsIs() {
     if (!this.current?.judgment) return;
+    this.evidenceDrafts.forget(this.current.key);
     this.queue.drop(this.current.key);
     this.render();
   }
@@ -113,15 +158,16 @@ class Desk extends SyncedDesk {
 
   record(judgment) {
     const pair = this.queue.current;
-    const draft = this.view.note.value;
+    const [draft, evidence] = [this.view.note.value, this.marker.quotes];
     this.send(
       pair,
-      { note: draft, ...judgment, spent_ms: this.stopwatch.read() },
+      { note: draft, evidence, ...judgment, spent_ms: this.stopwatch.read() },
       pair.judgment || judgment.kind === "skip" ? 0 : 1,
     );
-    this.undoStack.push({ pair: { ...pair }, judgment, draft });
-    if (judgment.kind !== "skip") this.drafts.forget(pair.key);
-    this.view.last.textContent = `Last: ${this.view.words(judgment)}`;
+    this.undoStack.push({ pair: { ...pair }, judgment, draft, evidence });
+    if (judgment.kind !== "skip") for (const drafts of [this.drafts, this.evidenceDrafts]) drafts.forget(pair.key);
+    const quotes = evidence.length ? `, ${plural(evidence.length, "quote")}` : "";
+    this.view.last.textContent = `Last: ${this.view.words(judgment)}${quotes}`;
     this.queue.drop(pair.key);
     this.render();
     this.connection.sync();
@@ -135,6 +181,7 @@ class Desk extends SyncedDesk {
     else if (!pair) this.view.showIdle(this.idle ?? "Fetching pairs…");
     else if (pair !== this.shown) {
       this.view.showPair(pair, this.drafts.get(pair.key));
+      this.marker.open(pair);
       this.stopwatch.restart();
     }
     this.shown = pair;

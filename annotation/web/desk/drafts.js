@@ -1,7 +1,7 @@
-/** Notes that are typed but not sent yet, by pair. Each is there again whenever its pair is, also after a reload. */
+/** Notes or evidence not sent yet, as text by pair. Each is there again whenever its pair is, also after a reload. */
 class Drafts {
-  constructor(uid, mode) {
-    this.prefix = `annotation-draft/${uid}/${mode}/`;
+  constructor(kind, uid, mode) {
+    this.prefix = `annotation-${kind}/${uid}/${mode}/`;
     /** Stands in where storage is full or turned off. */
     this.inThisTab = new Map();
   }

@@ -1,4 +1,3 @@
-const BATCH = 100;
 /** Long enough for the tab in which an answer was given to send it. */
 const OTHER_TAB_MS = 2000;
 
@@ -16,7 +15,7 @@ class DeskElsewhere {
   }
 
   request() {
-    const actions = this.outbox.waiting.slice(0, BATCH);
+    const actions = this.outbox.batch();
     if (!actions.length) this.connection.trouble = null;
     return actions.length ? { actions } : null;
   }

@@ -5,6 +5,8 @@ const KEYS = {
   s: "skip",
   x: "cannot",
   n: "note",
+  e: "mark",
+  delete: "unmark",
   p: "promote",
   g: "guidelines",
   "?": "guidelines",
@@ -18,6 +20,19 @@ function keyName({ key = "", code = "" }) {
   if (/^[a-z0-9?]$/i.test(key)) return key.toLowerCase();
   const place = key.length === 1 && /^(?:Digit|Key)(.)$/.exec(code);
   return (place ? place[1] : key).toLowerCase();
+}
+
+/** What a key does while the sentences show their letters, if that differs from what it always does. */
+function whilePicking(desk, name, { shiftKey, target }) {
+  const { marker } = desk;
+  if (LETTERS.includes(name) && marker.sentenceWith(name)) return () => desk.pick(marker.sentenceWith(name), shiftKey);
+  if (name === "enter" && !target.closest?.("button, a")) return () => desk.pick(marker.sentences[marker.cursor], shiftKey);
+  return {
+    w: () => desk.whole(),
+    escape: () => marker.stopPicking(),
+    arrowright: () => marker.moveCursor(1),
+    arrowleft: () => marker.moveCursor(-1),
+  }[name];
 }
 
 function onKey(desk, event) {
@@ -44,6 +59,8 @@ function onKey(desk, event) {
   if (panels.open) return;
   if (desk.paused) return take(() => desk.resume());
   if (desk.feedback && (name === "enter" || name === " ")) return take(() => desk.onward());
+  const pickingAct = desk.current && desk.marker.picking && whilePicking(desk, name, event);
+  if (pickingAct) return take(pickingAct);
   if (/^\d$/.test(name)) return take(() => desk.grade({ grade: name }));
   if (KEYS[name]) return take(() => desk[KEYS[name]]());
   if (SCROLL[name] && !(name === " " && event.target.closest?.("button, a"))) {

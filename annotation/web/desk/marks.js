@@ -75,16 +75,24 @@ function foldedWithPlaces(text) {
   return [folded, (place) => places[place] ?? text.length];
 }
 
+/** The start and end of each of the query's words in the text. */
+function queryStretches(text, pattern) {
+  if (!pattern) return [];
+  const [folded, placeOf] = foldedWithPlaces(text);
+  const found = [];
+  for (const match of folded.matchAll(pattern)) {
+    if (found.length >= MOST_MARKS) break;
+    const [start, stop] = [match.index, match.index + match[0].length].map(placeOf);
+    if (start < stop) found.push([start, stop]);
+  }
+  return found;
+}
+
 /** The text as strings and <mark> elements, for `replaceChildren`. It never passes through HTML. */
 function marked(text, pattern) {
-  if (!pattern) return [text];
-  const [folded, placeOf] = foldedWithPlaces(text);
   const parts = [];
   let end = 0;
-  for (const match of folded.matchAll(pattern)) {
-    if (parts.length >= 2 * MOST_MARKS) break;
-    const [start, stop] = [match.index, match.index + match[0].length].map(placeOf);
-    if (start === stop) continue;
+  for (const [start, stop] of queryStretches(text, pattern)) {
     parts.push(text.slice(end, start), element("mark", {}, text.slice(start, stop)));
     end = stop;
   }

@@ -1,3 +1,6 @@
+const BATCH = 100;
+const BATCH_BYTES = 1_000_000;
+
 /**
  * Judgments that the server has not confirmed. Each has its own key in localStorage, under its judge's
  * uid, so two tabs never overwrite each other and nobody's judgments are sent as someone else's.
@@ -28,6 +31,13 @@ class Outbox {
   /** Oldest first. */
   get waiting() {
     return [...this.judgments.values()].filter(({ refused }) => !refused).sort((a, b) => a.made_at - b.made_at);
+  }
+
+  /** The oldest that are waiting: at least one, and as many as fit into a request of about so many bytes. */
+  batch(bytes = BATCH_BYTES) {
+    let size = 0;
+    const fits = (judgment, place) => (size += 3 * JSON.stringify(judgment).length) <= bytes || !place;
+    return this.waiting.slice(0, BATCH).filter(fits);
   }
 
   get refused() {

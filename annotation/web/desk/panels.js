@@ -129,6 +129,7 @@ class Panels {
         { dir: "auto" },
         shortened([pair.title, pair.passage].filter(Boolean).join(": "), 160),
       ),
+      this.view.quotesLine(pair.judgment.evidence),
       element("small", {}, when, pair.judgment.note ? ` · ${pair.judgment.note}` : ""),
     );
   }

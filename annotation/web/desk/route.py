@@ -14,7 +14,16 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from annotation import DESKS, Desk, DeskRequest, SentJudgment, SomeoneElseError, UnseenAnswerError, clock
+from annotation import (
+    DESKS,
+    Desk,
+    DeskRequest,
+    Quote,
+    SentJudgment,
+    SomeoneElseError,
+    UnseenAnswerError,
+    clock,
+)
 from annotation.errors import BusyError
 from annotation.web.auth import guard
 
@@ -58,12 +67,23 @@ class _WireRequest(BaseModel):
     offset: Annotated[int, Field(ge=0, le=10**9)] = 0
 
 
+def _quotes(sent: object) -> tuple[Quote, ...]:
+    """Each is `[start, text]`. What cannot be read is dropped, and never costs a label."""
+    quotes = []
+    for each in sent if isinstance(sent, list) else ():
+        match each:
+            case [int(start), str(text)]:
+                quotes.append(Quote(int(start), text))
+    return tuple(quotes)
+
+
 def _exchange(desk: Desk, body: _WireRequest, patience: float) -> dict[str, Any]:
     judgments, refused = [], {}
     for raw in body.actions:  # One at a time, so that a bad one does not block those behind it.
         try:
             sent = _WireJudgment.model_validate(raw)
-            judgments.append(SentJudgment(**sent.model_dump(exclude={"id"}), uid=sent.id))
+            evidence = _quotes(raw.get("evidence"))
+            judgments.append(SentJudgment(**sent.model_dump(exclude={"id"}), uid=sent.id, evidence=evidence))
         except ValidationError:
             refused[ascii(raw.get("id")).strip("'")[:64]] = "The server could not read this answer."
     request = DeskRequest(judgments, body.wants_pairs, body.holding, body.revision, body.passed, body.leaving)

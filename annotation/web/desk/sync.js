@@ -3,6 +3,7 @@ const HEARTBEAT_MS = 10_000;
 const SCARCE_HEARTBEAT_MS = 2000;
 const RECOUNT_MS = 30_000;
 const SOONEST_PAUSE_MS = 5 * 60_000;
+const PARTING_BYTES = 30_000;
 
 /**
  * Keeps one person's queue and outbox in step with the server. It outlives Streamlit's reruns, and sends
@@ -96,7 +97,7 @@ class SyncedDesk {
 
   leave() {
     // The browser finishes a small request after the tab has closed. The outbox keeps them all regardless.
-    const request = { actions: this.outbox.waiting.slice(0, 20), leaving: true };
+    const request = { actions: this.outbox.batch(PARTING_BYTES), leaving: true };
     this.connection.post("exchange", request, { keepalive: true }).catch(() => {});
     this.outbox.wakeOtherTabs();
   }
@@ -128,7 +129,7 @@ class SyncedDesk {
     const away = this.stopwatch.idleFor > Math.max(this.view.setup.lease, SOONEST_PAUSE_MS);
     if (!this.paused && (!this.onScreen || (away && !this.connection.trouble && !this.view.note.value)))
       this.pause();
-    const judgments = this.outbox.waiting.slice(0, BATCH);
+    const judgments = this.outbox.batch();
     const due = this.queue.runsLow || this.surplus || Date.now() - this.fetchedAt >= this.heartbeat;
     if (this.paused || !due)
       return judgments.length || this.connection.trouble ? { actions: judgments, leaving: this.paused } : null;

@@ -27,6 +27,7 @@ class View {
     this.root = element("div", { className: "desk", tabIndex: -1, innerHTML: html });
     for (const node of this.root.querySelectorAll("[data-part]")) this[node.dataset.part] = node;
     this.mode = mode;
+    this.passageView = new PassageView(this.passage, this.scroller);
     this.promote.hidden = mode !== "review";
     if (mode === "review") this.cannot.lastChild.textContent = " Leave out";
     new ResizeObserver(() => this.fitWindow()).observe(this.root);
@@ -73,19 +74,42 @@ class View {
     fill(this.query, pair.query);
     fill(this.description, pair.description ?? "");
     fill(this.title, ...marked(pair.title ?? "", this.pattern));
-    fill(this.passage, ...marked(pair.passage, this.pattern));
+    this.passageView.show(pair, this.pattern);
+    this.legend.hidden = !this.passageView.read.length;
     fill(this.fields, ...Object.entries(pair.fields).map((field) => this.fieldRow(field)));
     fill(this.judgments, ...(pair.answers ?? []).map((judgment) => this.judgmentRow(judgment)));
     fill(this.hint, this.hintFor(pair));
-    for (const button of this.grades.children)
-      button.ariaCurrent = `${+button.dataset.grade === pair.judgment?.label}`;
     this.note.value = draft ?? (pair.judgment?.kind === "cannot" ? "" : pair.judgment?.note) ?? pair.note ?? "";
     this.note.hidden = !this.note.value;
     this.promote.ariaPressed = `${pair.judgment?.kind === "gold"}`;
-    this.showParts("pair", "grades");
+    this.showParts("pair", "grades", "marking");
     this.scroller.scrollTop = 0;
     const heard = [newQuery && `New query: ${pair.query}.`, pair.title, shortened(pair.passage, 2000)];
     this.spoken.textContent = heard.filter(Boolean).join(" ");
+  }
+
+  showMarking(marker) {
+    const { pair, picking, pending, stretches } = marker;
+    const sentence = this.markingSentence(marker);
+    if (this.markingStatus.textContent !== sentence) this.markingStatus.textContent = sentence;
+    this.marking.classList.toggle("desk-asking", pending !== null);
+    this.mark.ariaPressed = `${picking}`;
+    this.whole.hidden = !picking;
+    this.unmark.hidden = !stretches.length;
+    for (const button of this.grades.children)
+      button.ariaCurrent = `${+button.dataset.grade === (pending ?? pair.judgment?.label)}`;
+  }
+
+  markingSentence({ picking, pending, stretches, problem }) {
+    if (problem) return problem;
+    if (pending !== null && !stretches.length)
+      return "Which words answer? Tap a sentence, or press its letter.";
+    if (picking && pending === null) return "Tap a sentence, or press its letter. Hold Shift for several.";
+    if (stretches.length) return `${plural(stretches.length, "quote")} marked. Choose the grade to save.`;
+    if (this.passageView.theirs.length) return "The judges' has a dashed line. Tap or drag to mark your own.";
+    return this.setup.ask_evidence
+      ? "For a relevant grade, tap or drag over the words that answer."
+      : "If you like, tap or drag over the words that answer.";
   }
 
   showIdle(sentence) {
@@ -114,7 +138,7 @@ class View {
   }
 
   showParts(...shown) {
-    for (const name of ["idle", "pair", "grades", "feedback"]) this[name].hidden = !shown.includes(name);
+    for (const name of ["idle", "pair", "grades", "marking", "feedback"]) this[name].hidden = !shown.includes(name);
   }
 
   showProgress({ done, left }) {
@@ -178,8 +202,15 @@ class View {
     );
   }
 
-  judgmentRow({ judge, label, note }) {
-    const grade = element("b", {}, this.words({ label }));
-    return element("li", {}, element("bdi", {}, judge), grade, element("span", { dir: "auto" }, note ?? ""));
+  judgmentRow({ judge, label, note, evidence }) {
+    const said = element("span", {}, element("bdi", {}, judge), ": ", element("b", {}, this.words({ label })));
+    return element("li", {}, said, element("span", { dir: "auto" }, note ?? ""), this.quotesLine(evidence));
+  }
+
+  /** The start of each quote, and more of them on hover. */
+  quotesLine(evidence) {
+    const cutTo = (length) => evidence.map(([, words]) => `“${shortened(words, length)}”`).join(" ");
+    const line = cutTo(Math.max(20, 80 / evidence.length));
+    return element("small", { className: "desk-quotes", dir: "auto", title: cutTo(500) }, line);
   }
 }

@@ -38,7 +38,9 @@ def _form(project: Project, query_id: str, doc_id: str, decision: Standing | Non
 
     def submit(undo: bool) -> None:
         """Runs before the page does, so `decision` is the one that was on screen."""
-        label, gold, note = (state[f"{form}.{field}"] for field in ("label", "gold", "note"))
+        label, gold, note, typed = (
+            state[f"{form}.{field}"] for field in ("label", "gold", "note", "evidence")
+        )
         by, seen = session.visitor().name, decision.id if decision else ""
         try:
             session.lead_project()
@@ -47,7 +49,16 @@ def _form(project: Project, query_id: str, doc_id: str, decision: Standing | Non
             elif label is None:
                 raise InputError("Choose a grade first.")
             else:
-                project.decide(query_id, doc_id, label, gold=gold, note=note, by=by, seen=seen)
+                project.decide(
+                    query_id,
+                    doc_id,
+                    label,
+                    gold=gold,
+                    note=note,
+                    by=by,
+                    seen=seen,
+                    evidence=typed.splitlines(),
+                )
         except UnseenAnswerError as error:
             state[_PROBLEM] = f"{error.message} Nothing was changed. Press again to replace that."
         except AnnotationError as error:
@@ -66,6 +77,13 @@ def _form(project: Project, query_id: str, doc_id: str, decision: Standing | Non
             key=f"{form}.label",
         )
         st.text_input("Why", (decision and decision.note) or "", key=f"{form}.note")
+        st.text_area(
+            "Evidence: the words that answer, one quote a line",
+            "\n".join(" ".join(quote.text.split()) for quote in (decision.evidence if decision else ())),
+            height=68,
+            help="Copy them from the passage. Left empty, the judges' evidence counts.",
+            key=f"{form}.evidence",
+        )
         is_gold = decision is not None and decision.kind == "gold"
         st.checkbox("Gold: mix it into the judges' queues as a check", is_gold, key=f"{form}.gold")
         with st.container(horizontal=True):

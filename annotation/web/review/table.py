@@ -14,6 +14,9 @@ _KINDS = {"cannot": "can't judge"}
 
 def show(rows: pd.DataFrame, **options: Any) -> Any:
     shown = rows.head(MOST_ROWS).replace({"kind": _KINDS})
+    if "evidence" in shown:
+        quotes = shown.pop("evidence").map(lambda each: " … ".join(each), na_action="ignore")
+        shown = shown.assign(evidence=quotes) if quotes.notna().any() else shown
     shown = shown.rename(columns=lambda name: _HEADERS.get(name, name.capitalize()))
     times = {_HEADERS["at"]: st.column_config.DatetimeColumn(format="YYYY-MM-DD HH:mm:ss")}
     table = st.dataframe(shown, hide_index=True, column_config=times, placeholder="", **options)
