@@ -23,6 +23,9 @@ from .assistant.report import ModelReport as ModelReport
 from .assistant.report import RunOrder as RunOrder
 from .assistant.runner import check_assistant_installed as check_assistant_installed
 from .corpus.pairs import Pair as Pair
+from .corpus.queries import Query as Query
+from .corpus.queries import parse_tags as parse_tags
+from .editing.retiring import Retirement as Retirement
 from .errors import AnnotationError as AnnotationError
 from .errors import InputError as InputError
 from .estimation.report import Estimate as Estimate

@@ -5,6 +5,7 @@ A feature that is slow to load is imported by the method that needs it, so that 
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -43,6 +44,8 @@ if TYPE_CHECKING:
     from annotation.assistant.plans import Plan
     from annotation.assistant.report import ModelReport
     from annotation.corpus.pairs import Pair
+    from annotation.corpus.queries import Query
+    from annotation.editing.retiring import Retirement
     from annotation.estimation.report import Estimate
     from annotation.exports.request import ExportOptions, ExportSummary
     from annotation.formats.request import ImportRequest, Progress
@@ -53,6 +56,7 @@ if TYPE_CHECKING:
     from annotation.importing.summary import Imported
     from annotation.importing.undo import Undone
     from annotation.metrics.study import Measures
+    from annotation.projects.team import Member
     from annotation.settings import Settings
     from annotation.store.transactions import ProjectStore
 
@@ -141,6 +145,11 @@ class Project:
         """judge, role, state, left_out, labels, seconds (per label), last_label_at."""
         with self._labels() as labels:
             return to_pandas(team.members(labels))
+
+    def member(self, name: str) -> Member | None:
+        """The person of this name, in any case: name, role, labels. Unlike `team`, it reads nobody else's labels."""
+        with self._store.read() as tx:
+            return team.member(tx, name)
 
     def invite(self, name: str, role: str | None = None, url: str | None = None, *, new: bool = False) -> str:
         """A single-use sign-in link. `url` is the app's address, by default the one where it was last served.
@@ -268,14 +277,16 @@ class Project:
         return undo.undo(self._store, number, by)
 
     def queries(self, query_ids: Sequence[str] | None = None) -> pd.DataFrame:
-        """query_id, text and description of all queries, or of these."""
-        with self._store.read() as tx:
-            return to_pandas(texts.queries(tx, query_ids).select("query_id", "text", "description"))
+        """query_id, text and description of these queries, or of all that are not retired."""
+        with self._contents() as contents:
+            found = texts.queries(contents.tx, query_ids).select("query_id", "text", "description")
+            return to_pandas(contents.not_retired(found) if query_ids is None else found)
 
     def passages(self, doc_ids: Sequence[str] | None = None) -> pd.DataFrame:
-        """doc_id, title and text of all passages, or of these."""
-        with self._store.read() as tx:
-            return to_pandas(texts.passages(tx, doc_ids).select("doc_id", "title", "text"))
+        """doc_id, title and text of these passages, or of all that are not retired."""
+        with self._contents() as contents:
+            found = texts.passages(contents.tx, doc_ids).select("doc_id", "title", "text")
+            return to_pandas(contents.not_retired(found) if doc_ids is None else found)
 
     def query_texts(self) -> Mapping[str, str | None]:
         with self._contents() as contents:
@@ -296,6 +307,93 @@ class Project:
         schema = pl.Schema({"name": pl.String, "depth": pl.Int64, "queries": pl.Int64, "rows": pl.Int64})
         with self._contents() as contents:
             return to_pandas(pl.DataFrame([asdict(run) for run in contents.runs], schema))
+
+    # Browsing and editing
+
+    def browse_queries(
+        self, search: str = "", *, retired: bool | None = None, offset: int = 0, limit: int = 50
+    ) -> pd.DataFrame:
+        """A page of query_id, text, description, tags (a dict), retired.
+
+        `search` is part of an id, or words that must all be there. `retired` keeps only those that are, or are not.
+        """
+        from annotation.editing import browsing
+
+        with self._contents() as contents:
+            found = browsing.queries(contents, browsing.Browsing(search, retired, offset, limit))
+        return to_pandas(found).assign(tags=[json.loads(tags or "{}") for tags in found["tags"]])
+
+    def browse_passages(
+        self,
+        search: str = "",
+        *,
+        corpus: str | None = None,
+        retired: bool | None = None,
+        offset: int = 0,
+        limit: int = 50,
+    ) -> pd.DataFrame:
+        """The same for a corpus, by default the newest: doc_id (its own), title, text, retired."""
+        from annotation.editing import browsing
+
+        with self._contents() as contents:
+            return to_pandas(
+                browsing.passages(contents, corpus, browsing.Browsing(search, retired, offset, limit))
+            )
+
+    def query(self, query_id: str) -> Query:
+        from annotation.editing import queries
+
+        with self._store.read() as tx:
+            return queries.named(tx, query_id)
+
+    def add_query(
+        self,
+        text: str,
+        *,
+        query_id: str | None = None,
+        description: str | None = None,
+        tags: Mapping[str, str] | None = None,
+    ) -> Query:
+        """With no id, it gets the one that an import would give it. Later runs bring its pairs."""
+        from annotation.editing import queries
+
+        return queries.add(self._store, text, query_id, description, tags)
+
+    def edit_query(
+        self,
+        query_id: str,
+        *,
+        text: str | None = None,
+        description: str | None = None,
+        tags: Mapping[str, str] | None = None,
+        labels_hold: bool | None = None,
+        seen: Query | None = None,
+        by: str = OWNER,
+    ) -> Query:
+        """Changes what is given. An empty `description` removes it, and `tags` replace all of its tags.
+
+        A new text or description for a query that `has_labels` needs `labels_hold`. If that is False, the labels
+        stop counting and the pairs are queued again. With `seen`, the query as you read it, only what differs
+        from that is saved, and a `ConflictError` is raised if someone else has changed the same since.
+        """
+        from annotation.editing import queries
+
+        return queries.edit(self._store, query_id, text, description, tags, labels_hold, seen, by)
+
+    def retire_query(self, query_id: str, *, undo: bool = False) -> Retirement:
+        """Takes it out of the queue, the qrels and later pools. `undo` restores it, with its labels."""
+        from annotation.editing import retiring
+
+        return retiring.of_query(self._store, query_id, not undo)
+
+    def retire_passage(self, doc_id: str, *, corpus: str | None = None, undo: bool = False) -> Retirement:
+        """The same for each text that has had this id in the corpora that are cut as this one, or the newest, is.
+
+        In a run it keeps its rank, and has no gain.
+        """
+        from annotation.editing import retiring
+
+        return retiring.of_passage(self._store, doc_id, corpus, not undo)
 
     # The pool
 
@@ -353,15 +451,19 @@ class Project:
         seconds: float | None = None,
         id: str | None = None,
         evidence: str | Iterable[str] | None = None,
+        wording: int | None = None,
     ) -> None:
         """Stores a label, or corrects the judge's earlier one. It is on disk when this returns.
 
         A new name becomes a judge. A call that is repeated with the same `id` is stored once.
-        `evidence` quotes the words of the passage that answer the query.
+        `evidence` quotes the words of the passage that answer the query. If the query has been reworded, the
+        label is for the pair's `wording`, by default the one that `next_pairs` last gave this judge.
         """
         spent_ms = None if seconds is None else round(seconds * 1000)
         sent = with_quotes(
-            self._store, SentJudgment(query_id, doc_id, "label", label, note, spent_ms), evidence
+            self._store,
+            SentJudgment(query_id, doc_id, "label", label, note, spent_ms, wording=wording),
+            evidence,
         )
         judgments.record(self._store, judge, sent if id is None else replace(sent, uid=str(id)))
 
@@ -433,14 +535,17 @@ class Project:
         by: str = OWNER,
         seen: str | None = None,
         evidence: str | Iterable[str] | None = None,
+        wording: int | None = None,
     ) -> None:
         """Sets the pair's relevance and keeps the judges' labels. A gold pair is also used to check judges.
 
         `seen` is the `id` of the `decision` that you mean to replace, or "" if there was none. If another
         stands by now, nothing changes and `UnseenAnswerError` says which. Without `seen`, any is replaced.
-        `evidence` is as in `record`, and takes the place of the judges'.
+        `evidence` is as in `record`, and takes the place of the judges'. `wording` is by default today's.
         """
-        sent = SentJudgment(query_id, doc_id, "gold" if gold else "review", label, note, seen=seen)
+        sent = SentJudgment(
+            query_id, doc_id, "gold" if gold else "review", label, note, seen=seen, wording=wording
+        )
         decisions.record(self._store, by, with_quotes(self._store, sent, evidence))
 
     def exclude(
@@ -658,7 +763,9 @@ class Project:
         from annotation.assistant.stored import jobs
 
         with self._contents() as contents:
-            return to_pandas(contents.with_ids(jobs.failures(contents.tx, limit)).drop("pair_pk"))
+            return to_pandas(
+                contents.with_ids(contents.not_retired(jobs.failures(contents.tx, limit))).drop("pair_pk")
+            )
 
     def models(self) -> list[models.Model]:
         """Each model and prompt version that has labels. The first has the most, and is the default."""

@@ -1,10 +1,10 @@
-"""What is in the project, and how do I add to it?"""
+"""What is in the project, and how do I add to it or change it?"""
 
 import streamlit as st
 
 from annotation.web import widgets
 from annotation.web.auth import session
-from annotation.web.data import imports, runs, search, upload
+from annotation.web.data import browse, imports, runs, search, upload
 from annotation.wording import counted
 
 project = session.lead_project()
@@ -36,14 +36,22 @@ if status.queries and status.passages and not status.pairs:
         )
         runs.bm25_button(project, "first", primary=True)
 
-import_tab, past_tab, runs_tab, search_tab = st.container().tabs(
-    ["Import", "Past imports", "Runs", "Find a passage"], key="data.tab", on_change="rerun"
+import_tab, past_tab, queries_tab, passages_tab, runs_tab, search_tab = st.container().tabs(
+    ["Import", "Past imports", "Queries", "Passages", "Runs", "Find a passage"],
+    key="data.tab",
+    on_change="rerun",
 )
 with import_tab:
     upload.show(project, status)
 if past_tab.open:
     with past_tab:
         imports.show(project)
+if queries_tab.open:
+    with queries_tab:
+        browse.queries(project)
+if passages_tab.open:
+    with passages_tab:
+        browse.passages(project)
 with runs_tab:
     runs.show(project)
 if search_tab.open:

@@ -31,7 +31,7 @@ def report(labels: ProjectLabels, model: Model) -> ModelReport:
         people.values_of(models.labels_of(labels, model), "label"),
     )
     found, names = comparison.compare(people, consensus, given), list(people.grades.names)
-    kinds = stored_models.failures(labels.tx, model.pk)
+    kinds = labels.contents.not_retired(stored_models.failures(labels.tx, model.pk))
     failed = people.values_of(kinds.with_columns(failed=1), "failed") == 1
     relevant = np.where(np.isnan(consensus), np.nan, consensus >= labels.settings.scale.relevant_from)
     missing = failures.count(kinds["kind"], model.labels, relevant, failed, given)

@@ -13,6 +13,7 @@ from annotation import console
 from annotation.cli import (
     agreement,
     assistant,
+    editing,
     estimation,
     exports,
     importing,
@@ -52,6 +53,7 @@ for module in (
     projects,
     importing,
     imports,
+    editing,
     team,
     agreement,
     review,

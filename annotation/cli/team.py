@@ -29,12 +29,12 @@ def invite(
 ) -> None:
     """Print a sign-in link for one person. A name that is on the team gets a new link."""
     opened = open_project(context, project)
-    known = [one for one in records(opened.team()) if one["judge"].casefold() == name.strip().casefold()]
+    known = opened.member(name)
     link = opened.invite(name, role, url, new=new)
-    for one in known:
-        promoted = f", who is now a {role}" if role not in (None, one["role"]) else ""
+    if known:
+        promoted = f", who is now a {role}" if role not in (None, known.role) else ""
         say(
-            f"{one['judge']} is on the team already, with {counted(one['labels'], 'label')}. "
+            f"{known.name} is on the team already, with {counted(known.labels, 'label')}. "
             f"This link signs in as that person{promoted}. Give a newcomer another name.",
             err=True,
         )

@@ -65,16 +65,53 @@ class Contents(Versioned[int]):
 
     @property
     @derived
+    def retired_queries(self) -> pl.DataFrame:
+        """query_pk, query_id, is_earlier (the row keeps an earlier wording). They stay among the `queries`."""
+        return texts.retired_queries(self.tx)
+
+    @property
+    @derived
+    def retired_passages(self) -> pl.DataFrame:
+        """passage_pk, doc_id."""
+        return texts.retired_passages(self.tx)
+
+    @property
+    def is_retired(self) -> pl.Expr:
+        """For a table with query_id and doc_id, whether either is."""
+        return is_among(self.retired_queries, "query_id") | is_among(self.retired_passages, "doc_id")
+
+    @property
+    @derived
+    def retired_pairs(self) -> pl.DataFrame:
+        """pair_pk of those whose query or passage is retired."""
+        if self.retired_queries.is_empty() and self.retired_passages.is_empty():
+            return pl.DataFrame(schema={"pair_pk": pl.Int64})
+        return self.pairs.filter(self._is_retired_pair).select("pair_pk")
+
+    def not_retired(self, table: pl.DataFrame) -> pl.DataFrame:
+        """The rows that name nothing retired, by pair_pk, or else by query_id or doc_id."""
+        retired = (
+            {"pair_pk": self.retired_pairs}
+            if "pair_pk" in table.columns
+            else {"query_id": self.retired_queries, "doc_id": self.retired_passages}
+        )
+        for key, rows in retired.items():
+            if len(rows) and key in table.columns:
+                table = table.filter(~is_among(rows, key))
+        return table
+
+    @property
+    @derived
     def passages_with_text(self) -> int:
         return texts.passage_count(self.tx) - len(texts.passages_without_text(self.tx))
 
     @property
     @derived
     def pairs(self) -> pl.DataFrame:
-        """pair_pk, query_pk, passage_pk, id_hash, overlap_slot, pooled, has_text (of both), home."""
+        """pair_pk, query_pk, passage_pk, id_hash, overlap_slot, pooled (and not retired), has_text (of both), home."""
         query_has_text = ~is_among(self.queries.filter(~pl.col("has_text")), "query_pk")
         pairs = stored_pairs.every(self.tx).with_columns(has_text=query_has_text & self._passage_has_text)
-        return self._with_home(pairs)
+        return self._with_home(pairs.with_columns(pl.col("pooled") & ~self._is_retired_pair))
 
     @property
     @derived
@@ -115,7 +152,8 @@ class Contents(Versioned[int]):
     def query_tags(self) -> Mapping[str, Mapping[str, str]]:
         """For each tag's name, each query's value."""
         found: dict[str, dict[str, str]] = defaultdict(dict)
-        for query_id, tags in texts.queries(self.tx).select("query_id", "tags").drop_nulls().iter_rows():
+        tagged = self.not_retired(texts.queries(self.tx)).select("query_id", "tags").drop_nulls()
+        for query_id, tags in tagged.iter_rows():
             for name, value in json.loads(tags).items():
                 found[name][query_id] = value
         return MappingProxyType({name: MappingProxyType(values) for name, values in found.items()})
@@ -191,7 +229,7 @@ class Contents(Versioned[int]):
     @derived
     def quotes(self) -> pl.DataFrame:
         """query_pk and quote: the imported words that answer a query."""
-        return stored_corpora.quotes(self.tx)
+        return stored_corpora.quotes(self.tx).filter(~is_among(self.retired_queries, "query_pk"))
 
     @property
     @derived
@@ -208,6 +246,10 @@ class Contents(Versioned[int]):
     @property
     def _passage_has_text(self) -> pl.Expr:
         return ~is_among(texts.passages_without_text(self.tx), "passage_pk")
+
+    @property
+    def _is_retired_pair(self) -> pl.Expr:
+        return is_among(self.retired_queries, "query_pk") | is_among(self.retired_passages, "passage_pk")
 
     def _with_home(self, rows: pl.DataFrame) -> pl.DataFrame:
         later = self.later_passages

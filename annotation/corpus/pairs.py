@@ -27,6 +27,10 @@ class Pair:
     """What this judge had typed when they put it off."""
     evidence: tuple[tuple[int, str], ...] = ()
     """What they had marked by then: the start and the text of each quote."""
+    wording: int = 0
+    """Of the query. Given to `record`, it keeps a label with the wording that its judge read."""
+    retired: bool = False
+    """In a judge's history only: the pair is retired or its query reworded, so the answer does not count."""
 
 
 class PairKey(NamedTuple):

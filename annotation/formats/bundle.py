@@ -18,6 +18,7 @@ _PLACE = _texts("source") | {"line": pl.Int64()}  # Where a row came from, for e
 
 QUERIES = pl.Schema(_texts("query_id", "text", "description", "tags") | _PLACE)
 PASSAGES = pl.Schema(_texts("doc_id", "text", "title", "fields", "hidden") | _PLACE)
+EARLIER_QUERIES = pl.Schema(_texts("query_id", "text"))
 PAIRS = pl.Schema(_texts(*IDS, "fields", "hidden"))
 LABELS = pl.Schema(_texts(*IDS, "judge") | {"label": pl.Int64()} | _texts("note") | _PLACE)
 """A null label is "can't judge". For a model's labels, `judge` is the model and `note` its reason."""
@@ -44,5 +45,7 @@ class Bundle:
     gold: pl.DataFrame = field(default_factory=LABELS.to_frame)
     model_labels: pl.DataFrame = field(default_factory=LABELS.to_frame)
     evidence: pl.DataFrame = field(default_factory=EVIDENCE.to_frame)
+    earlier_queries: pl.DataFrame = field(default_factory=EARLIER_QUERIES.to_frame)
+    """The queries that the files have in a wording from before an edit. `queries` has no text for those rows."""
     notes: tuple[Note | str, ...] = ()
     """What the reader did that the user should know, a sentence each."""

@@ -14,6 +14,7 @@ from annotation.formats.bundle import Bundle
 from annotation.formats.reading import StoredTexts, read_bundle
 from annotation.formats.request import ImportRequest, Input, Progress
 from annotation.formats.text import File
+from annotation.importing import edited
 from annotation.importing.plan import Change, Origin
 from annotation.scale import Scale
 from annotation.settings import clean_name
@@ -51,7 +52,10 @@ def _bundle(store: ProjectStore, request: ImportRequest, scale: Scale, progress:
             return at(tx)
 
     stored = StoredTexts(
-        lambda: look(texts.queries), lambda: look(texts.passages), lambda: look(_named_doc_ids)
+        lambda: look(texts.queries),
+        lambda: look(texts.passages),
+        lambda: look(_named_doc_ids),
+        lambda: look(edited.earlier_texts),
     )
     return read_bundle(request, scale, stored, progress)
 

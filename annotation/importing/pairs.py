@@ -81,8 +81,13 @@ class PairChanges:
 
     @property
     def added(self) -> int:
-        """To the pool."""
-        return int(self.new["pooled"].sum()) + len(self.known.filter("pooled", ~pl.col("was_pooled")))
+        return len(self.joining)
+
+    @property
+    def joining(self) -> pl.DataFrame:
+        """The ids of those that are added to the pool."""
+        returning = self.known.filter("pooled", ~pl.col("was_pooled"))
+        return pl.concat(rows.select(IDS) for rows in (self.new.filter("pooled"), returning))
 
     @property
     def leaving(self) -> int:

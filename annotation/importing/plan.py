@@ -13,7 +13,7 @@ import polars as pl
 from annotation.corpus.contents import Contents
 from annotation.formats.bundle import PAIRS, Bundle
 from annotation.frames import is_among
-from annotation.importing import journal
+from annotation.importing import edited, journal
 from annotation.importing.labels import NewLabels
 from annotation.importing.pairs import PairChanges, flagged
 from annotation.importing.runs import RunChanges
@@ -93,7 +93,7 @@ class OvertakenError(Exception):
 class ImportPlan:
     def __init__(self, tx: Transaction, change: Change) -> None:
         tx.settings.require_open()
-        bundle, contents = change.bundle, Contents.of(tx)
+        bundle, contents = edited.with_edits_kept(tx, change.bundle), Contents.of(tx)
         self.revision, self._depth_before = tx.revision, contents.settings.depth
         shrinks = change.unlisted is not None
         self.runs = RunChanges(contents, bundle, change.depth, change.replace, change.depths, shrinks)
@@ -119,7 +119,10 @@ class ImportPlan:
         self.labels = NewLabels.plan(tx, bundle, self.pairs.known, change.scale)
         removed = contents.queries.join(contents.removed_queries, "query_pk")
         absent = removed.filter(~is_among(self.queries.returning, "query_pk"))["query_id"].sort().to_list()
+        absent = sorted({*absent, *contents.retired_queries["query_id"]})
         notes = (*bundle.notes, *self.runs.note_absent(len(self.queries.after), absent))
+        if not self.runs.shrinks or bundle.runs:
+            notes += (*edited.about_retired(contents, [bundle.queries, bundle.passages, *wanted]),)
         self.summary = self._summarise(tx, notes)
 
     def journal(self) -> pl.DataFrame:
@@ -154,7 +157,7 @@ class ImportPlan:
     def _summarise(self, tx: Transaction, notes: tuple[str, ...]) -> Imported:
         texts = self.queries, self.passages
         lacks_text = (is_among(each.after.filter(~pl.col("has_text")), each.kind.id) for each in texts)
-        waiting = self.pairs.pooled.filter(pl.any_horizontal(lacks_text))
+        waiting = Contents.of(tx).not_retired(self.pairs.pooled.filter(pl.any_horizontal(lacks_text)))
         if len(waiting):
             held = "1 pair is" if len(waiting) == 1 else f"{len(waiting):,} pairs are"
             notes += (f"{held} held out of the queue until the missing text is imported.",)
@@ -169,7 +172,7 @@ class ImportPlan:
         return Imported(
             queries=len(self.queries.new) + len(returning),
             passages=self.passages.gained,
-            pairs=self.pairs.added,
+            pairs=len(Contents.of(tx).not_retired(self.pairs.joining)),
             runs=len(self.runs.content),
             labels=len(self.labels.labels),
             gold=len(self.labels.gold),

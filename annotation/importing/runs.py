@@ -97,13 +97,13 @@ class RunChanges:
     def note_absent(self, rows: int, removed: list[str]) -> Iterator[str]:
         """Settles what each run file was asked, of the project's queries after the import, and says so.
 
-        `rows` counts them with the `removed` ones.
+        `rows` counts them with the `removed` and retired ones.
         """
         queries = rows - len(removed)
         for name, content in self.content.items():
             if "earlier_queries" in content:
                 continue
-            absent = queries - self._rankings[name]["query_id"].n_unique()
+            absent = queries - int((~self._rankings[name]["query_id"].unique().is_in(removed)).sum())
             is_partial = absent >= max(queries / 2, _FEW_ABSENT)
             content["earlier_queries"] = 0 if is_partial else rows
             content["not_asked"] = json.dumps(removed)

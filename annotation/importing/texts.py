@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from annotation.advice import Advice
 from annotation.errors import InputError
 from annotation.frames import is_among, spaced_alike
 from annotation.importing import journal
@@ -114,9 +115,18 @@ class TextChanges:
     def refuse_rewording(self, tx: Transaction) -> None:
         key, reworded = self.kind.key, self.changed.filter("reworded")
         if pk := stored.first_judged(tx, self.kind, reworded[key].to_list()):
+            rows = reworded.filter(pl.col(key) == pk)
+            if self.kind is stored.QUERIES:
+                _refuse(
+                    self.kind,
+                    rows,
+                    "has been judged or given to judges, and its wording here is different. Edit the query, on the "
+                    "page Data or by command, and say whether its labels still hold; or give the new text a new id.",
+                    Advice("edit-query ID", text="TEXT", labels_hold=True),
+                )
             _refuse(
                 self.kind,
-                reworded.filter(pl.col(key) == pk),
+                rows,
                 "has been judged, and its text here is different. The labels would change their meaning; "
                 "give the new text a new id.",
             )
@@ -146,6 +156,6 @@ def _changed(tx: Transaction, kind: TextKind, given: pl.DataFrame) -> pl.DataFra
     return both.filter(pl.any_horizontal(map(differs, kind.columns)))
 
 
-def _refuse(kind: TextKind, rows: pl.DataFrame, problem: str) -> None:
+def _refuse(kind: TextKind, rows: pl.DataFrame, problem: str, *advice: Advice) -> None:
     for row in rows.head(1).iter_rows(named=True):
-        raise InputError(f'{kind.noun} "{row[kind.id]}" {problem}', row["source"], row["line"])
+        raise InputError(f'{kind.noun} "{row[kind.id]}" {problem}', row["source"], row["line"], advice=advice)

@@ -13,10 +13,11 @@ import polars as pl
 
 from annotation.advice import Advice
 from annotation.corpus.contents import Contents
+from annotation.corpus.queries import with_users_ids
 from annotation.errors import InputError, NotFoundError
 from annotation.formats.bundle import RUN, Bundle
-from annotation.frames import IDS
-from annotation.importing import journal
+from annotation.frames import IDS, is_among
+from annotation.importing import edited, journal
 from annotation.importing.plan import Change, ImportPlan, OvertakenError
 from annotation.importing.stored import imports, undo_labels, undo_texts
 from annotation.importing.stored import pool as stored_pool
@@ -78,6 +79,7 @@ class _UndoPlan:
             kind: self._changed(kind.noun).join(known, kind.id).select(kind.key, "name", "before")
             for kind, known in ((QUERIES, contents.queries), (PASSAGES, contents.passages))
         }
+        self.texts[QUERIES] = edited.without_edited(tx, self.texts[QUERIES], number)
         self.pair_columns = self._changed(journal.PAIR_COLUMN).join(pairs, IDS)
         team = ProjectLabels.of(tx).version.judges
         names = pl.DataFrame(
@@ -85,8 +87,13 @@ class _UndoPlan:
             {"name": pl.String, "judge_pk": pl.Int64},
             orient="row",
         )
+        # Its labels may have moved to an earlier wording since.
+        in_any_wording = pl.concat(
+            [pairs, with_users_ids(pairs.filter(is_among(contents.retired_queries, "query_id")))]
+        )
         labels, gold = (
-            self._rows.filter(what=what).join(pairs, IDS) for what in (journal.LABEL, journal.GOLD)
+            self._rows.filter(what=what).join(in_any_wording, IDS).unique(["pair_pk", "name"])
+            for what in (journal.LABEL, journal.GOLD)
         )
         self.labels = labels.join(names, "name").select("pair_pk", "judge_pk", "standing")
         self.gold = gold.select("pair_pk", "standing")

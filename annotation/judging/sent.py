@@ -59,6 +59,8 @@ class SentJudgment:
     seen: str | None = None
     """The id of the one that its sender means to replace, or "" for none. None replaces whatever is there."""
     evidence: Evidence = ()
+    wording: int | None = None
+    """That of the query as its sender read it. None for the one that the sender was last handed."""
 
     def checked(self, scale: Scale, kinds: Mapping[str, bool]) -> "SentJudgment":
         """Fit to store. `kinds` are those allowed, and whether each carries a label."""

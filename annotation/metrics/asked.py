@@ -8,6 +8,7 @@ import polars as pl
 from annotation.arrays import Flags, Ints
 from annotation.corpus.contents import Contents
 from annotation.corpus.runs import Run
+from annotation.frames import is_among
 from annotation.metrics.qrels import Ranking
 from annotation.store.versions import derived
 
@@ -36,10 +37,9 @@ def with_text(contents: Contents) -> Flags:
 
 
 def removed(contents: Contents) -> Flags:
-    """Those whose import was undone."""
-    return (
-        queries_by_id(contents)["query_pk"].is_in(contents.removed_queries["query_pk"].implode()).to_numpy()
-    )
+    """Those that are retired, or whose import was undone."""
+    gone = pl.concat(rows["query_pk"] for rows in (contents.removed_queries, contents.retired_queries))
+    return queries_by_id(contents)["query_pk"].is_in(gone.implode()).to_numpy()
 
 
 def quoted(contents: Contents) -> Flags:
@@ -49,7 +49,8 @@ def quoted(contents: Contents) -> Flags:
 
 def no_results(contents: Contents, run: Run) -> Flags:
     """Those for which its log says that nothing was found."""
-    return queries_by_id(contents)["query_id"].is_in(run.no_results).to_numpy()
+    found = pl.col("query_id").is_in(run.no_results) & ~is_among(contents.retired_queries, "query_id")
+    return queries_by_id(contents).select(found).to_series().to_numpy()
 
 
 def _places(contents: Contents) -> Ints:

@@ -60,7 +60,8 @@ class Diagnosis:
     def of(cls, study: CorpusStudy, run: str, has_shares: bool = True) -> "Diagnosis":
         ranking, qrels, measure = study.rankings[run], study.qrels, study.first_hit_measure
         cutoff, first = measure.cutoff or TOP, ranking.relevant(qrels, study.relevant_from).first_rank()
-        all_judged = judged_depth(ranking, qrels) == ranking.retrieved
+        settled = qrels.relabel(np.where(study.pool.states.retired, 0, qrels.grade)) if study.pool else qrels
+        all_judged = judged_depth(ranking, settled) == ranking.retrieved
         no_results = (ranking.retrieved == 0) & ~study.begun if study.pool else False
         tests = [
             first <= cutoff,

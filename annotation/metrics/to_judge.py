@@ -24,7 +24,7 @@ def unjudged(
 def deeper(labels: ProjectLabels, coverage: Coverage, names: Sequence[str] | None) -> pl.DataFrame:
     """Each run's next ten passages that could be judged, for each of its misses whose cause is unknown."""
     study, contents = of_project.study(labels, coverage, names), labels.contents
-    answered, found = contents.with_ids(labels.answered), []
+    answered, found = contents.with_ids(pl.concat([labels.answered, contents.retired_pairs])), []
     for name, part in study.runs.items():
         causes = Diagnosis.of(part, name).causes
         scored = compress(study.query_ids, study.scored_queries(name))

@@ -7,6 +7,7 @@ import polars as pl
 
 from annotation.frames import is_among
 from annotation.judging.stored import workload
+from annotation.qrels import models
 from annotation.qrels.labels import ProjectLabels, has_label
 
 _MOMENTS = 100
@@ -52,10 +53,17 @@ def status(labels: ProjectLabels) -> Status:
     judged_late = unpooled.filter(is_among(labels.answered))
     removed = contents.removed_queries.filter(~is_among(judged_late, "query_pk"))
     removed = removed.filter(~is_among(contents.waiting_for_text, "query_pk"))
+    retired_queries = contents.retired_queries.filter(~is_among(removed, "query_pk"))
+    retired_passages = contents.retired_passages
+    if len(retired_passages):
+        retired_passages = retired_passages.filter(
+            is_among(contents.passages.filter("has_text"), "passage_pk")
+        )
     return Status(
-        queries=len(contents.queries) - len(removed),
+        queries=len(contents.queries) - len(removed) - len(retired_queries),
         passages=contents.passages_with_text
-        + len(contents.removed_passages.filter(is_among(judged_late, "passage_pk"))),
+        + len(contents.removed_passages.filter(is_among(judged_late, "passage_pk")))
+        - len(retired_passages),
         pairs=int(contents.pairs["pooled"].sum()) + len(judged_late),
         runs=len(contents.runs),
         judges=judgments["judge_pk"].n_unique(),
@@ -70,7 +78,9 @@ def status(labels: ProjectLabels) -> Status:
         disputed=int(qrels["disputed"].sum()),
         to_review=len(labels.unsettled),
         gold=int((qrels["source"] == "gold").sum()),
-        model_labels=labels.version.model_labels.rows,
+        model_labels=sum(model.labels for model in models.listed(labels))
+        if len(contents.retired_pairs)
+        else labels.version.model_labels.rows,
     )
 
 

@@ -1,9 +1,11 @@
 """The people in a project, as a lead sees them."""
 
+from typing import NamedTuple
+
 import polars as pl
 
 from annotation import clock
-from annotation.judging.stored import judges
+from annotation.judging.stored import history, judges
 from annotation.projects.stored import access
 from annotation.qrels.labels import ProjectLabels
 from annotation.store.tables import JudgeRow
@@ -14,6 +16,17 @@ _PERSON = pl.Schema(
 )
 
 
+class Member(NamedTuple):
+    name: str
+    role: str
+    labels: int
+
+
+def member(tx: Transaction, name: str) -> Member | None:
+    judge = judges.find(tx, name)
+    return Member(judge.name, _role(judge), history.labels_by(tx, judge.pk)) if judge else None
+
+
 def members(labels: ProjectLabels) -> pl.DataFrame:
     """judge, role, state, left_out, labels, seconds (the median per label, where timed), last_label_at."""
     credentials = access.credentials(labels.tx)
@@ -21,7 +34,7 @@ def members(labels: ProjectLabels) -> pl.DataFrame:
         (
             each.pk,
             each.name,
-            "lead" if judges.is_owner(each) else each.role,
+            _role(each),
             _state(each, credentials),
             each.left_out,
         )
@@ -36,6 +49,10 @@ def members(labels: ProjectLabels) -> pl.DataFrame:
 def size(tx: Transaction) -> int:
     """How many may take pairs."""
     return sum(not (judge.removed or judge.left_out) for judge in judges.everyone(tx))
+
+
+def _role(judge: JudgeRow) -> str:
+    return "lead" if judges.is_owner(judge) else judge.role
 
 
 def _state(judge: JudgeRow, credentials: set[tuple[int | None, str]]) -> str:

@@ -69,9 +69,12 @@ class ProjectLabels(Versioned[LabelsVersion]):
     @property
     @derived
     def judgments(self) -> pl.DataFrame:
-        """The rows of `log` that are a judge's current label or "can't judge" (a null label). Not practice."""
+        """The rows of `log` that are a judge's current label or "can't judge" (a null label).
+
+        Not practice, and none for a pair that is retired.
+        """
         is_current = pl.col("kind").is_in(["label", "cannot"]) & (pl.col("purpose") != "practice")
-        return latest(self.log).filter(is_current)
+        return self.contents.not_retired(latest(self.log).filter(is_current))
 
     @property
     @derived
@@ -102,7 +105,7 @@ class ProjectLabels(Versioned[LabelsVersion]):
         """Current ones: pair_pk, decision_pk, judge, kind (review, gold, cannot), label, note, made_at, imported,
         evidence (JSON).
         """
-        return stored.decisions(self.tx)
+        return self.contents.not_retired(stored.decisions(self.tx))
 
     @property
     @derived

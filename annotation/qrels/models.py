@@ -1,6 +1,6 @@
 """A project's language models and their labels, which never count as people's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -30,7 +30,9 @@ class Model:
 @derived
 def listed(labels: ProjectLabels) -> tuple[Model, ...]:
     """Those that have labels: the one with the most first, and of equals the newest."""
-    found = (Model(*row) for row in stored.with_counts(labels.tx))
+    found = [Model(*row) for row in stored.with_counts(labels.tx)]
+    if len(labels.contents.retired_pairs):
+        found = [replace(model, labels=len(labels_of(labels, model))) for model in found]
     return tuple(
         sorted((model for model in found if model.labels), key=lambda model: (-model.labels, -model.pk))
     )
@@ -54,10 +56,11 @@ def named(labels: ProjectLabels, name: str | None = None) -> Model:
 @derived
 def labels_of(labels: ProjectLabels, model: Model) -> pl.DataFrame:
     """pair_pk, label."""
-    return stored.labels(labels.tx, model.pk)
+    return labels.contents.not_retired(stored.labels(labels.tx, model.pk))
 
 
 def in_full(labels: ProjectLabels, model: Model) -> pl.DataFrame:
     """query_id, doc_id, label, reason, model, prompt_version, sorted by the ids."""
-    given = labels.contents.sorted_by_ids(stored.with_reasons(labels.tx, model.pk)).drop("pair_pk")
+    given = labels.contents.not_retired(stored.with_reasons(labels.tx, model.pk))
+    given = labels.contents.sorted_by_ids(given).drop("pair_pk")
     return given.with_columns(model=pl.lit(model.name), prompt_version=pl.lit(model.prompt_version))

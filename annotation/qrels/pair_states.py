@@ -28,24 +28,41 @@ class PairStates:
     """Its judges could not judge it, and no lead has decided it."""
     has_text: Flags
     archived: bool
+    retired: Flags
+    """It gets no label, and counts as finished."""
 
     @classmethod
     def of(cls, labels: ProjectLabels, pairs: pl.DataFrame) -> PairStates:
-        """`pairs` has has_text, and pair_pk, which is null for a pair that is not in the project yet."""
+        """`pairs` has its ids, has_text, and pair_pk, which is null for a pair that is not in the project yet."""
         finished = is_among(labels.finished).fill_null(False)
         no_label = is_among(labels.unsettled.filter(~is_among(labels.qrels))).fill_null(False)
-        unfinished, for_review = pairs.select(unfinished=~finished, for_review=finished & no_label)
+        is_retired = labels.contents.is_retired
+        unfinished, for_review, retired = pairs.select(
+            unfinished=~finished & ~is_retired, for_review=finished & no_label, retired=is_retired
+        )
         has_text = pairs["has_text"].to_numpy()
-        return cls(unfinished.to_numpy(), for_review.to_numpy(), has_text, labels.settings.archived)
+        return cls(
+            unfinished.to_numpy(),
+            for_review.to_numpy(),
+            has_text,
+            labels.settings.archived,
+            retired.to_numpy(),
+        )
 
     @classmethod
     def joined(cls, parts: Sequence[PairStates]) -> PairStates:
-        columns = zip(*((part.unfinished, part.for_review, part.has_text) for part in parts), strict=True)
-        unfinished, for_review, has_text = map(np.concatenate, columns)
-        return cls(unfinished, for_review, has_text, parts[0].archived)
+        flags = ((part.unfinished, part.for_review, part.has_text, part.retired) for part in parts)
+        unfinished, for_review, has_text, retired = map(np.concatenate, zip(*flags, strict=True))
+        return cls(unfinished, for_review, has_text, parts[0].archived, retired)
 
     def of_pairs(self, pairs: Flags | Ints) -> PairStates:
-        return PairStates(self.unfinished[pairs], self.for_review[pairs], self.has_text[pairs], self.archived)
+        return PairStates(
+            self.unfinished[pairs],
+            self.for_review[pairs],
+            self.has_text[pairs],
+            self.archived,
+            self.retired[pairs],
+        )
 
     @cached_property
     def open(self) -> Flags:

@@ -1,12 +1,13 @@
 """Qrels as they stood at one moment, under a name. A snapshot never changes."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 
 import polars as pl
 
 from annotation import clock
+from annotation.corpus.stored import wordings
 from annotation.corpus.stored.earlier_texts import TextsVersion
 from annotation.errors import InputError, NotFoundError
 from annotation.frames import IDS
@@ -35,6 +36,9 @@ class Snapshot:
     left_out: list[str]
     runs: int
     texts: TextsVersion
+    retired_queries: list[str] = field(default_factory=list)
+    wordings: dict[str, int] = field(default_factory=dict)
+    """Of the queries that had been edited, by id."""
 
     def summary(self) -> dict[str, str | int]:
         taken = datetime.fromtimestamp(self.created_at / clock.SECOND, UTC)
@@ -77,6 +81,7 @@ def named(tx: Transaction, name: str) -> Snapshot:
 
 
 def _about(labels: ProjectLabels) -> dict[str, object]:
+    is_own = ~pl.col("is_earlier")
     return {
         "settings": asdict(labels.settings),
         "pairs": len(labels.qrels),
@@ -87,10 +92,13 @@ def _about(labels: ProjectLabels) -> dict[str, object]:
         "left_out": labels.left_out,
         "runs": len(labels.contents.runs),
         "texts": labels.contents.texts_version,
+        "retired_queries": labels.contents.retired_queries.filter(is_own)["query_id"].to_list(),
+        "wordings": dict(wordings.of_edited(labels.tx).filter(is_own).select("query_id", "wording").rows()),
     }
 
 
 def _snapshot(name: str, created_at: int, about: str) -> Snapshot:
     values = json.loads(about)
     settings, texts = checked(values.pop("settings")), TextsVersion(*values.pop("texts"))
+    texts = texts._replace(retired_passages=tuple(texts.retired_passages))
     return Snapshot(name, created_at, settings, texts=texts, **values)

@@ -2,10 +2,12 @@
 
 import polars as pl
 
+from annotation.corpus.queries import with_users_ids
 from annotation.corpus.stored import pairs
+from annotation.corpus.stored import wordings as stored_wordings
 from annotation.errors import InputError, NotFoundError
 from annotation.frames import IDS, is_among
-from annotation.qrels import snapshots
+from annotation.qrels import snapshots, wordings
 from annotation.qrels.evidence import quote_texts
 from annotation.qrels.labels import ProjectLabels, latest
 from annotation.qrels.stored import labels as stored
@@ -13,7 +15,7 @@ from annotation.qrels.stored import snapshots as stored_snapshots
 from annotation.store.tables import DecisionRow, JudgmentRow
 from annotation.wording import storable
 
-_COLUMNS = [*IDS, "relevance", "at", "judge", "kind", "label", "status", "note", quote_texts()]
+_COLUMNS = [*IDS, "relevance", "at", "judge", "kind", "label", "status", "note"]
 _kind = pl.col("kind")
 
 
@@ -25,53 +27,62 @@ def trace(
     query_id, doc_id, relevance (null if the pair is not in the qrels), at, judge, kind, label, status, note,
     evidence.
     The rows whose status is "counts" make the relevance. With a snapshot, all is as it was then.
+    If any of the queries was edited, `wording` follows, with what it said at the time.
     """
     tx, chosen = labels.tx, _keys(labels, query_id, doc_id)
     then = None if snapshot is None else snapshots.named(tx, snapshot)
     decisions = stored.history(tx, DecisionRow, *chosen, then.decisions if then else None)
     judgments = stored.history(tx, JudgmentRow, *chosen, then.judgments if then else None)
+    set_aside = wordings.statuses(labels.contents, then)
 
     # Of a pair's decisions the latest stands, whoever made it.
     replaced = ~is_among(decisions.sort("made_at", "pk").unique("pair_pk", keep="last"), "pk")
     decisions = decisions.with_columns(
-        status=_first_that_holds({"replaced": replaced, "no label": _kind == "undo"})
+        status=_first_that_holds({"replaced": replaced, "no label": _kind == "undo", **set_aside})
     )
     judgments = judgments.rename({"pk": "judgment_pk"})
     statuses = {
         "replaced": ~is_among(latest(judgments), "judgment_pk"),
         "no label": _kind != "label",
         "practice": pl.col("purpose") == "practice",
+        **set_aside,
         "left out": pl.col("judge").is_in(then.left_out if then else labels.left_out),
         "overruled": is_among(decisions.filter(status="counts")),
     }
     judgments = judgments.with_columns(status=_first_that_holds(statuses))
 
     rows = pl.concat([judgments, decisions], how="diagonal").sort("made_at", maintain_order=True)
-    rows = labels.contents.sorted_by_ids(rows).with_columns(
-        at=pl.col("made_at").cast(pl.Datetime("ms", "UTC"))
-    )
-    qrels, key = (stored_snapshots.qrels(tx, then.name), IDS) if then else (labels.qrels, ["pair_pk"])
-    return rows.join(qrels.select(*key, "relevance"), key, how="left", maintain_order="left").select(_COLUMNS)
+    rows = wordings.with_wording_seen(labels.contents, labels.contents.sorted_by_ids(rows))
+    rows = rows.with_columns(at=pl.col("made_at").cast(pl.Datetime("ms", "UTC")))
+    qrels = stored_snapshots.qrels(tx, then.name) if then else labels.contents.with_ids(labels.qrels)
+    rows = rows.join(qrels.select(*IDS, "relevance"), IDS, how="left", maintain_order="left")
+    return rows.select(*_COLUMNS, quote_texts(), pl.col("^wording$"))
 
 
 def traceable(labels: ProjectLabels) -> pl.DataFrame:
     """query_id and doc_id of the pairs that have any judgment or decision, sorted."""
-    return labels.contents.pairs_by_id.filter(is_among(labels.log) | is_among(labels.decisions)).select(IDS)
+    decided = stored.decisions(labels.tx) if len(labels.contents.retired_pairs) else labels.decisions
+    found = labels.contents.pairs_by_id.filter(is_among(labels.log) | is_among(decided)).select(IDS)
+    return with_users_ids(found).unique().sort(IDS) if len(labels.contents.retired_queries) else found
 
 
-def _keys(labels: ProjectLabels, query_id: str | None, doc_id: str | None) -> tuple[int | None, int | None]:
-    """Those of the query and of the pair, as far as they are named."""
+def _keys(
+    labels: ProjectLabels, query_id: str | None, doc_id: str | None
+) -> tuple[list[int] | None, int | None]:
+    """Those of the query's wordings and of the passage, as far as they are named."""
     if query_id is None:
         if doc_id is not None:
             raise InputError("Name the passage's query too.")
         return None, None
     if doc_id is not None:
-        pair = pairs.find(labels.tx, query_id, doc_id)
-        return pair.query_pk, pair.pk
-    found = labels.contents.pairs_by_id.filter(query_id=storable(str(query_id)))
+        pairs.find(labels.tx, query_id, doc_id)
+    query_id = storable(str(query_id))
+    ids = [query_id, *(row.query_id for row in stored_wordings.earlier(labels.tx, query_id))]
+    found = labels.contents.pairs_by_id.filter(pl.col("query_id").is_in(ids))
     if found.is_empty():
         raise NotFoundError(f'Query "{query_id}" has no pair in this project.')
-    return found["query_pk"][0], None
+    passage_pk = None if doc_id is None else found.filter(doc_id=str(doc_id))["passage_pk"][0]
+    return found["query_pk"].unique().to_list(), passage_pk
 
 
 def _first_that_holds(statuses: dict[str, pl.Expr]) -> pl.Expr:

@@ -20,7 +20,7 @@ RUN_LENGTH = 100
 
 def add_bm25_run(store: ProjectStore, name: str, depth: int | None, replace: bool, by: str) -> Imported:
     with store.read() as tx:
-        queries = texts.queries(tx).select("query_id", "text").drop_nulls()
+        queries = Contents.of(tx).not_retired(texts.queries(tx)).select("query_id", "text").drop_nulls()
         if queries.is_empty():
             raise InputError("A BM25 run needs queries with their text. Import them first.")
         index = _index(Contents.of(tx))
@@ -55,6 +55,7 @@ def search(contents: Contents, query_id: str, words: str | None, limit: int) -> 
 def _index(contents: Contents, earlier: Bm25Index | None) -> Bm25Index:
     """Adding a pair changes the contents, but must not cost a new index."""
     passages = texts.passages(contents.tx).select("doc_id", "title", "text", "fields").drop_nulls("text")
+    passages = contents.not_retired(passages)
     if passages.is_empty():
         raise InputError("There are no passages to search. Import them first.")
     return earlier if earlier and earlier.passages.equals(passages) else Bm25Index(passages)

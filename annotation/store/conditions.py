@@ -1,6 +1,6 @@
 """SQL conditions that several features share. For a whole project, `annotation.qrels.labels` is quicker."""
 
-from sqlalchemy import and_, bindparam, exists, tuple_
+from sqlalchemy import and_, bindparam, exists, or_, tuple_
 from sqlalchemy.orm import aliased
 
 from annotation.store.tables import (
@@ -48,9 +48,18 @@ NEW_TO_JUDGE = and_(
 )
 """The judge has not judged or skipped the pair, and does not hold it."""
 
+_PARTS = (QueryRow, PairRow.query_pk), (PassageRow, PairRow.passage_pk)
+
 HAS_TEXT = and_(
     *(
-        exists().where(table.pk == key, table.text.is_not(None), ~table.removed).correlate_except(table)
-        for table, key in ((QueryRow, PairRow.query_pk), (PassageRow, PairRow.passage_pk))
+        exists()
+        .where(table.pk == key, table.text.is_not(None), ~table.removed, ~table.retired)
+        .correlate_except(table)
+        for table, key in _PARTS
     )
+)
+"""The pair can be handed out: what is retired counts as having no text."""
+
+RETIRED = or_(
+    *(exists().where(table.pk == key, table.retired).correlate_except(table) for table, key in _PARTS)
 )

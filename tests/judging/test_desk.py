@@ -157,7 +157,7 @@ def test_a_desk_is_sent_only_the_texts_that_it_lacks_until_they_change(project):
     ann = sit(project, "ann")
     first = fetch(ann)
     assert fetch(ann, holding=first.held[1:], revision=first.revision).pairs == first.pairs[:1]
-    project.import_data(queries=[{"query_id": "q0", "text": "reworded"}])
+    project.edit_query("q0", text="reworded", labels_hold=True)
     assert fetch(ann, holding=first.held, revision=first.revision).pairs[0]["query"] == "reworded"
 
 

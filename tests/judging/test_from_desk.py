@@ -6,12 +6,14 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
+from sqlalchemy import select
 
 from annotation import DeskRequest, SentJudgment, Workspace
 from annotation.clock import DAY, MINUTE
 from annotation.errors import BusyError
 from annotation.judging.stored.allowance import NOTE_CHARACTERS_A_DAY
 from annotation.judging.stored.from_desk import ANSWERS_A_PAIR
+from annotation.store.tables import AllowanceRow
 from tests.helpers import fetch, fill, judge_all, sit, store_of
 from tests.store.test_released import MADE_AT, RELEASED
 
@@ -138,3 +140,35 @@ def test_a_label_that_ran_out_of_patience_is_not_reported_as_saved(project):
         sent = [threads.submit(ann.exchange, request, patience) for patience in (0.3, 0.05)]
         assert [type(each.exception()) for each in sent] == [BusyError] * 2
     assert project.judgments().empty
+
+
+def test_corrections_end_at_the_days_limit_and_first_labels_do_not(project, clock):
+    clock.time -= clock.time % DAY
+    fill(project)
+    ann = sit(project, "ann")
+    first, second = ((pair["query_id"], pair["doc_id"]) for pair in fetch(ann).pairs[:2])
+    assert not send(ann, SentJudgment(*first, label=0), SentJudgment(*first, label=1))
+    with store_of(project).write() as tx:  # As after a long day.
+        tx.update(AllowanceRow, tx.row(select(AllowanceRow)).pk, corrections=9_999)
+    refused = send(
+        ann, SentJudgment(*first, label=2), SentJudgment(*first, label=3), SentJudgment(*second, label=2)
+    )
+    assert {place: "10,000 answers a day" in error.message for place, error in refused.items()} == {1: True}
+    assert project.judgments().label.tolist() == [2, 2]
+    clock.time += DAY
+    assert not send(ann, SentJudgment(*first, label=3))
+
+
+@pytest.mark.sqlite
+def test_500_answers_of_a_judge_are_kept_aside_and_the_next_is_refused(project):
+    fill(project)
+    project.configure(judges_per_pair=2)
+    pair = first_pair(ann := sit(project, "ann"))
+    fetch(bo := sit(project, "bo"))
+    project.configure(archived=True)
+    answers = [SentJudgment(*pair, label=number % 4) for number in range(501)]
+    assert list(send(ann, *answers)) == [500]
+    assert not send(ann, answers[0]) and not send(bo, SentJudgment(*pair, label=1))
+    assert project.kept_aside().judge.value_counts().to_dict() == {"ann": 500, "bo": 1}
+    project.discard_aside([answers[0].uid])
+    assert not send(ann, answers[500])

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import polars as pl
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
-from annotation.store import bulk
-from annotation.store.tables import ModelFailureRow, ModelLabelRow, ModelPlanRow, ModelRow
+from annotation.store import bulk, conditions
+from annotation.store.tables import ModelFailureRow, ModelLabelRow, ModelPlanRow, ModelRow, PairRow
 from annotation.store.transactions import Transaction
 
 
@@ -17,11 +17,11 @@ def planned(tx: Transaction) -> pl.DataFrame | None:
 
 
 def unlabelled(tx: Transaction, model_pk: int, pair_pks: Sequence[int]) -> list[int]:
-    rows = select(ModelLabelRow.pair_pk).where(
-        ModelLabelRow.model_pk == model_pk, ModelLabelRow.pair_pk.in_(pair_pks)
-    )
-    labelled = set(tx.execute(rows).scalars())
-    return [pair_pk for pair_pk in pair_pks if pair_pk not in labelled]
+    """Less those that were retired since they were planned."""
+    labelled = exists().where(ModelLabelRow.model_pk == model_pk, ModelLabelRow.pair_pk == PairRow.pk)
+    rows = select(PairRow.pk).where(PairRow.pk.in_(pair_pks), ~labelled, ~conditions.RETIRED)
+    wanted = set(tx.execute(rows).scalars())
+    return [pair_pk for pair_pk in pair_pks if pair_pk in wanted]
 
 
 def failed(tx: Transaction, name: str, prompt_version: str) -> pl.DataFrame:

@@ -13,6 +13,7 @@ import polars as pl
 from sqlalchemy import ColumnElement, Select, case, func, select, true
 from sqlalchemy.orm import aliased
 
+from annotation.corpus.stored import texts
 from annotation.store import bulk
 from annotation.store.tables import EarlierPassageRow, EarlierQueryRow, PassageRow, QueryRow
 from annotation.store.transactions import PROJECT, Transaction
@@ -21,16 +22,21 @@ _Earlier = type[EarlierQueryRow] | type[EarlierPassageRow]
 
 
 class TextsVersion(NamedTuple):
-    """How many rows the project had in each table."""
+    """How many rows the project had in each table, and the ids of the passages that were retired."""
 
     passages: int
     earlier_queries: int
     earlier_passages: int
+    retired_passages: tuple[str, ...] = ()
 
 
 def version(tx: Transaction) -> TextsVersion:
     tables = PassageRow, EarlierQueryRow, EarlierPassageRow
-    return TextsVersion(*(tx.count(table.project_pk == PROJECT) for table in tables))
+    passages, queries_replaced, passages_replaced = (
+        tx.count(table.project_pk == PROJECT) for table in tables
+    )
+    retired = tuple(texts.retired_passages(tx)["doc_id"].sort())
+    return TextsVersion(passages, queries_replaced, passages_replaced, retired)
 
 
 @dataclass(frozen=True)
@@ -49,12 +55,17 @@ class TextsAt:
         return bulk.read_some(self.tx.connection, self._passages, PassageRow.doc_id, doc_ids)
 
     def passages_in_batches(self) -> Iterator[pl.DataFrame]:
-        """The same for all that had a text, in the order in which they were added."""
-        return bulk.batches(self.tx.connection, self._passages.order_by(PassageRow.pk))
+        """The same for all that had a text and were not retired, in the order in which they were added."""
+        return map(self._in_use, bulk.batches(self.tx.connection, self._passages.order_by(PassageRow.pk)))
 
     def doc_ids(self) -> pl.DataFrame:
         """doc_id of the same passages, in no set order."""
-        return bulk.scan(self.tx.connection, self._passages.with_only_columns(PassageRow.doc_id))
+        return self._in_use(
+            bulk.scan(self.tx.connection, self._passages.with_only_columns(PassageRow.doc_id))
+        )
+
+    def _in_use(self, passages: pl.DataFrame) -> pl.DataFrame:
+        return passages.filter(~pl.col("doc_id").is_in(self.version.retired_passages))
 
     @cached_property
     def _passages(self) -> bulk.Statement:

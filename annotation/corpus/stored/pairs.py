@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 import polars as pl
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
 from annotation.corpus.pairs import Pair, PairKey
 from annotation.errors import NotFoundError
@@ -22,8 +22,10 @@ _FIND = select(PairRow.pk, PairRow.query_pk).where(
 )
 _PASSAGE_TEXT = select(PassageRow.text).join_from(PairRow, PassageRow).where(PairRow.pk == bindparam("pair"))
 _SHOWN = (
-    select(PairRow.pk, QueryRow.query_id, PassageRow.doc_id, QueryRow.text, PassageRow.text)
+    select(PairRow.pk, func.coalesce(QueryRow.earlier_of, QueryRow.query_id), PassageRow.doc_id)
+    .add_columns(QueryRow.text, PassageRow.text)
     .add_columns(QueryRow.description, PassageRow.title, PassageRow.fields, PairRow.fields)
+    .add_columns(QueryRow.wording, QueryRow.retired | PassageRow.retired)
     .join_from(PairRow, QueryRow)
     .join(PassageRow, PassageRow.pk == PairRow.passage_pk)
     .where(PairRow.pk.in_(bindparam("pairs", expanding=True)))
@@ -42,21 +44,14 @@ def find(tx: Transaction, query_id: object, doc_id: object) -> PairKey:
 
 def with_texts(tx: Transaction, pair_pks: Sequence[int]) -> dict[int, Pair]:
     """These pairs as a judge sees them, by key and in the order given."""
-    found = {
-        pk: Pair(
-            query_id,
-            doc_id,
-            query,
-            passage,
-            description,
-            title,
-            _fields(passage_fields) | _fields(pair_fields),
-        )
-        for some in bulk.chunks(pair_pks)
-        for pk, query_id, doc_id, query, passage, description, title, passage_fields, pair_fields in tx.execute(
-            _SHOWN, pairs=some
-        )
-    }
+    found = {}
+    for some in bulk.chunks(pair_pks):
+        for pk, *texts, passage_fields, pair_fields, wording, retired in tx.execute(_SHOWN, pairs=some):
+            fields = _fields(passage_fields) | _fields(pair_fields)
+            query_id, doc_id, query, passage, description, title = texts
+            found[pk] = Pair(
+                query_id, doc_id, query, passage, description, title, fields, wording=wording, retired=retired
+            )
     return {pk: found[pk] for pk in pair_pks}
 
 

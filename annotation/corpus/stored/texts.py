@@ -12,12 +12,13 @@ from annotation.store.transactions import PROJECT, Transaction
 from annotation.wording import storable
 
 _QUERIES = select(QueryRow.query_id, QueryRow.text, QueryRow.description, QueryRow.tags)
+_IS_OWN = QueryRow.earlier_of.is_(None)
 _PASSAGES = select(PassageRow.doc_id, PassageRow.text, PassageRow.title, PassageRow.fields, PassageRow.hidden)
 
 
 def queries(tx: Transaction, query_ids: Sequence[str] | None = None) -> pl.DataFrame:
     """query_id, text, description, tags (JSON), for all queries or these."""
-    rows = _QUERIES.where(QueryRow.project_pk == tx.project_pk)
+    rows = _QUERIES.where(QueryRow.project_pk == tx.project_pk, _IS_OWN)
     if query_ids is None:
         return bulk.read(tx.connection, rows.where(_is_listed(tx, QueryRow)).order_by(QueryRow.pk))
     return bulk.read_some(tx.connection, rows, QueryRow.query_id, _possible(query_ids))
@@ -66,10 +67,21 @@ def removed(tx: Transaction, table: type[QueryRow] | type[PassageRow]) -> pl.Dat
     return bulk.scan(tx.connection, rows.where(table.project_pk == tx.project_pk))
 
 
+def retired_queries(tx: Transaction) -> pl.DataFrame:
+    """query_pk, query_id, and whether the row `is_earlier`: one that keeps an earlier wording."""
+    rows = select(QueryRow.pk.label("query_pk"), QueryRow.query_id, (~_IS_OWN).label("is_earlier"))
+    return bulk.scan(tx.connection, rows.where(QueryRow.project_pk == tx.project_pk, QueryRow.retired))
+
+
+def retired_passages(tx: Transaction) -> pl.DataFrame:
+    rows = select(PassageRow.pk.label("passage_pk"), PassageRow.doc_id).where(column("retired"))
+    return bulk.scan(tx.connection, rows.where(PassageRow.project_pk == tx.project_pk))
+
+
 def query_texts(tx: Transaction) -> dict[str, str | None]:
     """By id. A removed query is among them while it has a text, as a label for it may yet come."""
     rows = select(QueryRow.query_id, QueryRow.text).where(
-        QueryRow.project_pk == PROJECT, ~QueryRow.removed | QueryRow.text.is_not(None)
+        QueryRow.project_pk == PROJECT, _IS_OWN, ~QueryRow.removed | QueryRow.text.is_not(None)
     )
     return dict(tx.execute(rows.order_by(QueryRow.pk)).all())
 

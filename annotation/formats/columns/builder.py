@@ -63,6 +63,7 @@ class BundleBuilder:
             model_labels=self._labels_of(Kind.MODEL_LABELS),
             evidence=merged(pl.concat(self.catalog.evidence), ["query_id", "quote"]),
             notes=self.catalog.final_notes(),
+            earlier_queries=self.catalog.earlier.met,
         )
 
     def _add_runs(

@@ -8,8 +8,9 @@ import polars as pl
 
 from annotation.advice import Note
 from annotation.errors import InputError
-from annotation.formats.bundle import EVIDENCE, PAIRS, PASSAGES, QUERIES
+from annotation.formats.bundle import EARLIER_QUERIES, EVIDENCE, PAIRS, PASSAGES, QUERIES
 from annotation.formats.columns import ids
+from annotation.formats.columns.earlier import EarlierTexts
 from annotation.formats.columns.guess import answers
 from annotation.formats.columns.lists import spread
 from annotation.formats.columns.mapped_sheet import MappedSheet
@@ -35,6 +36,8 @@ class StoredTexts:
     """doc_id, text and title."""
     named_doc_ids: Callable[[], pl.Series] = lambda: PAIRS.to_frame()["doc_id"]
     """The passages that its runs and pairs name."""
+    earlier_queries: Callable[[], pl.DataFrame] = EARLIER_QUERIES.to_frame
+    """query_id and each text that an edit has replaced, oldest first."""
 
 
 class PairedSheet(NamedTuple):
@@ -47,7 +50,8 @@ class PairedSheet(NamedTuple):
 
 class Catalog:
     def __init__(self, stored: StoredTexts) -> None:
-        self.query_ids = ids.KnownIds(stored.queries)
+        self.earlier = EarlierTexts(stored.earlier_queries)
+        self.query_ids = ids.KnownIds(stored.queries, self.earlier.id_of)
         self.doc_ids = ids.KnownIds(stored.passages)
         self.queries, self.passages = [_NO_QUERIES], [_NO_PASSAGES]
         """The rows that say something of a query or a passage. An id may have several."""
@@ -118,6 +122,7 @@ class Catalog:
         if not table.has(Role.QUERY, Role.DESCRIPTION, Role.TAG):
             return stated_query_ids(table, self.query_ids)
         rows = queries_in(table, self.query_ids)
+        rows = self.earlier.without(rows, self.query_ids.text_of, loosely=table.kind is Kind.RUN)
         if table.kind is Kind.RUN and table.has(Role.QUERY_ID) and table.has(Role.QUERY):
             rows = self._without_known_texts(table, rows)
         self.queries.append(_informative(rows))

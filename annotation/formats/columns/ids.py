@@ -35,7 +35,10 @@ def _digest(text: str) -> str:
 class KnownIds:
     """The ids that texts already have, in the project or in the files that were read before."""
 
-    def __init__(self, stored: Callable[[], pl.DataFrame]) -> None:
+    def __init__(
+        self, stored: Callable[[], pl.DataFrame], otherwise: Callable[[str], str | None] = lambda key: None
+    ) -> None:
+        self._otherwise = otherwise
         self._stored: Callable[[], pl.DataFrame] | None = stored
         self._unread: list[pl.DataFrame] = []
         self._texts: dict[str, str] = {}
@@ -49,7 +52,7 @@ class KnownIds:
 
     def id_of(self, key: str) -> str | None:
         self._catch_up()
-        return self._by_text.get(key)
+        return self._by_text.get(key) or self._otherwise(key)
 
     def text_of(self, identifier: str) -> str | None:
         """As `text_key` gives it."""

@@ -13,6 +13,7 @@ from annotation.store.tables import (
     DecisionRow,
     EarlierPassageRow,
     EarlierQueryRow,
+    HandoutRow,
     JudgmentRow,
     ModelLabelRow,
     PairRow,
@@ -114,6 +115,8 @@ def first_judged(tx: Transaction, kind: TextKind, pks: Sequence[int]) -> int | N
             for table in tables
         )
     )
+    if kind is QUERIES:  # A label may be on its way.
+        judged |= PairRow.pk.in_(select(HandoutRow.pair_pk).where(HandoutRow.project_pk == PROJECT))
     for some in bulk.chunks(pks):
         if pk := tx.execute(
             select(owner).where(PairRow.project_pk == PROJECT, owner.in_(some), judged).limit(1)

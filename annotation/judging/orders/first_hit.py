@@ -19,7 +19,7 @@ from annotation.store.versions import derived
 @derived
 def tops(contents: Contents) -> pl.DataFrame:
     """A row for each place within the cut-off, by query, run and rank."""
-    pairs = contents.pairs.select(
+    pairs = contents.not_retired(contents.pairs).select(
         "pair_pk", "query_pk", "id_hash", "overlap_slot", judgeable=pl.col("pooled") & pl.col("has_text")
     )
     return ranks(contents, contents.settings.cutoff).join(pairs, "pair_pk").sort("query_pk", "run", "rank")

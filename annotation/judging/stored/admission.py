@@ -10,7 +10,7 @@ from annotation.corpus.stored import pairs
 from annotation.errors import AnnotationError, ConflictError, InputError, NotFoundError
 from annotation.judging import evidence
 from annotation.judging.sent import SentJudgment
-from annotation.judging.stored import asking, seats
+from annotation.judging.stored import asking, routing, seats
 from annotation.store.tables import DecisionRow, JudgmentRow
 from annotation.store.transactions import ProjectStore, Transaction
 
@@ -23,16 +23,18 @@ def admit(
     sent: Sequence[SentJudgment],
     kinds: Mapping[str, bool],
     store: Callable[[SentJudgment, PairKey], object],
+    judge_pk: int | None = None,
 ) -> Refused:
     """Locks the valid ones' pairs, calls `store` on each in order, and brings the queue up to date.
 
     `store` refuses one by raising, which holds up no other. The caller is inside `asking.writing_labels`.
+    `judge_pk` is the sender, if the pairs came from the queue.
     """
     valid = {}
     refused: Refused = {}
     for place, each in enumerate(sent):
         try:
-            valid[place] = each.checked(tx.settings.scale, kinds), pairs.find(tx, each.query_id, each.doc_id)
+            valid[place] = each.checked(tx.settings.scale, kinds), routing.pair_for(tx, each, judge_pk)
         except (InputError, NotFoundError) as error:
             refused[place] = error
     touched = [pair for _, pair in valid.values()]

@@ -8,6 +8,7 @@ from sqlalchemy import delete, exists, select
 
 from annotation.corpus.contents import Contents
 from annotation.corpus.pairs import PairKey
+from annotation.corpus.queries import with_users_ids
 from annotation.frames import IDS
 from annotation.judging import evidence
 from annotation.judging.sent import SentJudgment, UnseenAnswerError
@@ -62,7 +63,9 @@ def listed(tx: Transaction) -> pl.DataFrame:
     )
     named = Contents.of(tx).with_ids(bulk.read(tx.connection, rows, project=tx.project_pk))
     at = pl.col("made_at").cast(pl.Datetime("ms", "UTC")).alias("at")
-    return named.select("id", *IDS, at, "judge", "kind", "label", "note", "reason", quote_texts())
+    return with_users_ids(named).select(
+        "id", *IDS, at, "judge", "kind", "label", "note", "reason", quote_texts()
+    )
 
 
 def accept(store: ProjectStore, ids: Collection[str] | None) -> int:

@@ -43,7 +43,7 @@ def save(tx: Transaction, judge: JudgeRow, sent: Sequence[SentJudgment]) -> Refu
         keep_seat = is_undo and reservations.count(tx, judge.pk) < _MOST_HELD
         judgments.append(tx, judge, judgment, pair, past, keep_seat=keep_seat)
 
-    refused = admit(tx, sent, judgments.KINDS, store_one)
+    refused = admit(tx, sent, judgments.KINDS, store_one, judge.pk)
     reservations.renew(tx, judge.pk)
     # The same words whether or not the pair exists.
     return {

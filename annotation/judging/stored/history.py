@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import aliased
 
-from annotation.folding import fold
+from annotation.folding import fold, holds
 from annotation.judging.evidence import Evidence, from_json
 from annotation.judging.stored.admission import id_of
 from annotation.store import conditions
@@ -68,7 +68,7 @@ class HistoryTable(NamedTuple):
         texts = (QueryRow.query_id, QueryRow.text, PassageRow.doc_id, PassageRow.title, PassageRow.text)
         wanted = [fold(word) for word in words]
         with tx.execute(rows.add_columns(*texts).execution_options(yield_per=200)) as read:
-            hits = (row for row in read if _holds(wanted, row.note, *row[-len(texts) :]))
+            hits = (row for row in read if holds(wanted, row.note, *row[-len(texts) :]))
             return {row.pair_pk: _past(row) for row in islice(hits, offset, offset + limit)}
 
 
@@ -76,13 +76,16 @@ def _past(row: Any) -> PastJudgment:
     return PastJudgment(row.kind, row.label, row.note, row.made_at, row.id, from_json(row.evidence))
 
 
-def _holds(folded_words: Sequence[str], *texts: str | None) -> bool:
-    text = fold("\n".join(filter(None, texts)))
-    return all(word in text for word in folded_words)
-
-
 JUDGMENTS = HistoryTable(JudgmentRow, conditions.CURRENT_JUDGMENT)
 DECISIONS = HistoryTable(DecisionRow, conditions.CURRENT_DECISION)
+
+
+def labels_by(tx: Transaction, judge_pk: int) -> int:
+    """How many current labels the judge has, as `ProjectLabels.pace` counts them."""
+    theirs = JudgmentRow.judge_pk == judge_pk, JudgmentRow.kind == "label", JudgmentRow.purpose != "practice"
+    return tx.count(
+        *theirs, conditions.LATEST_JUDGMENT, JudgmentRow.pair_pk == PairRow.pk, ~conditions.RETIRED
+    )
 
 
 def labels_on(tx: Transaction, pair_pks: Sequence[int]) -> dict[int, list[JudgeLabel]]:

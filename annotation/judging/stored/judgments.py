@@ -76,7 +76,7 @@ def record(store: ProjectStore, name: str, sent: SentJudgment) -> None:
 
     with asking.writing_labels(store) as tx:
         judge = judges.ensure(tx, name)
-        for error in admit(tx, [sent], KINDS, store_one).values():
+        for error in admit(tx, [sent], KINDS, store_one, judge.pk).values():
             raise error
         reservations.renew(tx, judge.pk)
 
@@ -116,7 +116,13 @@ def append(
         note=sent.note,
         evidence=evidence.to_json(sent.evidence),
     )
-    if sent.kind == "undo" and counts and keep_seat:  # The judge is about to label the pair again.
+    # The judge is about to label the pair again.
+    if (
+        sent.kind == "undo"
+        and counts
+        and keep_seat
+        and not tx.exists(PairRow.pk == pair.pk, conditions.RETIRED)
+    ):
         held_for = "regular" if purpose == "tiebreak" else purpose
         tx.insert(ReservationRow, pair_pk=pair.pk, judge_pk=judge.pk, purpose=held_for)
 

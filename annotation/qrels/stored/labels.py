@@ -111,8 +111,8 @@ def notes(tx: Transaction) -> pl.DataFrame:
 def history(
     tx: Transaction,
     table: type[JudgmentRow] | type[DecisionRow],
-    query_pk: int | None,
-    pair_pk: int | None,
+    query_pks: list[int] | None,
+    passage_pk: int | None,
     first: int | None,
 ) -> pl.DataFrame:
     """Every row on a pair, a query or the project, in order. With `first`, only of so many of the project's."""
@@ -122,11 +122,11 @@ def history(
         .add_columns(*([JudgmentRow.purpose] if table is JudgmentRow else []))
         .join_from(table, PairRow)
         .join(JudgeRow, JudgeRow.pk == table.judge_pk)
-        .where(PairRow.project_pk == tx.project_pk if query_pk is None else PairRow.query_pk == query_pk)
+        .where(PairRow.project_pk == tx.project_pk if query_pks is None else PairRow.query_pk.in_(query_pks))
         .order_by(table.pk)
     )
-    if pair_pk is not None:
-        rows = rows.where(PairRow.pk == pair_pk)
+    if passage_pk is not None:
+        rows = rows.where(PairRow.passage_pk == passage_pk)
     if first is not None:
         later = select(table.pk).where(table.project_pk == PROJECT).order_by(table.pk).offset(first)
         if next_pk := tx.execute(later.limit(1)).scalar():

@@ -6,7 +6,10 @@ from annotation.store.tables.base import Mapped, Row, big, default, key_of, now,
 
 
 class QueryRow(Row, table=True):
-    __table_args__ = (UniqueConstraint("project_pk", "query_id"),)
+    __table_args__ = (
+        UniqueConstraint("project_pk", "query_id"),
+        partial_index("ix_query_earlier", "project_pk", "earlier_of", where="earlier_of IS NOT NULL"),
+    )
 
     project_pk: Mapped[int] = key_of("project")
     query_id: Mapped[str]
@@ -17,6 +20,12 @@ class QueryRow(Row, table=True):
     """A JSON object."""
     removed: Mapped[bool] = default(False)
     """Its import was undone. It keeps its text only if that was handed out, and then counts as having none."""
+    retired: Mapped[bool] = default(False)
+    """Its pairs are out of the queue and the qrels. They keep their flags and their labels."""
+    wording: Mapped[int] = default(0)
+    """See `annotation.corpus.queries`."""
+    earlier_of: Mapped[str | None] = default(None)
+    """For a row that keeps an earlier wording, the id of its query."""
 
 
 class PassageRow(Row, table=True):
@@ -24,6 +33,7 @@ class PassageRow(Row, table=True):
         UniqueConstraint("project_pk", "doc_id"),
         partial_index("ix_passage_without_text", "project_pk", where="text IS NULL"),
         partial_index("ix_passage_removed", "project_pk", where="removed"),
+        partial_index("ix_passage_retired", "project_pk", where="retired"),
         partial_index("ix_passage_later", "project_pk", where="home > 1"),
     )
 
@@ -38,7 +48,8 @@ class PassageRow(Row, table=True):
     hidden: Mapped[str | None] = default(None)
     """A JSON object that judges never see."""
     removed: Mapped[bool] = default(False)
-    """As for a query."""
+    retired: Mapped[bool] = default(False)
+    """Both as for a query."""
     home: Mapped[int] = default(1)
     """The number of the corpus with which it came."""
     replaces: Mapped[str | None] = default(None)
@@ -80,6 +91,10 @@ class EarlierQueryRow(Row, table=True):
     text: Mapped[str | None] = default(None)
     description: Mapped[str | None] = default(None)
     replaced_at: Mapped[int] = now()
+    edited_by: Mapped[str | None] = default(None)
+    """None where an import or its undo changed it."""
+    wording: Mapped[int | None] = default(None)
+    """For an edit, the query's `wording` until then."""
 
 
 class EarlierPassageRow(Row, table=True):

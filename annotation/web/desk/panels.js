@@ -131,6 +131,7 @@ class Panels {
       ),
       this.view.quotesLine(pair.judgment.evidence),
       element("small", {}, when, pair.judgment.note ? ` · ${pair.judgment.note}` : ""),
+      pair.retired ? element("small", {}, "No longer counts: the lead has reworded or retired this.") : "",
     );
   }
 }

@@ -52,6 +52,7 @@ class _WireJudgment(BaseModel):
     spent_ms: int | None = None
     made_at: Annotated[int, Field(ge=0)] | None = None
     grade_name: _Short | None = None
+    wording: Annotated[StrictInt, Field(ge=0, le=10**9)] | None = None
     seen: Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")] | None = None
 
 

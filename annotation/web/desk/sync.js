@@ -40,9 +40,9 @@ class SyncedDesk {
   }
 
   /** `step` is what it adds to the number of pairs done. */
-  send({ key, query_id, doc_id }, judgment, step) {
+  send({ key, query_id, doc_id, wording }, judgment, step) {
     const onScreen = { grade_name: this.view.setup.grades[judgment.label]?.name, seen: this.seen.get(key) ?? "" };
-    const sent = { key, query_id, doc_id, step, ...onScreen, ...judgment };
+    const sent = { key, query_id, doc_id, wording, step, ...onScreen, ...judgment };
     this.seen.set(key, this.outbox.add(sent, this.connection.serverTime));
   }
 

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from annotation import AnnotationError, InputError, Project, Standing, UnseenAnswerError
+from annotation import AnnotationError, InputError, Project, Query, Standing, UnseenAnswerError
 from annotation.web import widgets
 from annotation.web.auth import session
 from annotation.web.review import table
@@ -14,10 +14,10 @@ _SAVES, _PROBLEM = "review.pair.saves", "review.pair.problem"
 
 
 def show(project: Project, query_id: str, doc_id: str) -> None:
-    (query,) = project.queries([query_id]).fillna("").to_dict("records")
+    query = project.query(query_id)
     (passage,) = project.passages([doc_id]).fillna("").to_dict("records")
     with st.container(border=True):
-        widgets.heading(query["text"] or query_id)
+        widgets.heading(query.text or query_id)
         widgets.text(
             "\n".join(filter(None, (passage["title"], passage["text"]))) or "This passage has no text."
         )
@@ -27,12 +27,16 @@ def show(project: Project, query_id: str, doc_id: str) -> None:
     table.show(history.drop(columns=["query_id", "doc_id"]))
     if project.settings.archived:
         widgets.caption("This project is archived, so its decisions cannot change.")
+    elif "retired" in set(history["status"]):
+        widgets.caption(
+            "This pair is retired. To decide it, first restore its query or passage on the page Data."
+        )
     else:
-        _form(project, query_id, doc_id, decision, history["relevance"].iloc[0])
+        _form(project, query, doc_id, decision, history["relevance"].iloc[0])
 
 
-def _form(project: Project, query_id: str, doc_id: str, decision: Standing | None, relevance: Any) -> None:
-    grades, state = project.settings.scale.grades, st.session_state
+def _form(project: Project, query: Query, doc_id: str, decision: Standing | None, relevance: Any) -> None:
+    grades, state, query_id = project.settings.scale.grades, st.session_state, query.query_id
     # The fields start afresh after this lead's own save, and keep what was typed after anybody else's.
     form = session.key(f"review.pair.{query_id!r}.{doc_id!r}.{state.get(_SAVES, 0)}")
 
@@ -58,6 +62,7 @@ def _form(project: Project, query_id: str, doc_id: str, decision: Standing | Non
                     by=by,
                     seen=seen,
                     evidence=typed.splitlines(),
+                    wording=query.wording,
                 )
         except UnseenAnswerError as error:
             state[_PROBLEM] = f"{error.message} Nothing was changed. Press again to replace that."

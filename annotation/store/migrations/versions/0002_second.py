@@ -19,6 +19,7 @@ def upgrade() -> None:
     _snapshots()
     _model_jobs()
     _imports()
+    _editing()
 
 
 def _runs() -> None:
@@ -247,3 +248,19 @@ def _imports() -> None:
     op.create_index(
         "ix_passage_removed", "passage", ["project_pk"], sqlite_where=removed, postgresql_where=removed
     )
+
+
+def _editing() -> None:
+    """What is retired, and the wordings of a query."""
+    for table in ("query", "passage"):
+        op.add_column(table, sa.Column("retired", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("query", sa.Column("wording", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("query", sa.Column("earlier_of", sa.String(), nullable=True))
+    op.add_column("earlier_query", sa.Column("edited_by", sa.String(), nullable=True))
+    op.add_column("earlier_query", sa.Column("wording", sa.Integer(), nullable=True))
+    for name, table, columns, condition in (
+        ("ix_query_earlier", "query", ["project_pk", "earlier_of"], "earlier_of IS NOT NULL"),
+        ("ix_passage_retired", "passage", ["project_pk"], "retired"),
+    ):
+        where = sa.text(condition)
+        op.create_index(name, table, columns, sqlite_where=where, postgresql_where=where)

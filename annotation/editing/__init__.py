@@ -1,0 +1,1 @@
+"""Browses a project's queries and passages, edits and adds queries, and retires either."""
