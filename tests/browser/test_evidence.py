@@ -98,7 +98,8 @@ def test_evidence_is_marked_by_mouse_or_keys_and_travels_with_its_label(project,
     press(page, "e", "ArrowRight", "Enter", "3")
     assert saved(page, project, first) == (3, quotes[1:])
     press(page, "u")
-    assert saved(page, project, first) == (3, quotes)
+    assert (saved(page, project, first), marked(page)) == ((3, quotes), "".join(quotes))
+    expect(page.get_by_test_id("evidence")).to_have_text("2 quotes saved.")
 
     project.record("bo", *first, 0)
     lead = visit(server.link())
@@ -141,3 +142,21 @@ def test_a_project_can_ask_for_evidence_and_a_phone_gives_it_by_a_tap(project, s
     expect(page.locator("[data-part=scroller]")).not_to_have_js_property("scrollTop", 0)
     grade.tap()
     assert saved(page, project, pair) == (3, [SENTENCES[2]])
+
+
+def test_more_evidence_than_one_request_can_hold_is_all_saved(project, server, visit):
+    text = "𠮷" * 19_000
+    add_pairs(project, 1, text)
+    page = visit(project.invite("ann"))
+    pair = on_screen(page)
+    page.evaluate(
+        """([query_id, doc_id, text]) => {
+          const desk = Object.values(annotationDesks)[0];
+          for (let count = 0; count < 60; count++)
+            desk.send({ key: "", query_id, doc_id }, { kind: "label", label: 3, evidence: [[0, text]] }, 0);
+          desk.renderStatus();
+          desk.connection.sync();
+        }""",
+        [*pair, text],
+    )
+    assert (saved(page, project, pair), len(project.trace())) == ((3, [text]), 60)

@@ -55,12 +55,15 @@ def test_a_dispute_is_listed_decided_kept_and_traced(run, printed, project):
     project.record("ann", *pair, 0)
     project.record("bo", *pair, 3)
     assert json.loads(printed("review", "--json"))["pairs"][0]["highest"] == 3
-    assert "relevance is 2" in printed("decide", *pair, "2", "--gold", "--note", "Half of it")
+    options = "--gold", "--note", "Half of it", "--evidence", "q0-d0"
+    assert "relevance is 2" in printed("decide", *pair, "2", *options)
+    assert printed("trace").rstrip().endswith('"q0-d0"')
     assert "Nothing waits" in printed("review")
     printed("snapshot", "v1")
     assert "not in the qrels" in printed("decide", *pair, "--exclude")
     last = json.loads(printed("trace", *pair, "--snapshot", "v1", "--json"))["trace"][-1]
     assert (last["kind"], last["label"], last["status"], last["note"]) == ("gold", 2, "counts", "Half of it")
+    assert last["evidence"] == ["q0-d0"]
     assert [each["name"] for each in json.loads(printed("snapshot", "--json"))["snapshots"]] == ["v1"]
     printed("decide", *pair, "--undo")
     assert "disputed" in printed("review") and "replaced" in printed("trace")

@@ -46,8 +46,9 @@ def test_saving_settings_changes_only_what_was_touched(render, project):
     )
     page = render("settings")
     labelled(page.toggle, "Mark").set_value(False)
+    labelled(page.toggle, "On a relevant grade").set_value(True)
     press(page, "Save")
-    assert vars(project.settings) == vars(before) | {"highlight": False}
+    assert vars(project.settings) == vars(before) | {"highlight": False, "ask_evidence": True}
 
 
 def test_a_lead_invites_and_manages_people_on_the_team_page(render, project):

@@ -27,8 +27,13 @@ def test_a_traced_pair_can_be_made_gold_and_that_undone(project, view):
     pick(page, "Passage", pair[1])
     labelled(page.selectbox, "Grade").select(3)
     labelled(page.checkbox, "Gold").check()
+    labelled(page.text_area, "Evidence").input("passage\nabsent")
+    assert '"absent" is not in the passage' in shown(press(page, "Save decision"))
+    labelled(page.text_area, "Evidence").input("passage\nd1")
     press(page, "Save decision")
     assert project.decisions()[["kind", "label"]].values.tolist() == [["gold", 3]]
+    assert table_with(page, "Status")["Evidence"].iloc[-1] == "passage … d1"
+    assert labelled(page.text_area, "Evidence").value == "passage\nd1"
     assert table_with(page, "Status")["Status"].tolist() == ["overruled", "counts"]
     press(page, "Undo decision")
     assert project.qrels()["relevance"].tolist() == [1]

@@ -34,6 +34,12 @@ def test_half_a_character_is_no_fault_of_the_server_and_costs_no_label(project, 
             assert post(call, wants_pairs=True, **fault).status_code < 500
     assert post("exchange", actions=[good | {"note": f"cut {HALF}"}]).json()["saved"] == ["a"]
 
+    faults = [[0, HALF], [0, "\0"], [0.5, "p"], ["0", "p"], [10**40, "p"], [0], None, {"start": 0}]
+    for number, evidence in enumerate([3, "passage", {"a": 1}, [*faults, [True, "assage"]]]):
+        action = good | {"id": f"e{number}", "evidence": evidence}
+        assert post("exchange", actions=[action]).json()["saved"] == [f"e{number}"]
+    assert project.trace().evidence.tolist() == [None] * 4 + [["assage"]]
+
 
 def test_a_browser_cannot_call_a_gold_check_practice(project, post):
     pair = post("exchange", wants_pairs=True).json()["pairs"][0]

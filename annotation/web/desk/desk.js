@@ -103,7 +103,7 @@ class Desk extends SyncedDesk {
     this.send(pair, { kind, label, note, evidence }, pair.judgment || judgment.kind === "skip" ? 0 : -1);
     this.view.last.textContent = `Undone: ${this.view.words(judgment)}`;
     this.drafts.set(pair.key, draft);
-    this.evidenceDrafts.set(pair.key, JSON.stringify(marked));
+    if (!pair.judgment) this.evidenceDrafts.set(pair.key, JSON.stringify(marked));
     this.queue.putFirst(pair);
     this.render();
     this.connection.sync();
@@ -134,6 +134,7 @@ class Desk extends SyncedDesk {
       if (this.view.setup.archived) return;
       this.leaveAsIs();
       this.see(pair.key, pair.judgment.id);
+      this.evidenceDrafts.forget(pair.key); // One from before another tab answered would hide what is saved.
       this.feedback = null;
       this.queue.putFirst(pair);
       this.render();

@@ -30,6 +30,10 @@ class Marker {
     return asQuotes(this.text, this.stretches);
   }
 
+  get isSaved() {
+    return JSON.stringify(this.quotes) === JSON.stringify(this.pair.judgment?.evidence);
+  }
+
   /** Found only when they are needed, so that a judge who marks nothing never waits for them. */
   get sentences() {
     return (this.knownSentences ??= sentencesOf(this.text));

@@ -100,12 +100,13 @@ class View {
       button.ariaCurrent = `${+button.dataset.grade === (pending ?? pair.judgment?.label)}`;
   }
 
-  markingSentence({ picking, pending, stretches, problem }) {
+  markingSentence({ picking, pending, stretches, problem, isSaved }) {
     if (problem) return problem;
     if (pending !== null && !stretches.length)
       return "Which words answer? Tap a sentence, or press its letter.";
     if (picking && pending === null) return "Tap a sentence, or press its letter. Hold Shift for several.";
-    if (stretches.length) return `${plural(stretches.length, "quote")} marked. Choose the grade to save.`;
+    const state = isSaved ? "saved." : "marked. Choose the grade to save.";
+    if (stretches.length) return `${plural(stretches.length, "quote")} ${state}`;
     if (this.passageView.theirs.length) return "The judges' has a dashed line. Tap or drag to mark your own.";
     return this.setup.ask_evidence
       ? "For a relevant grade, tap or drag over the words that answer."
