@@ -33,10 +33,12 @@ class PairStates:
 
     @classmethod
     def of(cls, labels: ProjectLabels, pairs: pl.DataFrame) -> PairStates:
-        """`pairs` has its ids, has_text, and pair_pk, which is null for a pair that is not in the project yet."""
+        """`pairs` has has_text and pair_pk. That is null for a pair that is not in the project yet, which needs its ids."""
         finished = is_among(labels.finished).fill_null(False)
         no_label = is_among(labels.unsettled.filter(~is_among(labels.qrels))).fill_null(False)
-        is_retired = labels.contents.is_retired
+        is_retired = (
+            labels.contents.is_retired if "doc_id" in pairs else is_among(labels.contents.retired_pairs)
+        )
         unfinished, for_review, retired = pairs.select(
             unfinished=~finished & ~is_retired, for_review=finished & no_label, retired=is_retired
         )

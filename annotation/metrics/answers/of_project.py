@@ -91,7 +91,8 @@ def _found(labels: ProjectLabels, earlier: _Found | None, run: Run, relevant_fro
     }
     new = [query for query, (_, answers) in known.items() if answers and query not in found]
     lists = _lists(labels.contents, run).filter(pl.col("query").is_in(new))
-    text = dict(_texts(labels.contents, lists["doc_id"].unique()).iter_rows())
+    # A retired passage takes its room, and holds no answer.
+    text = dict(_texts(labels.contents, labels.contents.not_retired(lists)["doc_id"].unique()).iter_rows())
     for query, doc_ids, starts in lists.group_by("query").agg("doc_id", "start").iter_rows():
         grounds, answers = known[query]
         places = zip(doc_ids, starts, strict=True)
