@@ -15,12 +15,15 @@ import polars as pl
 from annotation.errors import InputError
 from annotation.formats import limits
 from annotation.formats.allowance import Allowance
+from annotation.formats.roles import USUAL_NAMES, Role, plain
 
 Row = tuple[int, Sequence[str]]
 """The line on which a row starts, and its cells."""
 
 _ROWS_AT_ONCE = 500  # Few enough to be freed before the garbage collector looks at them twice.
 _BATCH_BYTES = 8_000_000
+_BY_ID = {*USUAL_NAMES[Role.RELEVANT_IDS], *USUAL_NAMES[Role.RETRIEVED_IDS]}
+"""The keys of such an object are ids, and no columns."""
 
 
 @dataclass(frozen=True)
@@ -236,7 +239,7 @@ def sheets_from_records(source: str, records: Iterable[tuple[int, object]]) -> I
                     cells.append("")
                 places[key] = header.index(name)
                 check_width(len(header), source, line)
-            cells[places[key]] = as_text(value)
+            cells[places[key]] = value if type(value) is str else as_text(value)
         return line, cells
 
     return sheets_from_rows(source, header, (row(line, record) for line, record in records))
@@ -245,9 +248,13 @@ def sheets_from_records(source: str, records: Iterable[tuple[int, object]]) -> I
 def _flat(record: Mapping[str, object]) -> Mapping[str, object]:
     if dict not in map(type, record.values()):
         return record
-    flat = {key: value for key, value in record.items() if not isinstance(value, dict)}
+    flat = {
+        key: value
+        for key, value in record.items()
+        if not isinstance(value, dict) or plain(str(key)) in _BY_ID
+    }
     for outer, inner in record.items():
-        if isinstance(inner, dict):
+        if isinstance(inner, dict) and outer not in flat:
             for key, value in inner.items():
                 # `{"query": {"id": 1}}` is a query's id; in `{"metadata": {"year": 1}}` the outer key says nothing.
                 bare = outer in ("metadata", "meta", "data", "fields", "_source") and key not in flat
@@ -256,7 +263,7 @@ def _flat(record: Mapping[str, object]) -> Mapping[str, object]:
 
 
 def _sheet(source: str, header: list[str], rows: list[Row]) -> Sheet:
-    rows = [row for row in rows if any(map(str.strip, row[1]))]
+    rows = [row for row in rows if row[1] and (row[1][0].strip() or any(map(str.strip, row[1])))]
     columns = list(zip_longest(*(cells for _, cells in rows), fillvalue=""))
     for line, cells in rows if len(columns) > len(header) else ():
         if any(map(str.strip, cells[len(header) :])):

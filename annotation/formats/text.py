@@ -5,7 +5,7 @@ import gzip
 import io
 import os
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -30,6 +30,10 @@ class Block(NamedTuple):
     first_line: int
     text: bytes
     """Whole lines in UTF-8. Only the file's last may lack its line feed."""
+
+
+def lines_in(blocks: Iterable[Block]) -> Iterator[str]:
+    return chain.from_iterable(map(bytes.decode, io.BytesIO(block.text)) for block in blocks)
 
 
 @dataclass(frozen=True)
@@ -137,7 +141,7 @@ class File:
 
     def lines(self) -> Iterator[str]:
         """The lines, each with its line feed."""
-        return chain.from_iterable(map(bytes.decode, io.BytesIO(block.text)) for block in self.blocks())
+        return lines_in(self.blocks())
 
     def _utf8(self, size: int = _BLOCK) -> Iterator[bytes]:
         """The text in pieces, with every kind of line ending as a line feed. Only this decodes a file.

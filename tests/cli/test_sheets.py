@@ -22,7 +22,7 @@ def test_the_sheet_and_the_header_row_are_asked_for_and_can_be_given(project, bo
     path = book(Daten=[["Studie"], ["Suche", "Artikel"], *PAIRS], Notizen=[["von Ann"]])
     with pytest.raises(InputError, match=r"sheet='Daten' or sheet='Notizen'"):
         project.import_data(pairs=path)
-    with pytest.raises(InputError, match="header_row='ROW'"):
+    with pytest.raises(InputError, match="header_row=2 or header_row=0"):
         project.import_data(pairs=path, sheet="Daten")
     options = [
         "--sheet",

@@ -68,8 +68,13 @@ def _ask_about(guess: ColumnGuess, unknown: list[str], as_judges: list[Advice]) 
     """`score` holds the labels where nothing else could, as in BEIR. Small numbers alone say nothing."""
     scores, all_relevant = guess.named("score"), Advice(all_relevant=True)
     if not unknown:
+        left = [
+            header
+            for header in guess.sheet.header
+            if guess.roles.get(header) in (None, Role.HIDDEN, Role.IGNORE)
+        ]
         question = f"which of the columns {quoted(guess.sheet.header)} holds the label?"
-        guess.ask(f"{question} Or is every pair relevant?", *answers(guess.free, Role.LABEL), all_relevant)
+        guess.ask(f"{question} Or is every pair relevant?", *answers(left, Role.LABEL), all_relevant)
     elif unknown == scores:
         guess.take(Role.LABEL, scores)
     elif as_judges and not scores:

@@ -39,6 +39,7 @@ def label_cells(
             judges = pl.lit(judge if judge and len(raters) == 1 else header)
         elif table.has(Role.JUDGE):
             judges = table.limited(table.header(Role.JUDGE), table.text(Role.JUDGE), MAX_NAME)
+            judges = judges.str.replace(r"^(\d+)\.0$", "$1")  # As pandas saves numbers beside a blank.
             sheet.refuse((judges == "") & (cells != ""), f'"{table.header(Role.JUDGE)}" is empty.')
             sheet.refuse(judges.str.contains(r"\p{Cc}"), "a judge's name must be on one line.")
         else:

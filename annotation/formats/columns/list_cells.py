@@ -19,6 +19,7 @@ _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
 _BEGINS_LIST = re.compile(r"""\[\s*['"{]""")
 _TEXTS = (Role.RETRIEVED, Role.RELEVANT, Role.EVIDENCE)
 _OF_PASSAGES = (*RETRIEVED, *RELEVANT)
+# ragas numbers the contexts of a multi-hop question.
 _HOP = re.compile(r"\A<\d+-hop>\s*")
 
 
@@ -52,7 +53,8 @@ def items_in(table: MappedSheet, role: Role) -> Iterator[list[dict[str, object]]
             items = [{key: doc_id, value: number} for doc_id, number in items.items()]
         if not isinstance(items, list | tuple):
             raise sheet.error(f'"{header}" is not a list such as ["first", "second"].', row)
-        check_nesting(items, sheet.source, line)
+        if cell.count("[") + cell.count("{") + cell.count("(") >= limits.NESTING:
+            check_nesting(items, sheet.source, line)
         try:
             yield list(_objects(items, key))
         except ValueError:
@@ -70,7 +72,7 @@ def _objects(items: list[object] | tuple[object, ...], key: str) -> Iterator[dic
             case dict():
                 yield item
             case str():
-                yield {key: _HOP.sub("", item)}  # ragas numbers the contexts of a multi-hop question.
+                yield {key: _HOP.sub("", item) if item.startswith("<") else item}
             case [passage, score] if _is_number(score) and not _is_number(passage):
                 yield from (each | {"score": score} for each in _objects([passage], key))
             case list() | tuple():

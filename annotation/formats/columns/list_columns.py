@@ -38,6 +38,9 @@ def find_lists(guess: ColumnGuess, all_relevant: bool) -> None:
         guess.take(Role.RELEVANT, graded or [h for h in retrieved if are_labelled and h in lists])
         guess.take(Role.RELEVANT_IDS, guess.named(Role.RETRIEVED_IDS) if are_labelled and not graded else [])
     quotes = guess.named(Role.EVIDENCE) + guess.with_word({"references"}, rf"{_SPANS}|\[\]")
+    quotes = quotes or [
+        h for h in guess.with_word({"quotes", "excerpts"}, LIST) if "retrieved" not in words(h)
+    ]
     # Beside a pair's label or rank, an `excerpt` is about that pair, and may be its passage.
     if guess.has(*RETRIEVED, *RELEVANT) or not (
         guess.kind in (Kind.RUN, Kind.PAIRS) or guess.named(Role.LABEL)
@@ -80,7 +83,8 @@ def _ask_about(guess: ColumnGuess, lists: list[str], all_relevant: bool) -> None
     for header in () if is_flat else lists:
         if not words(header) & ({"retrieved"} if guess.kind.is_labels else WORDS["reference"]):
             question = f'does "{header}" list the {texts} passages, their ids, or quotes?'
-            guess.ask(question, *answers([header], texts, ids, Role.EVIDENCE, Role.IGNORE))
+            roles = (ids, texts) if "ids" in words(header) else (texts, ids, Role.EVIDENCE)
+            guess.ask(question, *answers([header], *roles, *[Role.IGNORE] * (len(lists) > 1)))
     for header in guess.named(Role.DOC_ID) if all_relevant and guess.kind.is_labels else ():
         if guess.matches(header, r".+[;|].+|\[.*\]", share=0):
             guess.ask(f'is "{header}" several ids, or one?', *answers([header], ids, Role.DOC_ID))

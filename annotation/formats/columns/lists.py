@@ -48,10 +48,10 @@ def list_items(table: MappedSheet) -> ListItems:
             )
         allowance.spend(rows=len(texts or ids))
         for place, (text, doc_id, label) in enumerate(zip_longest(texts, ids, labels), 1):
-            if _says_something(record := (text or {}) | (doc_id or {})):
+            if _says_something(record := text | doc_id if text and doc_id else text or doc_id or {}):
                 rows.append(row)
                 places.append(place)
-                records.append(record | (label or {}))
+                records.append(record | label if label else record)
             else:
                 empty += 1
     if not rows:
@@ -105,6 +105,12 @@ def _list_column(table: MappedSheet) -> str:
 
 def _settle_keys(guess: ColumnGuess, column: str, places: pl.DataFrame, is_run: bool) -> None:
     guess.assign(Role.PASSAGE, "page_content")
+    # Of a document's id and a chunk's, only one tells the passages apart.
+    ids = guess.named(Role.DOC_ID)
+    if len(ids) > 1:
+        guess.assign(Role.PASSAGE)
+        shared = [key for key in ids if _has_several_texts(guess, key)]
+        guess.roles |= dict.fromkeys(shared if shared != ids else [], Role.HIDDEN)
     find_passage(guess)
 
     def ask(question: str, key: str, *roles: Role) -> None:
@@ -155,6 +161,6 @@ def _has_several_texts(guess: ColumnGuess, key: str) -> bool:
 
 
 def _says_something(value: object) -> bool:
-    return (
-        any(map(_says_something, value.values())) if isinstance(value, dict) else bool(as_text(value).strip())
-    )
+    if isinstance(value, str):
+        return bool(value) and not value.isspace()
+    return any(map(_says_something, value.values())) if isinstance(value, dict) else bool(as_text(value))

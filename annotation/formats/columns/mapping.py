@@ -78,7 +78,8 @@ def _find_query(guess: ColumnGuess, has_row_a_query: bool) -> None:
 
 def find_passage(guess: ColumnGuess) -> None:
     guess.assign(Role.DOC_ID)
-    guess.assign(Role.DOC_ID, "doc document passage product item", lambda header: guess.matches(header, ID))
+    guess.assign(Role.DOC_ID, "doc document", lambda header: guess.matches(header, "[!-~]+"))
+    guess.assign(Role.DOC_ID, "passage product item", lambda header: guess.matches(header, ID))
     guess.assign(Role.PASSAGE, test=lambda header: not is_ground_truth(guess, header))
     if guess.kind is Kind.PASSAGES:
         guess.assign(Role.PASSAGE, "answer", guess.is_mostly_filled)
@@ -130,7 +131,10 @@ def _find_own_id(guess: ColumnGuess, role: Role) -> None:
 
 def _require(guess: ColumnGuess, text: Role, its_id: Role) -> None:
     if not guess.has(text, its_id):
-        offered = answers(guess.free, text)
+        offered = answers(guess.named(Role.EVIDENCE), Role.EVIDENCE) if its_id is Role.DOC_ID else []
+        offered += answers(
+            sorted(guess.free, key=lambda header: bool(words(header) & {*ANSWERS.split()})), text
+        )
         if its_id is not text:
             offered += answers([header for header in guess.free if guess.matches(header, r"\S+")], its_id)
         if all(map(is_unnamed, guess.sheet.header)):

@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 import polars as pl
 
@@ -13,6 +13,7 @@ from annotation.formats import limits
 from annotation.formats.readers.candidate import Candidate
 from annotation.formats.readers.header import (
     HEAD_ROWS,
+    ask_about_header,
     below,
     header_place,
     named_header,
@@ -24,7 +25,7 @@ from annotation.formats.readers.header import (
 from annotation.formats.readers.part import Part
 from annotation.formats.roles import Kind
 from annotation.formats.sheet import Row, Sheet, clean_header, sheets_from_rows
-from annotation.formats.text import File
+from annotation.formats.text import Block, File, lines_in
 from annotation.wording import counted
 
 _SEPARATORS = "\t,;|"
@@ -45,14 +46,49 @@ def read_delimited(candidate: Candidate) -> list[Part]:
     if place is None:
         return [_without_header(file, candidate.kind, start, separator)]
     line, names = heads[separator][place]
-    lines = islice(file.lines(), line, None)
-    if separator == "\t" and _has_stray_quotes(start):
-        rows = _split(lines, line + 1)
-    else:
-        padded = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
-        rows = _parse(file.name, separator, lines, line + 1, padded=padded)
-    sheets = sheets_from_rows(file.name, clean_header(names, file.name, line), below(names, rows))
-    return [Part(candidate.kind, unguarded(sheets))]
+    header = clean_header(names, file.name, line)
+    is_split = separator == "\t" and _has_stray_quotes(start)
+    padded = not is_split and len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+
+    def sheets() -> Iterator[Sheet]:
+        first, blocks = line + 1, file.blocks()
+        for block in blocks:
+            if padded or (sheet := _plain_rows(file.name, block, first, separator, names, header)) is None:
+                blocks, first = chain([block], blocks), max(first, block.first_line)
+                skipped = first - block.first_line
+                break
+            yield sheet
+        else:
+            return
+        lines = islice(lines_in(blocks), skipped, None)
+        rows = _split(lines, first) if is_split else _parse(file.name, separator, lines, first, padded=padded)
+        yield from sheets_from_rows(file.name, header, below(names, rows))
+
+    return [Part(candidate.kind, unguarded(sheets()))]
+
+
+def _plain_rows(
+    source: str, block: Block, first: int, separator: str, names: Sequence[str], header: list[str]
+) -> Sheet | None:
+    """A block's rows from line `first`, split by Polars. None if any has a quote, or too few or many cells."""
+    if block.text.count(b'"') > 2 * len(header):  # More than the header's.
+        return None
+    text = pl.col("text")
+    is_blank = ~text.str.contains(rf"[^\s{separator}]")
+    rows = _numbered_lines(block).filter(pl.col("line") >= first, ~is_blank, text != separator.join(names))
+    cells = text.str.count_matches(separator, literal=True) + 1
+    if (
+        rows.is_empty()
+        or rows.select(((cells != len(header)) | text.str.contains('"', literal=True)).any()).item()
+    ):
+        return None
+    fields = rows["text"].str.splitn(separator, len(header)).struct.unnest()
+    return Sheet(source, pl.DataFrame(dict(zip(header, fields, strict=True))), rows["line"])
+
+
+def _numbered_lines(block: Block) -> pl.DataFrame:
+    # The line feed keeps Polars from taking a block that starts with `x^` for a packed file.
+    return pl.read_lines(b"\n" + block.text, name="text").slice(1).with_row_index("line", block.first_line)
 
 
 def _without_header(file: File, kind: Kind, start: list[str], separator: str) -> Part:
@@ -72,7 +108,9 @@ def _without_header(file: File, kind: Kind, start: list[str], separator: str) ->
     else:
         header = clean_header([""] * usual_width(head), file.name)
         sheets = sheets_from_rows(file.name, header, _parse(file.name, separator, file.lines(), 1))
-    return Part(kind, sheets, roles_by_place(head, len(header), kind))
+    if not (roles := roles_by_place(head, len(header), kind)):
+        ask_about_header(head, len(header), file)
+    return Part(kind, sheets, roles)
 
 
 def _start(lines: Iterator[str]) -> list[str]:
@@ -165,10 +203,7 @@ def _ids_then_text(file: File, header: list[str]) -> Iterator[Sheet]:
     """MS MARCO's way: nothing is quoted, and a tab too many belongs to the text."""
     line, last = pl.col("text"), pl.col(header[-1])
     for block in file.blocks():
-        # The line feed keeps Polars from taking a block that starts with `x^` for a packed file.
-        rows = (
-            pl.read_lines(b"\n" + block.text, name="text").slice(1).with_row_index("line", block.first_line)
-        )
+        rows = _numbered_lines(block)
         fields = line.str.splitn("\t", len(header)).struct.rename_fields(header).struct.unnest()
         rows = rows.filter(line.str.contains(r"\S")).with_columns(fields)
         if rows[header[-1]].has_nulls():

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import polars as pl
 
+from annotation.advice import Advice
 from annotation.errors import InputError
 from annotation.formats.escapes import unguard_cells
 from annotation.formats.roles import Kind, Role, Roles, plain
 from annotation.formats.sheet import Row, Sheet
 from annotation.formats.text import File
+from annotation.wording import quoted
 
 HEAD_ROWS = 200
 _TITLE_ROWS = 30
@@ -68,6 +70,15 @@ def below(names: Sequence[str], rows: Iterable[Row]) -> Iterator[Row]:
     return (row for row in rows if row[1] != names)
 
 
+def ask_about_header(head: Sequence[Row], columns: int, file: File) -> None:
+    """Where none was found, but the first full row could be one."""
+    full = [row for row in head if width(row[1]) >= columns > 1]
+    if file.header_row is None and len(full) > 1 and _could_be_names(full[0][1]):
+        number, cells = full[0]
+        question = f"is row {number}, {quoted(cells[:columns])}, the header?"
+        raise InputError(question, file.name, advice=[Advice(header_row=number), Advice(header_row=0)])
+
+
 def roles_by_place(head: Sequence[Row], columns: int, kind: Kind) -> Roles:
     """For a table without a header; empty unless it has a usual layout."""
     layout = _LAYOUTS.get((Kind.LABELS if kind.is_labels else kind, columns), ())
@@ -91,9 +102,13 @@ def _heads_numbers(rows: list[Sequence[str]]) -> bool:
 
 def _heads_sentences(rows: list[Sequence[str]]) -> bool:
     """Whether the first row has only short names, above a column of sentences."""
-    if len(rows) < 3 or any(_has_digit(cell) or _is_sentence(cell) for cell in rows[0]):
+    if len(rows) < 3 or not _could_be_names(rows[0]):
         return False
     return any(sum(map(_is_sentence, cells)) >= 0.8 * len(cells) for cells in zip(*rows[1:], strict=False))
+
+
+def _could_be_names(cells: Sequence[str]) -> bool:
+    return not any(_has_digit(cell) or _is_sentence(cell) for cell in cells)
 
 
 def _is_sentence(cell: str) -> bool:

@@ -56,7 +56,7 @@ def _is_table(lines: list[str], known: Collection[str]) -> bool:
     first = lines[0]
     if first.split()[1:2] in (["Q0"], ["0"]) and len(first.split()) > 3:
         return False
-    if len(first) > 10_000 or first[0] in '[{<"':
+    if len(first) > 10_000 or first[0] in '[{<"' or re.fullmatch(r"\D+[\t,;|]\D+", first):
         return True
     cells = first.split("\t")
     ends_in_words = len(cells) > 2 and not any(map(_NUMBER.fullmatch, cells[2:]))

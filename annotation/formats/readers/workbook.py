@@ -17,6 +17,7 @@ from annotation.formats import limits
 from annotation.formats.readers.candidate import Candidate
 from annotation.formats.readers.header import (
     HEAD_ROWS,
+    ask_about_header,
     below,
     header_place,
     named_header,
@@ -126,8 +127,11 @@ def _table(file: File, kind: Kind, head: list[Row], rest: Iterator[Row], known: 
     source, place = file.name, header_place(head, known, file)
     if place is None:
         header = clean_header([""] * usual_width(head), source)
+        ask_about_header(head, len(header), file)
         return Part(
-            kind, sheets_from_rows(source, header, chain(head, rest)), roles_by_place(head, len(header), kind)
+            kind,
+            sheets_from_rows(source, header, chain(head, rest)),
+            roles_by_place(head, len(header), kind),
         )
     line, names = head[place]
     rows = below(names, chain(head[place + 1 :], rest))

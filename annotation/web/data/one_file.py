@@ -77,7 +77,7 @@ def _settle(file: File, layout: SheetLayout | None, scale: Scale, key: str) -> I
     if layout:
         with row:
             file = replace(file, header_row=_header_row(layout, key))
-    guess = remembered(f"{key}.guess", None, lambda: _guess(file))
+    guess = remembered(f"{key}.guess", file.header_row, lambda: _guess(file))
     kind = holds.selectbox(
         "Holds", _KINDS, list(_KINDS).index(guess), format_func=_KINDS.__getitem__, key=f"{key}.kind"
     )

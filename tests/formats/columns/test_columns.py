@@ -58,7 +58,7 @@ def test_a_slip_in_a_judges_column_is_reported_and_does_not_hide_the_judge():
         ("run", "qid,pid,distance\n1,7,0.3\n", 'is "distance" a score', {"rank": "distance"}),
         (
             "pairs",
-            "Frage;Antwort\nwer da;ich hier\n",
+            "Frage;Antwort\nwer da?;Ich hier.\nund da?;Keiner.\n",
             "holds the query",
             {"query": "Frage", "passage": "Antwort"},
         ),

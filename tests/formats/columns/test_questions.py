@@ -85,6 +85,23 @@ def test_the_keys_of_listed_objects_are_seen_and_mapped():
     assert (table.columns[-1].header, table.columns[-1].role) == ("contexts.text", Role.PASSAGE)
 
 
+def test_a_chunks_id_is_taken_where_the_documents_does_not_tell_passages_apart():
+    chunks = [{"document_id": "f", "chunk_id": text * 2, "text": text} for text in "xy"]
+    assert texts(read(run=[{"question": "why", "chunks": chunks}]).passages) == {"xx": "x", "yy": "y"}
+
+
+def test_an_object_of_ids_and_grades_is_not_spread_into_columns():
+    assert graded(read(labels=[{"qid": "q", "Relevant Docs": {"a": 0, "b": 2}}])) == [("a", 0), ("b", 2)]
+
+
+def test_two_columns_with_one_usual_name_are_no_trec_file():
+    assert graded(answered("labels", "question,gold_ids\nwhy,['a']\n", '"gold_ids" list')) == [("a", 3)]
+
+
+def test_a_judges_number_is_the_same_with_a_decimal_point():
+    assert labels(read(labels="qid,pid,annotator,label\nq,a,1.0,2\n")) == [("q", "a", "1", 2)]
+
+
 def test_grades_among_retrieved_passages_count_as_labels():
     log = [{"question": "why", "contexts": [{"id": "a", "relevance": 0}, {"id": "b", "relevance": 2}]}]
     assert graded(read(labels=log)) == [("a", 0), ("b", 2)]

@@ -141,3 +141,11 @@ def test_a_guess_at_a_rarer_encoding_is_stated():
 def test_a_faulty_file_is_refused_with_its_place_and_cause(file, message):
     with pytest.raises(InputError, match=f"^file.csv.*{message}"):
         read(passages=file)
+
+
+def test_rows_keep_their_lines_where_quotes_begin_far_down():
+    plain = "".join(f"{number},{'word ' * 40}\n" for number in range(12_000))
+    file = f'Title\nid,text\n{plain} , \nid,text\nx,"a,\nb"\ny,c\n'
+    passages = read(passages=file).passages
+    assert len(passages) == 12_002
+    assert cells(passages[[0, -2, -1]], "doc_id", "line") == [("0", 3), ("x", 12_005), ("y", 12_007)]
