@@ -33,7 +33,7 @@ class PairStates:
 
     @classmethod
     def of(cls, labels: ProjectLabels, pairs: pl.DataFrame) -> PairStates:
-        """`pairs` has has_text and pair_pk. That is null for a pair that is not in the project yet, which needs its ids."""
+        """`pairs` has has_text and pair_pk. A pair that is not in the project yet has null there, and its ids."""
         finished = is_among(labels.finished).fill_null(False)
         no_label = is_among(labels.unsettled.filter(~is_among(labels.qrels))).fill_null(False)
         is_retired = (
