@@ -44,7 +44,7 @@ class ColumnGuess:
 
     def assign(self, role: Role, spelled: str = "", test: Callable[[str], bool] | None = None) -> None:
         """`take` of the columns with the role's plainest name, or with one of these."""
-        tiers = ([*filter(test, self.named(" ".join(tier)))] for tier in name_tiers(spelled or role))
+        tiers = ([*filter(test, self.named(*tier))] for tier in name_tiers(spelled or role))
         self.take(role, next(filter(None, tiers), []))
 
     def take(self, role: Role, headers: Sequence[str], *other_answers: Advice) -> None:

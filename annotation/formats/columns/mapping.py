@@ -9,7 +9,7 @@ from annotation.formats.columns.label_columns import find_labels
 from annotation.formats.columns.list_columns import find_lists, has_only_quotes, is_ground_truth
 from annotation.formats.columns.other_columns import place_others
 from annotation.formats.columns.run_columns import find_order, find_retriever
-from annotation.formats.roles import ANSWERS, RELEVANT, RETRIEVED, WORDS, Kind, Role, Roles, words
+from annotation.formats.roles import ANSWERS, RELEVANT, RETRIEVED, WORDS, Kind, Role, Roles, name_tiers, words
 from annotation.formats.sheet import Sheet
 from annotation.wording import quoted
 
@@ -89,11 +89,9 @@ def find_passage(guess: ColumnGuess) -> None:
         for header in filter(guess.is_mostly_filled, guess.named(ANSWERS, "summary")):
             question = f'is "{header}" the passage to judge? A generated answer is not one.'
             guess.ask(question, *answers([header], Role.PASSAGE, Role.IGNORE))
+    for tier in () if guess.question else name_tiers(Role.TITLE):
+        guess.take(Role.PASSAGE, guess.named(*tier))
     guess.assign(Role.TITLE)
-    if (title := guess.header(Role.TITLE)) and not (
-        guess.has(Role.PASSAGE) or guess.question or title in guess.given
-    ):
-        guess.roles[title] = Role.PASSAGE
     for header in guess.named("id"):
         if not guess.has(Role.DOC_ID) and not guess.is_empty(header) and _is_passage_id(guess, header):
             guess.roles[header] = Role.DOC_ID

@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from annotation import ROLES_OF, Role, TablePreview
+from annotation import ROLES_OF, Kind, Role, TablePreview
 
 ROLE_NAMES = {
     Role.QUERY_ID: "Query id",
@@ -35,7 +35,8 @@ ROLE_NAMES = {
 def choose(table: TablePreview, key: str) -> list[tuple[str, Role]]:
     """Each column with its first cells, and a choice of role above them."""
     options, chosen = ROLES_OF[table.kind], []
-    with st.expander(f"Columns of the {table.kind.replace('_', ' ')}", expanded=True):
+    name = "gold labels" if table.kind is Kind.GOLD else table.kind.replace("_", " ")
+    with st.expander(f"Columns of the {name}", expanded=True):
         row = st.container(horizontal=True)
         for place, column in enumerate(table.columns):
             with row.container(width=188, gap="xsmall"):
