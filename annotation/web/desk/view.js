@@ -107,7 +107,7 @@ class View {
     if (picking && pending === null) return "Tap a sentence, or press its letter. Hold Shift for several.";
     const state = isSaved ? "saved." : "marked. Choose the grade to save.";
     if (stretches.length) return `${plural(stretches.length, "quote")} ${state}`;
-    if (this.passageView.theirs.length) return "The judges' has a dashed line. Tap or drag to mark your own.";
+    if (this.passageView.theirs.length) return "The judges marked the words with a dashed line. You may mark your own.";
     return this.setup.ask_evidence
       ? "For a relevant grade, tap or drag over the words that answer."
       : "If you like, tap or drag over the words that answer.";

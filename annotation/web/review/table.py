@@ -8,7 +8,7 @@ import streamlit as st
 from annotation.web import widgets
 
 MOST_ROWS = 1000
-_HEADERS = {"query_id": "Query", "doc_id": "Passage", "judge": "Who", "at": "When (UTC)"}
+_HEADERS = {"query_id": "Query", "doc_id": "Passage", "passage": "Text", "judge": "Who", "at": "When (UTC)"}
 _KINDS = {"cannot": "can't judge"}
 
 
