@@ -87,6 +87,7 @@ from .projects.stored.access import Visitor as Visitor
 from .projects.stored.access import check_url as check_url
 from .projects.stored.archive import archived_name as archived_name
 from .projects.stored.projects import ProjectEntry as ProjectEntry
+from .qrels.carrying.checks import CarryingCheck as CarryingCheck
 from .reports.figures import figure as figure
 from .reports.figures import span as span
 from .reports.text_table import TextTable as TextTable

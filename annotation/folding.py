@@ -1,4 +1,4 @@
-"""The form in which texts are compared by a search."""
+"""The forms in which texts are compared."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -14,3 +14,8 @@ def holds(folded_words: Sequence[str], *texts: str | None) -> bool:
     """Whether each of the words stands in one of the texts."""
     text = fold("\n".join(filter(None, texts)))
     return all(word in text for word in folded_words)
+
+
+def comparable(text: str) -> str:
+    """The same for texts that differ only in white space, or in how their accents are composed."""
+    return " ".join(unicodedata.normalize("NFC", text).split())

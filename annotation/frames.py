@@ -50,3 +50,9 @@ def spaced_alike(text: pl.Expr) -> pl.Expr:
     """The same for texts that differ only in white space."""
     # Python's white space, less the single spaces: matching each of those is slow.
     return text.str.replace_all(r"[\s\x1c-\x1f]{2,}|[\s\x1c-\x1f--\x20]", " ").str.strip_chars(" ")
+
+
+def all_comparable(texts: pl.Series) -> pl.Series:
+    """`annotation.folding.comparable` of each."""
+    is_ascii = (texts.str.len_bytes() == texts.str.len_chars()).all()
+    return pl.select(spaced_alike(pl.lit(texts if is_ascii else texts.str.normalize("NFC")))).to_series()

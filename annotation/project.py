@@ -14,6 +14,7 @@ from typing import IO, TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
+from annotation.corpus import corpus_list
 from annotation.corpus.contents import Contents
 from annotation.corpus.stored import pairs as stored_pairs
 from annotation.corpus.stored import texts
@@ -21,7 +22,7 @@ from annotation.frames import IDS, to_pandas
 from annotation.judging import orders
 from annotation.judging.desk import DESKS, Desk
 from annotation.judging.sent import SentJudgment, Standing
-from annotation.judging.stored import aside, decisions, judges, judgments, queue
+from annotation.judging.stored import aside, asking, decisions, judges, judgments, queue
 from annotation.judging.stored.admission import with_quotes
 from annotation.judging.stored.judges import OWNER
 from annotation.metrics import comparison, report, to_judge
@@ -31,6 +32,8 @@ from annotation.projects import configuring, progress, team
 from annotation.projects.next_steps import Step, about_aside, is_settled, next_steps
 from annotation.projects.stored import access, projects
 from annotation.qrels import models, snapshots, trace
+from annotation.qrels.carrying import of_project as carrying
+from annotation.qrels.carrying.checks import CarryingCheck
 from annotation.qrels.evidence import quote_texts
 from annotation.qrels.labels import ProjectLabels, has_label
 
@@ -114,6 +117,7 @@ class Project:
             return (ProjectLabels if labels else Contents).of(tx).version
 
     def status(self) -> progress.Status:
+        asking.follow_carrying(self._store)
         with self._labels() as labels:
             return progress.status(labels)
 
@@ -196,6 +200,8 @@ class Project:
         sheet: Sheets = None,
         header_row: HeaderRows = None,
         only_named: bool = False,
+        corpus: str | None = None,
+        on_change: str = "rejudge",
         dry_run: bool = False,
         progress: Progress | None = None,
     ) -> Imported:
@@ -208,6 +214,9 @@ class Project:
         file alone. `all_relevant` is for labels that only list the relevant pairs, and `unnamed_judges` for
         those that have several for a pair but no names. `sheet` and `header_row` say where a table is, for
         all files or as a dict by file.
+
+        A known id with a new text, or chunks that are cut differently, start a new corpus, unless `corpus` names
+        one. Such a passage is judged again or, with `on_change="keep"`, keeps its labels.
         """
         from annotation.formats.request import ImportRequest, gather
 
@@ -224,7 +233,16 @@ class Project:
             all_relevant=all_relevant,
             unnamed_judges=unnamed_judges,
         )
-        request = ImportRequest(inputs, columns, label_map, only_named, sheet, header_row)
+        request = ImportRequest(
+            inputs,
+            columns,
+            label_map,
+            only_named,
+            corpus=corpus,
+            on_change=on_change,
+            sheet=sheet,
+            header_row=header_row,
+        )
         return self.import_request(request, depth=depth, replace=replace, dry_run=dry_run, progress=progress)
 
     def import_request(
@@ -288,6 +306,16 @@ class Project:
             found = texts.passages(contents.tx, doc_ids).select("doc_id", "title", "text")
             return to_pandas(contents.not_retired(found) if doc_ids is None else found)
 
+    def corpora(self) -> pd.DataFrame:
+        """Oldest first: name, created_at, cut_like (the first corpus of its chunking), passages, runs."""
+        with self._contents() as contents:
+            return to_pandas(corpus_list.listed(contents))
+
+    def doc_id(self, own_id: str, corpus: str | None = None) -> str:
+        """The project's id, which `record` takes, for the passage with this id in a corpus (default: the newest)."""
+        with self._contents() as contents:
+            return contents.doc_id_of(own_id, corpus)
+
     def query_texts(self) -> Mapping[str, str | None]:
         with self._contents() as contents:
             return dict(contents.query_texts)
@@ -303,10 +331,12 @@ class Project:
             return to_pandas(contents.sorted_by_ids(contents.waiting_for_text).select(IDS))
 
     def runs(self) -> pd.DataFrame:
-        """name, depth (0: scored but not pooled), queries, rows."""
+        """name, depth (0: scored but not pooled), queries, rows, and corpus where the project has several."""
         schema = pl.Schema({"name": pl.String, "depth": pl.Int64, "queries": pl.Int64, "rows": pl.Int64})
         with self._contents() as contents:
-            return to_pandas(pl.DataFrame([asdict(run) for run in contents.runs], schema))
+            runs = pl.DataFrame([asdict(run) for run in contents.runs], schema)
+            names = pl.Series("corpus", [contents.corpus_of(run).name for run in contents.runs], pl.String)
+            return to_pandas(runs.with_columns(names) if len(contents.corpora) > 1 else runs)
 
     # Browsing and editing
 
@@ -409,19 +439,25 @@ class Project:
 
         pool.remove_run(self._store, run)
 
-    def add_pair(self, query_id: str, doc_id: str) -> Imported:
+    def add_pair(self, query_id: str, doc_id: str, *, corpus: str | None = None) -> Imported:
         """Pools a passage that no run found, at the front of the queue."""
         from annotation.importing import pool
 
-        return pool.add_pair(self._store, query_id, doc_id)
+        return pool.add_pair(self._store, query_id, doc_id, corpus)
 
     def add_bm25_run(
-        self, name: str = "bm25", *, depth: int | None = None, replace: bool = False, by: str = OWNER
+        self,
+        name: str = "bm25",
+        *,
+        depth: int | None = None,
+        replace: bool = False,
+        corpus: str | None = None,
+        by: str = OWNER,
     ) -> Imported:
-        """Ranks the project's passages for each of its queries, and pools from that run."""
+        """Ranks a corpus's passages, by default the newest's, for each query, and pools from that run."""
         from annotation.retrievers import search
 
-        return search.add_bm25_run(self._store, name, depth, replace, by)
+        return search.add_bm25_run(self._store, name, depth, replace, by, corpus)
 
     def search(self, query_id: str, words: str | None = None, limit: int = 10) -> pd.DataFrame:
         """The best passages for `words`, or for the query's text: doc_id, title, text, score, pooled."""
@@ -492,10 +528,26 @@ class Project:
             named = labels.judges.join(given, "judge_pk", maintain_order="left")
             return to_pandas(labels.contents.sorted_by_ids(named).select(*IDS, "judge", "label"))
 
-    def qrels(self) -> pd.DataFrame:
-        """The consensus: query_id, doc_id, relevance."""
+    def qrels(self, corpus: str | None = None) -> pd.DataFrame:
+        """The consensus and the carried labels of a corpus, by default the newest: query_id, doc_id, relevance."""
         with self._labels() as labels:
-            return to_pandas(labels.contents.sorted_by_ids(labels.qrels).select(*IDS, "relevance"))
+            chosen = labels.contents.corpus(corpus)
+            return to_pandas(
+                labels.contents.sorted_in(chosen, labels.qrels_in(chosen)).select(*IDS, "relevance")
+            )
+
+    def carried(self) -> pd.DataFrame:
+        """The labels that nobody was asked for: query_id, doc_id, relevance, rule, carried_from (a doc_id)."""
+        with self._labels() as labels:
+            found = labels.carried.select("pair_pk", "relevance").join(
+                carrying.carried_from(labels), "pair_pk"
+            )
+            return to_pandas(labels.contents.sorted_by_ids(found).drop("pair_pk"))
+
+    def carrying_checks(self) -> list[CarryingCheck]:
+        """For each corpus with carried labels, how often judges have matched them, and whether carrying has stopped."""
+        with self._labels() as labels:
+            return carrying.report(labels)
 
     def alpha(self, level: str | None = None) -> Reliability:
         """The report's first figures alone: alpha, interval, raw_agreement, pairs, queries and note."""
@@ -602,9 +654,9 @@ class Project:
         with self._labels() as labels:
             return to_pandas(trace.traceable(labels))
 
-    def take_snapshot(self, name: str) -> snapshots.Snapshot:
+    def take_snapshot(self, name: str, *, corpus: str | None = None) -> snapshots.Snapshot:
         """Keeps the qrels as they are now. `export(snapshot=name)` gives the same bytes ever after."""
-        return snapshots.take(self._store, name)
+        return snapshots.take(self._store, name, corpus)
 
     def snapshots(self) -> list[snapshots.Snapshot]:
         with self._store.read() as tx:
@@ -800,7 +852,7 @@ class Project:
     ) -> ExportSummary:
         """Writes to a path or a binary stream, and says what the export holds and leaves out.
 
-        `options` are `snapshot`, `fill_from` (a model), `index` and `negatives_up_to`.
+        `options` are `corpus`, `snapshot`, `fill_from` (a model), `index` and `negatives_up_to`.
         """
         from annotation import exports
 

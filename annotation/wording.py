@@ -8,12 +8,13 @@ _LONGEST = 100
 """No name is longer, so two names never look the same."""
 _LIST, _MESSAGE = 240, 500
 """The characters in a list of values, and in a message: a few lines."""
+_IRREGULAR = {"corpus": "corpora"}
 
 
 def counted(number: int, noun: str) -> str:
     """`1 query`, `2,495 pairs`."""
     plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}es" if noun.endswith("s") else f"{noun}s"
-    return f"{number:,} {noun if number == 1 else plural}"
+    return f"{number:,} {noun if number == 1 else _IRREGULAR.get(noun, plural)}"
 
 
 def quoted(values: Iterable[str], most: int = 20) -> str:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from annotation.web.agreement import model, next_steps, problems, trust
+from annotation.web.agreement import carrying, model, next_steps, problems, trust
 from annotation.web.agreement.live import kept_current
 from annotation.web.auth import session
 
@@ -14,6 +14,7 @@ with kept_current(project):
     trust.show_figures(project.alpha())
     report = project.agreement(score_runs=False)
     trust.show(report)
+    carrying.show(project)
     runs = st.container()
     problems.show(project, report)
     next_steps.show(project, report)

@@ -46,6 +46,12 @@ with st.container():
         width=320,
         key=draft.key("Minutes reserved", now.reserve_minutes),
     )
+new["carry"] = st.toggle(
+    "Carry labels to new chunks",
+    now.carry,
+    key=draft.key("Carrying", now.carry),
+    help="A passage gets its label with nobody asked where it holds a known answer, or was all judged irrelevant.",
+)
 
 st.subheader("Gold and consensus")
 new["gold_rate"] = settings_form.percent(

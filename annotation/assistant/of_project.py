@@ -27,7 +27,7 @@ WORST = 10
 def report(labels: ProjectLabels, model: Model) -> ModelReport:
     people = agreement.coded(labels)
     consensus, given = (
-        people.values_of(labels.qrels, "relevance"),
+        people.values_of(labels.qrels_by_people, "relevance"),
         people.values_of(models.labels_of(labels, model), "label"),
     )
     found, names = comparison.compare(people, consensus, given), list(people.grades.names)
@@ -97,7 +97,7 @@ def _disagreements(labels: ProjectLabels, model: Model, pairs: pl.DataFrame) -> 
     pair_pks = pairs["pair_pk"].to_list()
     shown = stored_pairs.with_texts(labels.tx, pair_pks)
     reasons = stored_models.with_reasons(labels.tx, model.pk, pair_pks)
-    rows = pairs.join(labels.qrels, "pair_pk", maintain_order="left").join(
+    rows = pairs.join(labels.qrels_by_people, "pair_pk", maintain_order="left").join(
         reasons, "pair_pk", maintain_order="left"
     )
     return [

@@ -98,7 +98,7 @@ def plan(labels: ProjectLabels, name: str, url: str | None, limit: int | None, j
 
 
 def _wanted(labels: ProjectLabels, judged_only: bool) -> pl.Expr:
-    return is_among(labels.qrels) if judged_only else pl.col("pooled")
+    return is_among(labels.qrels_by_people) if judged_only else pl.col("pooled")
 
 
 def _plan(labels: ProjectLabels, name: str, url: str | None, wanted: pl.DataFrame, limit: int | None) -> Plan:

@@ -13,6 +13,7 @@ from annotation import console
 from annotation.cli import (
     agreement,
     assistant,
+    corpora,
     editing,
     estimation,
     exports,
@@ -54,6 +55,7 @@ for module in (
     importing,
     imports,
     editing,
+    corpora,
     team,
     agreement,
     review,

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from annotation.cli.advice import advised_notes
-from annotation.cli.options import ProjectName, open_project, open_workspace
+from annotation.cli.options import CorpusName, ProjectName, open_project, open_workspace
 from annotation.cli.output import say
 from annotation.errors import InputError
 from annotation.wording import counted
@@ -31,6 +31,7 @@ def export(
             "--output", "-o", metavar="PATH", help="By default, standard output.", show_default=False
         ),
     ] = "-",
+    corpus: CorpusName = None,
     snapshot: Annotated[
         str | None, typer.Option(metavar="NAME", help="Write the qrels that were saved under this name.")
     ] = None,
@@ -55,6 +56,7 @@ def export(
     summary = open_project(context, project).export(
         sys.stdout.buffer if output == "-" else output,
         format,
+        corpus=corpus,
         snapshot=snapshot,
         fill_from=fill_from,
         index=index,

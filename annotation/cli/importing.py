@@ -13,6 +13,7 @@ from annotation.cli.options import (
     AllRelevant,
     AsJson,
     ColumnRoles,
+    CorpusName,
     GlobCommand,
     HeaderRowNumbers,
     LabelMap,
@@ -74,6 +75,16 @@ def import_data(
     only_named: Annotated[
         bool, typer.Option("--only-named", help="Keep just the passages that runs, pairs or labels name.")
     ] = False,
+    corpus: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Where the passages and runs belong. A new name starts a corpus."),
+    ] = None,
+    on_change: Annotated[
+        str,
+        typer.Option(
+            metavar="rejudge|keep", help="What becomes of the labels of a passage whose text changed."
+        ),
+    ] = "rejudge",
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would be added; change nothing.")
     ] = False,
@@ -102,6 +113,8 @@ def import_data(
             unnamed_judges=unnamed_judges,
             **parse_layout(sheet, header_row),
             only_named=only_named,
+            corpus=corpus,
+            on_change=on_change,
             dry_run=dry_run,
             progress=progress,
         )
@@ -114,11 +127,16 @@ def bm25(
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="The run's name.")] = "bm25",
     depth: Depth = None,
     replace: Replace = False,
+    corpus: CorpusName = None,
     project: ProjectName = None,
     as_json: AsJson = False,
 ) -> None:
     """Make a BM25 run from the project's queries and passages, and pool from it."""
-    _report(context, open_project(context, project).add_bm25_run(name, depth=depth, replace=replace), as_json)
+    _report(
+        context,
+        open_project(context, project).add_bm25_run(name, depth=depth, replace=replace, corpus=corpus),
+        as_json,
+    )
 
 
 @commands.command("runs")
@@ -176,9 +194,11 @@ def search(
 
 
 @commands.command("add-pair")
-def add_pair(context: typer.Context, query_id: str, doc_id: str, project: ProjectName = None) -> None:
+def add_pair(
+    context: typer.Context, query_id: str, doc_id: str, corpus: CorpusName = None, project: ProjectName = None
+) -> None:
     """Pool a passage that no run found, at the front of the queue."""
-    _report(context, open_project(context, project).add_pair(query_id, doc_id), as_json=False)
+    _report(context, open_project(context, project).add_pair(query_id, doc_id, corpus=corpus), as_json=False)
 
 
 def _report(context: typer.Context, imported: "Imported", as_json: bool, dry_run: bool = False) -> None:

@@ -12,6 +12,10 @@ if TYPE_CHECKING:
 ProjectName = Annotated[
     str | None, typer.Option("--project", "-p", metavar="NAME", help="May be left out while there is one.")
 ]
+CorpusName = Annotated[
+    str | None,
+    typer.Option("--corpus", metavar="NAME", help="One of `annotation corpora`. Default: the newest."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 ColumnRoles = Annotated[
     list[str] | None,

@@ -66,6 +66,7 @@ def configure(
     guidelines: Guidelines = None,
     highlight: Annotated[bool | None, typer.Option(help="Mark the query's words in the passage.")] = None,
     ask_evidence: AskEvidence = None,
+    carry: Annotated[bool | None, typer.Option(help="Carry labels to the passages of other corpora.")] = None,
     consensus: Annotated[str | None, typer.Option(help="median, highest or lowest.")] = None,
     gold_rate: Annotated[
         float | None, typer.Option(help="The share of each queue that is gold pairs.")
@@ -113,6 +114,8 @@ def status(context: typer.Context, project: ProjectName = None, as_json: AsJson 
     counts = asdict(opened.status())
     if as_json:
         return print_json({"project": opened.name, **counts})
+    if not counts["carried"]:
+        del counts["carried"]
     print_table([opened.name, ""], [(name.replace("_", " "), f"{count:,}") for name, count in counts.items()])
     say()
     for step in opened.next_steps():

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from annotation.cli.options import AsJson, ProjectName, open_project
+from annotation.cli.options import AsJson, CorpusName, ProjectName, open_project
 from annotation.cli.output import print_json, print_table, records, say
 from annotation.errors import InputError
 from annotation.wording import counted, quoted
@@ -118,12 +118,16 @@ def trace(
 def snapshot(
     context: typer.Context,
     name: Annotated[str | None, typer.Argument(help="Without a name, list the snapshots.")] = None,
+    corpus: CorpusName = None,
     as_json: AsJson = False,
     project: ProjectName = None,
 ) -> None:
     """Keep the qrels under a name. `export --snapshot NAME` then gives the same bytes, whatever is judged later."""
     opened = open_project(context, project)
-    rows = [each.summary() for each in (opened.snapshots() if name is None else [opened.take_snapshot(name)])]
+    rows = [
+        each.summary()
+        for each in (opened.snapshots() if name is None else [opened.take_snapshot(name, corpus=corpus)])
+    ]
     if as_json:
         print_json({"snapshots": rows})
     elif rows:
@@ -138,5 +142,6 @@ def _print_records(rows: list[dict[str, Any]]) -> None:
             value = quoted(value) or None
         return "–" if value is None else " ".join(str(value).splitlines())
 
-    names = [name for name in rows[0] if name != "evidence" or any(row[name] for row in rows)]
-    print_table(names, ([cell(row[name]) for name in names] for row in rows))
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    names = [name for name in names if name != "evidence" or any(row[name] for row in rows)]
+    print_table(names, ([cell(row.get(name)) for name in names] for row in rows))

@@ -142,6 +142,12 @@ class Contents(Versioned[int]):
         """`with_ids`, in the order of the ids. A pair's rows keep their order."""
         return self.pairs_by_id.select(*IDS, "pair_pk").join(table, "pair_pk", maintain_order="left_right")
 
+    def sorted_in(self, corpus: Corpus, table: pl.DataFrame) -> pl.DataFrame:
+        """`sorted_by_ids`, with a corpus's own ids."""
+        rows = self.sorted_by_ids(table)
+        own = self.with_own_ids(rows, corpus)
+        return rows if own is rows else own.sort(IDS, maintain_order=True)
+
     @property
     @derived
     def query_texts(self) -> Mapping[str, str | None]:
@@ -193,7 +199,7 @@ class Contents(Versioned[int]):
     @property
     @derived
     def later_passages(self) -> pl.DataFrame:
-        """passage_pk, home, replaces (a doc_id) and keeps_labels, of those that came after the first corpus."""
+        """passage_pk, home, replaces (a doc_id) and keeps_labels, of those of later corpora, and of copies."""
         return stored_corpora.later_passages(self.tx)
 
     def members(self, corpus: Corpus) -> pl.DataFrame:
@@ -204,6 +210,29 @@ class Contents(Versioned[int]):
             return own
         own = own.filter(~is_among(aliases, "doc_id"), ~is_among(aliases, "own_id"))
         return pl.concat([own, self.passages.join(aliases, "doc_id")])
+
+    def own_ids(self, corpus: Corpus) -> pl.DataFrame | None:
+        """own_id and doc_id of a corpus's passages, or None if those are the project's passages and ids."""
+        if self._is_all(corpus):
+            return None
+        return self.members(corpus).select("own_id", "doc_id")
+
+    def doc_id_of(self, own_id: str, corpus: str | None = None) -> str:
+        """The project's id for the passage that has this id in a corpus, by default the newest."""
+        return stored_corpora.doc_id_of(self.tx, self.corpus(corpus).number, str(own_id))
+
+    def texts_in(self, corpus: Corpus) -> pl.DataFrame:
+        """`texts.passages` of a corpus, under its own ids. None is retired."""
+        if self._is_all(corpus):
+            return self.not_retired(texts.passages(self.tx))
+        members = self.not_retired(self.members(corpus)).filter("has_text").sort("passage_pk")
+        found = texts.passages(self.tx, members["doc_id"].to_list())
+        return (
+            members.select("doc_id", "own_id")
+            .join(found, "doc_id", maintain_order="left")
+            .drop("doc_id")
+            .rename({"own_id": "doc_id"})
+        )
 
     def with_own_ids(self, table: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
         """Puts the corpus's own ids in place of the table's `doc_id`, and keeps its order."""
@@ -220,7 +249,7 @@ class Contents(Versioned[int]):
         A later chunking may cut a few of the same passages. What only its runs have pooled of those does not
         count here, so that judging it moves no earlier score.
         """
-        if len(self.chunkings) == 1:
+        if self._is_all(corpus):
             return self.pairs.select("pair_pk")
         pairs = self.pairs.filter(is_among(self.members(corpus), "passage_pk"))
         return pairs.filter(~is_among(self._pooled_by_other_chunkings(corpus.chunking))).select("pair_pk")
@@ -250,6 +279,10 @@ class Contents(Versioned[int]):
     @property
     def _is_retired_pair(self) -> pl.Expr:
         return is_among(self.retired_queries, "query_pk") | is_among(self.retired_passages, "passage_pk")
+
+    def _is_all(self, corpus: Corpus) -> bool:
+        """Whether its passages and ids are just the project's."""
+        return len(self.chunkings) == 1 and stored_corpora.aliases(self.tx, corpus.number).is_empty()
 
     def _with_home(self, rows: pl.DataFrame) -> pl.DataFrame:
         later = self.later_passages

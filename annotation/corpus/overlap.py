@@ -1,15 +1,16 @@
 """Where two texts are cut from the same words, found from the texts alone."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-import polars as pl
 from ahocorasick_rs import AhoCorasick, Implementation
 
-from annotation.frames import spaced_alike
+from annotation.folding import comparable as comparable
+from annotation.frames import all_comparable as all_comparable
 
+_SHORTEST = 12
+"""Fewer bytes than this, which is two or three words in any script, can be the same by chance."""
 _START = 16
 """So many characters of a text's start are searched for. A shorter overlap is found only if it is a whole text."""
 _SAME_START = 8
@@ -32,15 +33,8 @@ class Overlap(NamedTuple):
         return self.end - self.start
 
 
-def comparable(text: str) -> str:
-    """The same for texts that differ only in white space, or in how their accents are composed."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
-
-
-def all_comparable(texts: pl.Series) -> pl.Series:
-    """`comparable` of each."""
-    is_ascii = (texts.str.len_bytes() == texts.str.len_chars()).all()
-    return pl.select(spaced_alike(pl.lit(texts if is_ascii else texts.str.normalize("NFC")))).to_series()
+def is_telling(text: str) -> bool:
+    return len(text[:_SHORTEST].encode()) >= _SHORTEST
 
 
 def overlaps(texts: Sequence[str], others: Sequence[str]) -> Iterator[Overlap]:
@@ -53,6 +47,12 @@ def overlaps(texts: Sequence[str], others: Sequence[str]) -> Iterator[Overlap]:
     for other, text, place in _starts_within(texts, others):
         if place:  # Those that start together were found above.
             yield Overlap(text, other, 0, min(len(others[other]) - place, len(texts[text])), place)
+
+
+def holding(texts: Sequence[str], parts: Sequence[str]) -> set[tuple[int, int]]:
+    """The places in the two lists of each text and each part that it holds whole."""
+    found = _starts_within(parts, texts)
+    return {(text, part) for text, part, place in found if place + len(parts[part]) <= len(texts[text])}
 
 
 def _starts_within(inner: Sequence[str], outer: Sequence[str]) -> Iterator[tuple[int, int, int]]:

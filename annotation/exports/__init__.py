@@ -48,7 +48,7 @@ class ExportFormat:
         return not self.file_name.endswith((".zip", ".parquet"))
 
 
-_QRELS = ("snapshot", "fill_from")
+_QRELS = ("corpus", "snapshot", "fill_from")
 EXPORT_FORMATS = {
     "trec": ExportFormat("TREC qrels", "qrels.txt", trec.graded_qrels, _QRELS),
     "trec-binary": ExportFormat("TREC qrels, binary", "qrels-binary.txt", trec.binary_qrels, _QRELS),
@@ -68,7 +68,7 @@ EXPORT_FORMATS = {
         "RankLib judgments (ranklib-any-id)", "ranklib.txt", ranklib.judgment_list_with_any_id, _QRELS
     ),
     "triplets": ExportFormat(
-        "Training triplets", "triplets.jsonl", triplets, ("snapshot", "negatives_up_to")
+        "Training triplets", "triplets.jsonl", triplets, ("corpus", "snapshot", "negatives_up_to")
     ),
     "judgments": ExportFormat(
         "Raw judgments (CSV)",
@@ -82,8 +82,10 @@ EXPORT_FORMATS = {
     "judgments-parquet": ExportFormat(
         "Raw judgments (Parquet)", "judgments.parquet", partial(raw_judgments, serialising.parquet)
     ),
-    "runs": ExportFormat("Runs (TREC)", "runs.zip", trec.run_files, by_suffix={".json": "runs-json"}),
-    "runs-json": ExportFormat("Runs (JSON, for ranx and BEIR)", "runs-json.zip", ranx.run_files),
+    "runs": ExportFormat(
+        "Runs (TREC)", "runs.zip", trec.run_files, ("corpus",), by_suffix={".json": "runs-json"}
+    ),
+    "runs-json": ExportFormat("Runs (JSON, for ranx and BEIR)", "runs-json.zip", ranx.run_files, ("corpus",)),
     "archive": ExportFormat(
         "The whole project (archive)", "archive.zip", archive.whole_project, restores_project=True
     ),
@@ -124,7 +126,7 @@ def _run(
     # One transaction, so that the files and the notes show the same moment while people go on judging.
     with store.read() as tx:
         settings = tx.settings if request.snapshot is None else snapshots.named(tx, request.snapshot).settings
-        names = [settings.name, request.snapshot, request.fill_from and "model-filled"]
+        names = [settings.name, request.corpus, request.snapshot, request.fill_from and "model-filled"]
         file_name = "-".join([*(file_stem(name)[:60] for name in names if name), chosen.file_name])
         draft = chosen.draft(ProjectLabels.of(tx), request, path or file_name)
         put(draft.content)

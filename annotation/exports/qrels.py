@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from annotation.advice import Advice
+from annotation.corpus.contents import Contents
 from annotation.corpus.stored.earlier_texts import TextsAt
 from annotation.errors import InputError
 from annotation.exports.request import ExportRequest, if_any, quoted
@@ -84,11 +85,16 @@ def standards(scale: Scale, qrels: pl.DataFrame) -> list[str]:
 
 def chosen(labels: ProjectLabels, request: ExportRequest) -> ExportedQrels:
     if request.snapshot is None:
-        qrels, unlabelled = _today(labels, request.fill_from)
+        qrels, unlabelled = _today(labels, request.fill_from, request.corpus)
     else:
-        qrels, unlabelled = _of_snapshot(labels.tx, request.snapshot)
+        qrels, unlabelled = _of_snapshot(labels.tx, request.snapshot, request.corpus)
     remarks = [
         f"A pair's label is a lead's decision, else the {qrels.settings.consensus} of its judges' labels.",
+        *if_any(
+            len(qrels.table.filter(source="carried")),
+            "label",
+            "Carried from other texts, with nobody asked: {}.",
+        ),
         *qrels.remarks,
         *if_any(unlabelled, "pooled pair", "Left out, and not written as 0: {} with no label."),
     ]
@@ -135,28 +141,52 @@ def keyed_by_text(labels: ProjectLabels, request: ExportRequest) -> ExportedQrel
     return replace(qrels, table=kept, remarks=(*qrels.remarks, *remarks))
 
 
-def _of_snapshot(tx: Transaction, name: str) -> tuple[ExportedQrels, int]:
+def _of_snapshot(tx: Transaction, name: str, corpus: str | None) -> tuple[ExportedQrels, int]:
     """With the number of pooled pairs that they lack."""
     snapshot = snapshots.named(tx, name)
-    table, texts = stored_snapshots.qrels(tx, name), TextsAt(tx, snapshot.texts)
+    if corpus is not None and corpus != (own := snapshot.corpus or Contents.of(tx).corpora[0].name):
+        raise InputError(
+            f'The snapshot "{name}" is of the corpus "{own}". Take another for "{corpus}".',
+            advice=[Advice("snapshot NAME", corpus=corpus)],
+        )
+    table, texts = (
+        stored_snapshots.qrels(tx, name),
+        TextsAt(tx, snapshot.texts, stored_snapshots.own_ids(tx, name)),
+    )
+    if texts.members is not None:
+        table = texts.of_corpus(table.filter("in_corpus")).sort(IDS)
     ranks = table.select(*IDS, "rank").drop_nulls if snapshot.runs else None
-    remark = f'These are the qrels of the snapshot "{name}".'
+    remark = f'These are the qrels of the snapshot "{name}"' + (
+        f', for the corpus "{snapshot.corpus}".' if snapshot.corpus else "."
+    )
     return ExportedQrels(table, snapshot.settings, texts, ranks, name, (remark,)), snapshot.unjudged
 
 
-def _today(labels: ProjectLabels, fill_from: str | None) -> tuple[ExportedQrels, int]:
+def _today(labels: ProjectLabels, fill_from: str | None, name: str | None) -> tuple[ExportedQrels, int]:
     """With the number of pooled pairs that they lack."""
     contents = labels.contents
-    table, remarks = labels.qrels.select("pair_pk", "relevance", "disputed"), []
+    corpus = contents.corpus(name)
+    table = labels.qrels_in(corpus).select(
+        "pair_pk", "relevance", "disputed", pl.col("source").cast(pl.String)
+    )
+    remarks = [f'These are the qrels of the corpus "{corpus.name}", with its own ids.'] * (
+        len(contents.corpora) > 1
+    )
     if fill_from is not None:
         model = models.named(labels, fill_from)
         # A pair that a lead has kept out of the qrels stays out.
-        filling = models.labels_of(labels, model).filter(~is_among(table), ~is_among(labels.decisions))
-        table = pl.concat([table, filling.select("pair_pk", relevance="label", disputed=False)])
+        filling = models.labels_of(labels, model).filter(
+            is_among(contents.pairs_in(corpus)), ~is_among(table), ~is_among(labels.decisions)
+        )
+        table = pl.concat(
+            [table, filling.select("pair_pk", relevance="label", disputed=False, source=pl.lit("model"))]
+        )
         remarks.append(
             f'Filled in from the model "{model.title}": {counted(len(filling), "pair")} that no person labelled.'
         )
-    texts = TextsAt(labels.tx, contents.texts_version)
-    ranks = (lambda: contents.best_ranks) if contents.runs else None
-    qrels = ExportedQrels(contents.sorted_by_ids(table), labels.settings, texts, ranks, None, tuple(remarks))
-    return qrels, labels.unlabelled(table)
+    texts = TextsAt(labels.tx, contents.texts_version, contents.own_ids(corpus))
+    ranks = (lambda: texts.of_corpus(contents.best_ranks)) if contents.runs else None
+    qrels = ExportedQrels(
+        contents.sorted_in(corpus, table), labels.settings, texts, ranks, None, tuple(remarks)
+    )
+    return qrels, labels.unlabelled(table, corpus)

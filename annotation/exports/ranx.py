@@ -24,7 +24,9 @@ def nested_qrels(labels: ProjectLabels, request: ExportRequest, path: str) -> Dr
 
 
 def run_files(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:
-    return runs.folder(labels.contents, ".json", lambda ranking, name: _nested(ranking, "score"))
+    return runs.folder(
+        labels.contents, request.corpus, ".json", lambda ranking, name: _nested(ranking, "score")
+    )
 
 
 def _nested(table: pl.DataFrame, value: str) -> Content:

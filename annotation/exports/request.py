@@ -13,6 +13,7 @@ from annotation.wording import counted
 class ExportOptions(TypedDict, total=False):
     """The fields of `ExportRequest` as keyword arguments."""
 
+    corpus: str | None
     snapshot: str | None
     fill_from: str | None
     index: str | None
@@ -30,6 +31,8 @@ class ExportRequest:
     """For `rank-eval`: the Elasticsearch index that holds the passages."""
     negatives_up_to: int | None = None
     """For `triplets`: the highest grade that makes a negative; by default 0."""
+    corpus: str | None = None
+    """Whose passages and ids to write; by default the newest."""
 
 
 @dataclass(frozen=True)

@@ -13,16 +13,19 @@ from annotation.exports.request import Draft, file_stem
 from annotation.wording import counted
 
 
-def folder(contents: Contents, suffix: str, write: Callable[[pl.DataFrame, str], Content]) -> Draft:
-    """`write` takes a ranking and its run's name."""
+def folder(
+    contents: Contents, corpus: str | None, suffix: str, write: Callable[[pl.DataFrame, str], Content]
+) -> Draft:
+    """All runs or one corpus's, each with its corpus's own ids. `write` takes a ranking and its run's name."""
 
     def content(run: Run) -> Iterator[bytes]:
-        yield from write(
-            contents.ranking(run).with_columns(score=pl.col("rank").max() + 1 - pl.col("rank")), run.name
-        )
+        ranking = contents.with_own_ids(contents.ranking(run), contents.corpus_of(run))
+        yield from write(ranking.with_columns(score=pl.col("rank").max() + 1 - pl.col("rank")), run.name)
 
     files: Folder = {}
-    for run in contents.runs:
+    for run in (
+        run for run in contents.runs if corpus is None or run.corpus == contents.corpus(corpus).number
+    ):
         stem = file_stem(run.name)
         while f"{stem}{suffix}".casefold() in map(str.casefold, files):
             stem += "_"

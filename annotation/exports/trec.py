@@ -35,7 +35,7 @@ def run_files(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft
         tag = pl.lit("_".join(name.split()))
         return spaced(_encoded(ranking).select("query_id", pl.lit("Q0"), "doc_id", "rank", "score", tag=tag))
 
-    return runs.folder(labels.contents, ".txt", lines)
+    return runs.folder(labels.contents, request.corpus, ".txt", lines)
 
 
 def _qrels(table: pl.DataFrame, notes: list[str], threshold: int, path: str, *, graded: bool = True) -> Draft:

@@ -34,9 +34,9 @@ def triplets(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:
         raise InputError(f"A negative must be below the threshold: a grade from 0 to {qrels.threshold - 1}.")
     if qrels.best_ranks is None:
         raise qrels.lacks("a run, whose top passages make the hard negatives", Advice("import", runs="FILE"))
-    usable = qrels.table.filter(~pl.col("disputed")).join(
-        _originals(labels.contents, qrels.texts.version), "doc_id"
-    )
+    texts = qrels.texts
+    originals = _of_project(labels.contents, texts.version) if texts.members is None else _originals(texts)
+    usable = qrels.table.filter(~pl.col("disputed")).join(originals, "doc_id")
     positives = usable.filter(pl.col("relevance") >= qrels.threshold)
     negatives = usable.filter(pl.col("relevance") <= worst).join(
         positives, ["query_id", "original"], how="anti"
@@ -59,14 +59,18 @@ def triplets(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:
 
 
 @derived
-def _originals(contents: Contents, version: TextsVersion) -> pl.DataFrame:
+def _of_project(contents: Contents, version: TextsVersion) -> pl.DataFrame:
+    return _originals(TextsAt(contents.tx, version))
+
+
+def _originals(texts: TextsAt) -> pl.DataFrame:
     """For each doc_id that has a text: the first passage with the same words (`original`), and its `place`."""
     batches = [
         batch.select(
             "doc_id",
             digest=pl.Series([sha256(text.encode()).digest() for text in batch.select(_words).to_series()]),
         )
-        for batch in TextsAt(contents.tx, version).passages_in_batches()
+        for batch in texts.passages_in_batches()
     ]
     passages = pl.concat(
         batches or [pl.DataFrame(schema={"doc_id": pl.String, "digest": pl.Binary})]

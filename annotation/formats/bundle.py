@@ -47,5 +47,7 @@ class Bundle:
     evidence: pl.DataFrame = field(default_factory=EVIDENCE.to_frame)
     earlier_queries: pl.DataFrame = field(default_factory=EARLIER_QUERIES.to_frame)
     """The queries that the files have in a wording from before an edit. `queries` has no text for those rows."""
+    found_by_text: pl.Series = field(default_factory=lambda: PAIRS.to_frame()["doc_id"])
+    """The project's ids of passages that came as a text alone. Any other id is the files' own."""
     notes: tuple[Note | str, ...] = ()
     """What the reader did that the user should know, a sentence each."""

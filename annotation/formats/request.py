@@ -41,6 +41,10 @@ class ImportRequest:
     label_map: Mapping[object, object] | None = None
     only_named: bool = False
     """Keep just the passages that runs, pairs or labels name."""
+    corpus: str | None = None
+    """The one to which its passages and runs belong. A new name starts a corpus."""
+    on_change: str = "rejudge"
+    """Or `keep`: a passage whose text has changed keeps its labels."""
     sheet: Sheets = None
     header_row: HeaderRows = None
 

@@ -13,8 +13,10 @@ from annotation.errors import InputError
 from annotation.formats.bundle import Bundle
 from annotation.formats.reading import StoredTexts, read_bundle
 from annotation.formats.request import ImportRequest, Input, Progress
+from annotation.formats.roles import Kind
 from annotation.formats.text import File
 from annotation.importing import edited
+from annotation.importing.corpus_choice import CorpusRequest
 from annotation.importing.plan import Change, Origin
 from annotation.scale import Scale
 from annotation.settings import clean_name
@@ -34,7 +36,10 @@ def read(
         scale = tx.settings.scale
     sources = ", ".join(dict.fromkeys(map(_called, request.inputs))) or f"depth {depth}"
     origin = Origin(clean_name(by, "person"), storable(sources))
-    return Change(_bundle(store, request, scale, progress), depth, replace, scale=scale, origin=origin)
+    has_passage_table = any(given.kind is Kind.PASSAGES for given in request.inputs)
+    corpus = CorpusRequest(request.corpus, request.on_change, has_passage_table)
+    bundle = _bundle(store, request, scale, progress)
+    return Change(bundle, depth, replace, scale=scale, corpus=corpus, origin=origin)
 
 
 def _called(given: Input) -> str:
@@ -62,6 +67,7 @@ def _bundle(store: ProjectStore, request: ImportRequest, scale: Scale, progress:
 
 def _named_doc_ids(tx: Transaction) -> pl.Series:
     contents = Contents.of(tx)
-    return pl.concat(
+    named = pl.concat(
         [contents.pairs_by_id["doc_id"], *(contents.ranking(run)["doc_id"].unique() for run in contents.runs)]
     )
+    return pl.concat([named, contents.with_own_ids(named.to_frame(), contents.corpus())["doc_id"]])

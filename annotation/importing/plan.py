@@ -13,16 +13,19 @@ import polars as pl
 from annotation.corpus.contents import Contents
 from annotation.formats.bundle import PAIRS, Bundle
 from annotation.frames import is_among
-from annotation.importing import edited, journal
+from annotation.importing import answers, corpora, edited, journal
+from annotation.importing.corpus_choice import CorpusRequest
 from annotation.importing.labels import NewLabels
 from annotation.importing.pairs import PairChanges, flagged
 from annotation.importing.runs import RunChanges
+from annotation.importing.stored import corpora as stored_corpora
 from annotation.importing.stored import imports
 from annotation.importing.stored import pool as stored_pool
 from annotation.importing.stored.texts import PASSAGES, QUERIES
 from annotation.importing.summary import Imported
 from annotation.importing.texts import TextChanges
 from annotation.judging.stored import asking
+from annotation.qrels.carrying.of_project import CARRIED, can_carry
 from annotation.qrels.labels import ProjectLabels
 from annotation.scale import Scale
 from annotation.store import bulk
@@ -54,6 +57,8 @@ class Change:
     """The ids of pairs to pool and judge first, whatever the project's order."""
     scale: Scale | None = None
     """The one on which the bundle's labels were read."""
+    corpus: CorpusRequest | None = None
+    """With one, the bundle's ids are a corpus's own. Otherwise they are the project's."""
     origin: Origin | None = None
     """With one, the change is listed as an import and can be undone."""
     unlisted: pl.DataFrame | None = None
@@ -70,7 +75,10 @@ def save(
         with store.read() as tx:
             plan = ImportPlan(tx, change)
             summary = plan.summary
-            is_listed = change.origin and (summary.added or summary.changes or plan.pairs.changes_flags)
+            is_listed = change.origin and (
+                summary.added or summary.changes or plan.pairs.changes_flags or plan.changes_corpus
+            )
+            carried_before = _carried(tx)
             number = imports.last_number(tx) + 1 if is_listed else None
         packed = bulk.pack(plan.journal()) if number else b""
         on_step("Saving")
@@ -83,7 +91,18 @@ def save(
                     plan.runs.keep_replaced(tx)
                 asking.after_change(tx, plan.write(tx, number))
             asking.plan(store)
-            return replace(summary, number=number)
+            with store.read() as tx:
+                carried = len(_carried(tx).filter(~is_among(carried_before)))
+            note = (
+                f"Carried from text that was judged before, with nobody asked: {counted(carried, 'label')}."
+            )
+            return replace(
+                summary, number=number, carried=carried, notes=(*summary.notes, *[note] * bool(carried))
+            )
+
+
+def _carried(tx: Transaction) -> pl.DataFrame:
+    return ProjectLabels.of(tx).carried if can_carry(Contents.of(tx)) else CARRIED.to_frame()
 
 
 class OvertakenError(Exception):
@@ -95,8 +114,28 @@ class ImportPlan:
         tx.settings.require_open()
         bundle, contents = edited.with_edits_kept(tx, change.bundle), Contents.of(tx)
         self.revision, self._depth_before = tx.revision, contents.settings.depth
-        shrinks = change.unlisted is not None
-        self.runs = RunChanges(contents, bundle, change.depth, change.replace, change.depths, shrinks)
+        self.corpus, unlisted = None, change.unlisted
+        if change.corpus:
+            bundle = answers.with_references_as_quotes(contents, bundle)
+        self.quotes = answers.given_quotes(contents, bundle)
+        if change.corpus:
+            self.corpus = corpora.CorpusChanges(contents, bundle, change.corpus, change.replace)
+            bundle = answers.with_holders_pooled(
+                contents, self.corpus.bundle, self.corpus.corpus, self.quotes
+            )
+            unlisted = self.corpus.superseded if len(self.corpus.superseded) else None
+        self.bundle = bundle
+        number, renamed = (self.corpus.corpus.number, self.corpus.rankings) if self.corpus else (None, None)
+        self.runs = RunChanges(
+            contents,
+            bundle,
+            change.depth,
+            change.replace,
+            change.depths,
+            unlisted is not None,
+            number,
+            renamed,
+        )
         for name, row in change.restored.items():
             self.runs.content.setdefault(name, {}).update(row)
         deeper = [depth for depth in change.depths.values() if depth and depth > contents.settings.depth]
@@ -109,28 +148,42 @@ class ImportPlan:
             flagged(bundle.model_labels),
         ]
         self.queries = TextChanges.plan(
-            tx, QUERIES, contents.queries, contents.removed_queries, bundle.queries, wanted
+            tx, QUERIES, contents.queries, contents.removed_queries, bundle.queries, [*wanted, self.quotes]
         )
         self.passages = TextChanges.plan(
             tx, PASSAGES, contents.passages, contents.removed_passages, bundle.passages, wanted
         )
-        unlisted = PAIRS.to_frame() if change.unlisted is None else change.unlisted
+        new = self.passages.new
+        new = self.corpus.origins(new) if self.corpus else corpora.with_homes(contents, new)
+        self.passages = replace(self.passages, new=new)
+        unlisted = PAIRS.to_frame() if unlisted is None else unlisted
         self.pairs = PairChanges.plan(contents, wanted, bundle.pairs, self.queries.after, self.runs, unlisted)
         self.labels = NewLabels.plan(tx, bundle, self.pairs.known, change.scale)
         removed = contents.queries.join(contents.removed_queries, "query_pk")
         absent = removed.filter(~is_among(self.queries.returning, "query_pk"))["query_id"].sort().to_list()
         absent = sorted({*absent, *contents.retired_queries["query_id"]})
-        notes = (*bundle.notes, *self.runs.note_absent(len(self.queries.after), absent))
+        notes = (
+            *(self.corpus.notes() if self.corpus else ()),
+            *bundle.notes,
+            *self.runs.note_absent(len(self.queries.after), absent),
+        )
         if not self.runs.shrinks or bundle.runs:
             notes += (*edited.about_retired(contents, [bundle.queries, bundle.passages, *wanted]),)
         self.summary = self._summarise(tx, notes)
 
+    @property
+    def changes_corpus(self) -> bool:
+        return bool(self.corpus and self.corpus.is_change)
+
     def journal(self) -> pl.DataFrame:
         rows = [
             row
-            for part in (self.queries, self.passages, self.pairs, self.labels, self.runs)
-            for row in part.journal()
+            for part in (self.queries, self.passages, self.pairs, self.labels, self.runs, self.corpus)
+            for row in (part.journal() if part else ())
         ]
+        rows.append(
+            journal.entries(journal.QUOTE, self.quotes, name=pl.col("quote"), changed=pl.col("is_new"))
+        )
         if self.depth:
             before = self._depth_before
             rows.append(journal.entry(journal.PROJECT_DEPTH, "", self.depth != before, before))
@@ -139,7 +192,13 @@ class ImportPlan:
     def write(self, tx: Transaction, number: int | None = None) -> int:
         """At the revision of the plan. Returns what `asking.after_change`, which must follow, takes."""
         self.runs.write(tx)
-        new_pairs = self.pairs.write(tx, self.queries.write(tx), self.passages.write(tx))
+        if self.corpus:
+            self.corpus.write(tx, self.passages.returning)
+        queries = self.queries.write(tx)
+        new_pairs = self.pairs.write(tx, queries, self.passages.write(tx))
+        stored_corpora.add_quotes(
+            tx, self.quotes.filter("is_new").join(queries, "query_id", maintain_order="left")
+        )
         self.labels.write(tx, new_pairs, number)
         if self.depth:
             stored_pool.set_usual_depth(tx, int(self.depth))
@@ -173,17 +232,21 @@ class ImportPlan:
             queries=len(self.queries.new) + len(returning),
             passages=self.passages.gained,
             pairs=len(Contents.of(tx).not_retired(self.pairs.joining)),
-            runs=len(self.runs.content),
+            runs=self.runs.added,
             labels=len(self.labels.labels),
             gold=len(self.labels.gold),
             model_labels=len(self.labels.model_labels),
             reworded=len(self.queries.reworded) + len(self.passages.reworded),
             waiting_for_text=len(waiting),
             notes=notes,
+            quotes=int(self.quotes["is_new"].sum()),
+            corpus=self.corpus.corpus.name if self.corpus and self.corpus.is_one_of_several else None,
+            new_corpus=bool(self.corpus and self.corpus.choice.is_new),
             changes=(*(phrase for phrase, _ in described), *self._other_changes(tx)),
         )
 
     def _other_changes(self, tx: Transaction) -> Iterator[str]:
+        yield from self.corpus.changes() if self.corpus else ()
         yield from self.labels.changes()
         yield from self.runs.changes()
         if self.pairs.leaving:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from annotation.corpus.contents import Contents
 from annotation.corpus.stored import texts
 from annotation.formats.bundle import PAIRS, Bundle
 from annotation.frames import IDS, is_among
@@ -54,8 +55,9 @@ def put_first(
     return queued
 
 
-def add_pair(store: ProjectStore, query_id: str, doc_id: str) -> Imported:
+def add_pair(store: ProjectStore, query_id: str, doc_id: str, corpus: str | None) -> Imported:
     with store.read() as tx:
+        doc_id = Contents.of(tx).doc_id_of(doc_id, corpus)
         pair = texts.query(tx, query_id).select("query_id").hstack(texts.passage(tx, doc_id).select("doc_id"))
     return plan.save(
         store, Change(Bundle(pairs=pair.match_to_schema(PAIRS, missing_columns="insert")), urgent=pair)

@@ -8,6 +8,7 @@ import polars as pl
 
 from annotation.corpus.pairs import Pair
 from annotation.corpus.stored import texts
+from annotation.formats.bundle import Bundle
 from annotation.frames import IDS, is_among
 from annotation.importing.plan import Change, ImportPlan
 from annotation.importing.summary import Imported
@@ -38,13 +39,13 @@ def preview(store: ProjectStore, change: Change) -> ImportPreview:
     """Raises whatever saving would, and writes nothing."""
     with store.read() as tx:
         plan = ImportPlan(tx, change)
-        pairs = (_as_shown(tx, change, *ids) for ids in _sample(plan, change).rows())
+        pairs = (_as_shown(tx, plan.bundle, *ids) for ids in _sample(plan).rows())
         return ImportPreview(plan.summary, tuple(pairs), _label_counts(plan))
 
 
-def _sample(plan: ImportPlan, change: Change) -> pl.DataFrame:
+def _sample(plan: ImportPlan) -> pl.DataFrame:
     queries, passages = (each.after.filter("has_text") for each in (plan.queries, plan.passages))
-    bundle = change.bundle
+    bundle = plan.bundle
     named = pl.concat(
         rows.select(IDS) for rows in (bundle.pairs, bundle.labels, bundle.gold, *plan.runs.tops.values())
     )
@@ -57,8 +58,7 @@ def _sample(plan: ImportPlan, change: Change) -> pl.DataFrame:
     return pl.concat([firsts, pairs.head(_PAIRS_SHOWN)]).unique(maintain_order=True).head(_PAIRS_SHOWN)
 
 
-def _as_shown(tx: Transaction, change: Change, query_id: str, doc_id: str) -> Pair:
-    bundle = change.bundle
+def _as_shown(tx: Transaction, bundle: Bundle, query_id: str, doc_id: str) -> Pair:
     query = _merged(texts.queries(tx, [query_id]), bundle.queries.filter(query_id=query_id))
     passage = _merged(texts.passages(tx, [doc_id]), bundle.passages.filter(doc_id=doc_id))
     pair = _merged(bundle.pairs.filter(query_id=query_id, doc_id=doc_id))

@@ -34,11 +34,14 @@ class RunChanges:
         replace: bool,
         depths: Mapping[str, int | None],
         shrinks: bool = False,
+        corpus: int | None = None,
+        renamed: Mapping[str, pl.DataFrame] | None = None,
     ) -> None:
         """`depth` is for the bundle's runs, or for all runs if it has none, and never makes one shallower.
 
         `depths` sets stored runs' depths outright; None removes the run. `shrinks` says that the pool may, even if
-        no run does.
+        no run does. `corpus` is that of the bundle's runs. `renamed` are stored runs' rankings with other passages'
+        ids in them.
         """
         for value in (depth, *depths.values()):
             if value is not None and not (isinstance(value, Integral) and 0 <= value <= MAX_DEPTH):
@@ -48,7 +51,7 @@ class RunChanges:
         self.content: dict[str, dict[str, object]] = {}
         self._rankings: dict[str, pl.DataFrame] = {}
         self.tops: dict[str, pl.DataFrame] = {}
-        self._contents = contents
+        self._contents, self._corpus = contents, corpus
         given = {clean_name(name, "run"): (run, bundle.asked.get(name)) for name, run in bundle.runs.items()}
         self._given = list(given)
         self._given_depth = list(given or (() if depth is None else self.known))
@@ -56,6 +59,11 @@ class RunChanges:
             usual = self.known[name].depth if name in self.known else contents.settings.depth
             self.depths[name] = usual if depth is None else max(int(depth), self.depths.get(name) or 0)
         self.depths |= {contents.run(name).name: value for name, value in depths.items()}
+        self._renamed = {name: rows for name, rows in (renamed or {}).items() if name not in given}
+        for name, rows in self._renamed.items():
+            self._take(name, rows, None, replace=True)
+            self.content[name] |= _about(self.known[name]) | {"digest": self.content[name]["digest"]}
+            self._given.append(name)
         for name, (rows, asked) in given.items():
             self._take(name, ranked(rows), asked, replace)
         # If pairs may leave the pool, it takes all runs to tell which do.
@@ -68,6 +76,10 @@ class RunChanges:
         for name, run in self.known.items():
             if name not in self.tops and (deep := self.depths[name]) and (self.shrinks or deep > run.depth):
                 self.tops[name] = runs.top(contents.ranking(run), deep)
+
+    @property
+    def added(self) -> int:
+        return len(self.content) - len(self._renamed)
 
     def abandoned(self, requested: pl.DataFrame) -> pl.DataFrame:
         """Of these pairs that were put first, the ids of those that were wanted only for a run that goes or shrinks.
@@ -117,7 +129,7 @@ class RunChanges:
 
     def changes(self) -> Iterator[str]:
         for name, run in self.known.items():
-            if name in self.content:
+            if name in self.content and name not in self._renamed:
                 yield f'the content of the run "{name}"'
             if self.depths[name] not in (None, run.depth):
                 yield f'the depth of the run "{name}" from {run.depth} to {self.depths[name]}'
@@ -147,7 +159,11 @@ class RunChanges:
         digest = runs.digest(ranking)
         self.tops[name] = runs.top(ranking, self.depths[name] or 0)
         no_results = [] if asked is None else sorted(set(asked) - set(ranking["query_id"].unique()))
-        if (known := self.known.get(name)) and digest == known.digest:
+        if (
+            (known := self.known.get(name))
+            and digest == known.digest
+            and self._corpus in (None, known.corpus)
+        ):
             if set(no_results) <= set(known.no_results):
                 return
             replace = True  # It only says more about which queries it was asked.
@@ -166,12 +182,15 @@ class RunChanges:
             "ranking": bulk.pack(ranking),
             "no_results": json.dumps(no_results),
         } | ({} if asked is None else {"earlier_queries": 0})
+        if self._corpus:
+            self.content[name]["corpus"] = self._corpus
 
 
 def _about(run: runs.Run) -> dict[str, object]:
     """The columns of its row that do not follow from its ranking, and the digest by which that is kept."""
     return {
         "digest": run.digest,
+        "corpus": run.corpus,
         "earlier_queries": run.earlier_queries,
         "no_results": json.dumps(run.no_results),
         "not_asked": json.dumps(run.not_asked),

@@ -31,6 +31,12 @@ class Imported:
     notes: tuple[str, ...]
     changes: tuple[str, ...] = ()
     """What the project had and is now different, each a phrase such as `the title of 2 passages`."""
+    quotes: int = 0
+    corpus: str | None = None
+    """To which it belongs, if the project has several."""
+    new_corpus: bool = False
+    carried: int = field(default=0, compare=False)
+    """How many more pairs have a carried label. Not known in a dry run."""
     number: int | None = field(default=None, compare=False)
     """By which to undo it. None for a dry run, and where nothing was new."""
 
@@ -38,10 +44,12 @@ class Imported:
     def added(self) -> list[str]:
         return amounts(
             {
+                "corpus": self.new_corpus,
                 "query": self.queries,
                 "passage": self.passages,
                 "run": self.runs,
                 "pair": self.pairs,
+                "quote": self.quotes,
                 "label": self.labels,
                 "gold label": self.gold,
                 "model label": self.model_labels,

@@ -7,7 +7,7 @@ import polars as pl
 
 from annotation.advice import Advice
 from annotation.errors import InputError
-from annotation.frames import is_among, spaced_alike
+from annotation.frames import all_comparable, is_among
 from annotation.importing import journal
 from annotation.importing.stored import texts as stored
 from annotation.importing.stored.texts import MEANING, TextKind
@@ -114,7 +114,7 @@ class TextChanges:
 
     def refuse_rewording(self, tx: Transaction) -> None:
         key, reworded = self.kind.key, self.changed.filter("reworded")
-        if pk := stored.first_judged(tx, self.kind, reworded[key].to_list()):
+        if pk := stored.first_seen(tx, self.kind, reworded[key].to_list()):
             rows = reworded.filter(pl.col(key) == pk)
             if self.kind is stored.QUERIES:
                 _refuse(
@@ -127,8 +127,8 @@ class TextChanges:
             _refuse(
                 self.kind,
                 rows,
-                "has been judged, and its text here is different. The labels would change their meaning; "
-                "give the new text a new id.",
+                "has been given to judges, and its text here is different. Give it a new corpus.",
+                Advice(corpus="NEW"),
             )
 
     def near_misses(self, missing: pl.DataFrame) -> list[tuple[str, str]]:
@@ -145,9 +145,13 @@ class TextChanges:
 def _changed(tx: Transaction, kind: TextKind, given: pl.DataFrame) -> pl.DataFrame:
     """A null means "not given"."""
     both = given.join(stored.read(tx, kind, given[kind.key].to_list()), kind.key, suffix="_stored")
-    # A text that differs only in white space is the stored one.
-    is_same = ~pl.col("removed") & (spaced_alike(pl.col("text")) == spaced_alike(pl.col("text_stored")))
-    both = both.with_columns(text=pl.when(is_same).then("text_stored").otherwise("text"))
+    # A wording that differs only in white space is the stored one.
+    for name in {*kind.columns} & {*MEANING}:
+        unequal = both.filter(~pl.col("removed"), pl.col(name) != pl.col(f"{name}_stored"))
+        same = unequal.filter(all_comparable(unequal[name]) == all_comparable(unequal[f"{name}_stored"]))
+        both = both.with_columns(
+            pl.when(is_among(same, kind.key)).then(f"{name}_stored").otherwise(name).alias(name)
+        )
     reworded = [pl.col(name) != pl.col(f"{name}_stored") for name in kind.columns if name in MEANING]
     both = both.with_columns(reworded=pl.any_horizontal(reworded).fill_null(False))
     # What an undone import left behind is replaced whole.

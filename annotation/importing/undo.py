@@ -15,10 +15,11 @@ from annotation.advice import Advice
 from annotation.corpus.contents import Contents
 from annotation.corpus.queries import with_users_ids
 from annotation.errors import InputError, NotFoundError
-from annotation.formats.bundle import RUN, Bundle
+from annotation.formats.bundle import PAIRS, Bundle
 from annotation.frames import IDS, is_among
 from annotation.importing import edited, journal
 from annotation.importing.plan import Change, ImportPlan, OvertakenError
+from annotation.importing.stored import corpora as stored_corpora
 from annotation.importing.stored import imports, undo_labels, undo_texts
 from annotation.importing.stored import pool as stored_pool
 from annotation.importing.stored.texts import PASSAGES, QUERIES
@@ -117,11 +118,15 @@ class _UndoPlan:
         }
         self.removed_runs = sorted(runs.keys() - earlier.keys())
         self.restored_runs = sorted((earlier.keys() | self.depths.keys()) - {*self.removed_runs})
-        rankings = {
-            name: imports.kept_ranking(tx, run["digest"]).select(RUN.names()) for name, run in earlier.items()
-        }
+        rankings = {name: imports.kept_ranking(tx, run["digest"]) for name, run in earlier.items()}
+        superseded = (
+            self._changed(journal.SUPERSEDED).select(IDS).match_to_schema(PAIRS, missing_columns="insert")
+        )
+        self.quotes = (
+            self._changed(journal.QUOTE).join(contents.queries, "query_id").select("query_pk", quote="name")
+        )
         change = Change(
-            Bundle(runs=rankings),
+            Bundle(runs=rankings, pairs=superseded),
             replace=True,
             depths=self.depths | dict.fromkeys(self.removed_runs),
             unlisted=self._changed(journal.LISTED).select(IDS),
@@ -149,18 +154,26 @@ class _UndoPlan:
             kind.noun: undo_texts.restore(tx, kind, values, were_in_use[kind], bool(taken))
             for kind, values in self.texts.items()
         }
+        corpora = self._undo_corpora(tx)
         asking.after_change(tx)
         undo_labels.release_former_gold(tx)
 
         left = pooled + self.pool.pairs.added - stored_pool.size(tx)
-        removed = {noun: each.removed for noun, each in texts.items()}
-        removed |= {"run": len(self.removed_runs), "pair": left, **labels}
+        removed = {"corpus": corpora} | {noun: each.removed for noun, each in texts.items()}
+        removed |= {"run": len(self.removed_runs), "pair": left, "quote": len(self.quotes), **labels}
         restored = {noun: each.restored for noun, each in texts.items()}
         restored |= {"run": len(self.restored_runs), "pair": self.pool.pairs.added}
         kept = {noun: each.kept for noun, each in texts.items()} | {"pair": self.pool.pairs.leaving - left}
         described = self.pair_columns.drop_nulls("before")["pair_pk"].n_unique()
         fields = [f"the fields of {counted(described, 'pair')}"] if described else []
         return Undone(self.number, (*amounts(removed),), (*amounts(restored), *fields), (*amounts(kept),))
+
+    def _undo_corpora(self, tx: Transaction) -> int:
+        """And the quotes. Returns how many corpora go."""
+        stored_corpora.remove_quotes(tx, self.quotes)
+        for (number,), rows in self._changed(journal.ALIAS).group_by("name"):
+            stored_corpora.restore_aliases(tx, int(number), rows.select(own_id="doc_id", doc_id="before"))
+        return sum(stored_corpora.remove(tx, int(number)) for number in self._values(journal.CORPUS))
 
     def _changed(self, what: str) -> pl.DataFrame:
         return self._rows.filter("changed", what=what)

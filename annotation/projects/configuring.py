@@ -30,7 +30,7 @@ def configure(store: ProjectStore, choices: Mapping[str, object], seen: Settings
                 "Labels have been given on this scale, so its grades cannot be added, removed or renamed. "
                 "You can still change their descriptions and which of them count as relevant."
             )
-        if new.archived and (old.scale, old.consensus) != (new.scale, new.consensus):
+        if new.archived and (old.scale, old.consensus, old.carry) != (new.scale, new.consensus, new.carry):
             old.require_open()
         projects.save(tx, new)
         if old.archived and not new.archived:

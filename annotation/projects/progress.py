@@ -43,6 +43,8 @@ class Status:
     """Disputed pairs and those that somebody could not judge, until a lead decides them."""
     gold: int
     model_labels: int
+    carried: int = 0
+    """Of the `judged_pairs`, those whose label follows from another text."""
 
 
 def status(labels: ProjectLabels) -> Status:
@@ -81,6 +83,7 @@ def status(labels: ProjectLabels) -> Status:
         model_labels=sum(model.labels for model in models.listed(labels))
         if len(contents.retired_pairs)
         else labels.version.model_labels.rows,
+        carried=len(labels.carried),
     )
 
 

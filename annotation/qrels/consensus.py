@@ -4,7 +4,7 @@ import polars as pl
 
 from annotation.settings import ConsensusRule
 
-_SOURCES = pl.Enum(["judges", "review", "gold"])
+_SOURCES = pl.Enum(["judges", "review", "gold", "carried"])
 _label = pl.col("label")
 
 
@@ -60,3 +60,11 @@ def with_decisions(agreed: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFram
             source=pl.col("kind").cast(_SOURCES).fill_null("judges"),
         )
     )
+
+
+def with_carried(qrels: pl.DataFrame, carried: pl.DataFrame) -> pl.DataFrame:
+    """`carried` has pair_pk and relevance, of pairs that the qrels lack."""
+    if carried.is_empty():
+        return qrels
+    rows = carried.select("pair_pk", "relevance", labels=0, disputed=False, source=pl.lit("carried"))
+    return pl.concat([qrels, rows.cast(qrels.schema)])

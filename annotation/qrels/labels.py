@@ -6,8 +6,10 @@ import polars as pl
 
 from annotation import clock
 from annotation.corpus.contents import Contents
+from annotation.corpus.corpora import Corpus
 from annotation.frames import is_among
 from annotation.qrels import consensus
+from annotation.qrels.carrying import of_project as carrying
 from annotation.qrels.completion import completion
 from annotation.qrels.evidence import counting
 from annotation.qrels.stored import labels as stored
@@ -128,9 +130,26 @@ class ProjectLabels(Versioned[LabelsVersion]):
 
     @property
     @derived
-    def qrels(self) -> pl.DataFrame:
+    def qrels_by_people(self) -> pl.DataFrame:
         """The consensus under the leads' decisions: pair_pk, relevance, labels, disputed, source."""
         return consensus.with_decisions(self.consensus, self.decisions)
+
+    @property
+    @derived
+    def settled(self) -> pl.DataFrame:
+        """The `qrels_by_people` that wait for no judge and no review. Only these are carried."""
+        return self.qrels_by_people.filter(is_among(self._finished_by_people), ~is_among(self.unsettled))
+
+    @property
+    def carried(self) -> pl.DataFrame:
+        """pair_pk, relevance, rule, source_pk: what follows from other texts, where no person has answered."""
+        return carrying.carried(self)
+
+    @property
+    @derived
+    def qrels(self) -> pl.DataFrame:
+        """The `qrels_by_people`, and the `carried` labels with that as their source."""
+        return consensus.with_carried(self.qrels_by_people, self.carried)
 
     @property
     @derived
@@ -141,17 +160,28 @@ class ProjectLabels(Versioned[LabelsVersion]):
 
     @property
     @derived
-    def answered(self) -> pl.DataFrame:
+    def answered_by_people(self) -> pl.DataFrame:
         """pair_pk of the pairs that have a counted judgment or a decision, with a label or without."""
         rows = (self.consensus, self.counted.filter(~has_label), self.decisions)
         return pl.concat(each.select("pair_pk") for each in rows).unique()
 
     @property
     @derived
+    def answered(self) -> pl.DataFrame:
+        """pair_pk of those and of the `carried` pairs."""
+        return pl.concat([self.answered_by_people, self.carried.select("pair_pk")])
+
+    @property
+    @derived
     def finished(self) -> pl.DataFrame:
         """pair_pk of the `answered` pairs that are due no more judges."""
+        return pl.concat([self._finished_by_people, self.carried.select("pair_pk")])
+
+    @property
+    @derived
+    def _finished_by_people(self) -> pl.DataFrame:
         if self.settings.judges_per_pair == 1:
-            return self.answered
+            return self.answered_by_people
         done = completion(self.counted, self.contents.pairs, self.settings).filter(completion=1)
         return pl.concat(each.select("pair_pk") for each in (done, self.decisions)).unique()
 
@@ -169,9 +199,13 @@ class ProjectLabels(Versioned[LabelsVersion]):
             )
         )
 
-    def unlabelled(self, qrels: pl.DataFrame) -> int:
-        """How many pooled pairs a table with pair_pk lacks."""
-        return len(self.contents.pairs.filter("pooled").join(qrels, "pair_pk", how="anti"))
+    def qrels_in(self, corpus: Corpus) -> pl.DataFrame:
+        return self.qrels.filter(is_among(self.contents.pairs_in(corpus)))
+
+    def unlabelled(self, qrels: pl.DataFrame, corpus: Corpus) -> int:
+        """How many of a corpus's pooled pairs a table with pair_pk lacks."""
+        pooled = self.contents.pairs.filter("pooled", is_among(self.contents.pairs_in(corpus)))
+        return len(pooled.join(qrels, "pair_pk", how="anti"))
 
 
 def latest(judgments: pl.DataFrame) -> pl.DataFrame:

@@ -7,10 +7,12 @@ from datetime import UTC, datetime
 import polars as pl
 
 from annotation import clock
+from annotation.corpus.corpora import Corpus
 from annotation.corpus.stored import wordings
 from annotation.corpus.stored.earlier_texts import TextsVersion
 from annotation.errors import InputError, NotFoundError
-from annotation.frames import IDS
+from annotation.frames import IDS, is_among
+from annotation.qrels.carrying.of_project import carried_from
 from annotation.qrels.labels import ProjectLabels
 from annotation.qrels.stored import snapshots as stored
 from annotation.settings import Settings, checked, clean_name
@@ -39,6 +41,8 @@ class Snapshot:
     retired_queries: list[str] = field(default_factory=list)
     wordings: dict[str, int] = field(default_factory=dict)
     """Of the queries that had been edited, by id."""
+    corpus: str | None = None
+    """The one that it exports, if the project had several. `pairs`, `disputed` and `unjudged` count in that."""
 
     def summary(self) -> dict[str, str | int]:
         taken = datetime.fromtimestamp(self.created_at / clock.SECOND, UTC)
@@ -48,24 +52,30 @@ class Snapshot:
             "taken": f"{taken:%Y-%m-%dT%H:%M:%SZ}",
             **counts,
             "consensus": self.settings.consensus,
+            **({"corpus": self.corpus} if self.corpus else {}),
         }
 
 
-def take(store: ProjectStore, name: str) -> Snapshot:
+def take(store: ProjectStore, name: str, corpus: str | None = None) -> Snapshot:
     name = clean_name(name, "snapshot")
     with store.read() as tx:
         labels = ProjectLabels.of(tx)
-        if labels.qrels.is_empty():
+        chosen = labels.contents.corpus(corpus)
+        if labels.qrels_in(chosen).is_empty():
             raise InputError("This project has no labels to keep in a snapshot yet.")
         revision = tx.revision
-        about, qrels = _about(labels), labels.contents.sorted_by_ids(labels.qrels)
+        about, qrels = _about(labels, chosen), labels.contents.sorted_by_ids(labels.qrels)
         qrels = qrels.join(labels.contents.best_ranks, IDS, how="left", maintain_order="left")
+        qrels = qrels.join(carried_from(labels), "pair_pk", how="left", maintain_order="left")
+        if (own_ids := labels.contents.own_ids(chosen)) is not None:
+            qrels = qrels.with_columns(in_corpus=is_among(labels.contents.pairs_in(chosen)))
+    packed_ids = None if own_ids is None else bulk.pack(own_ids)
     packed = bulk.pack(qrels.drop("pair_pk").cast({"source": pl.String}))
     with store.write() as tx:
         if tx.revision == revision:  # Otherwise the undo of an import may have taken what it would rest on.
-            stored.add(tx, name, json.dumps(about), packed)
+            stored.add(tx, name, json.dumps(about), packed, packed_ids)
             return named(tx, name)
-    return take(store, name)
+    return take(store, name, corpus)
 
 
 def listed(tx: Transaction) -> list[Snapshot]:
@@ -80,13 +90,13 @@ def named(tx: Transaction, name: str) -> Snapshot:
     return known[name]
 
 
-def _about(labels: ProjectLabels) -> dict[str, object]:
-    is_own = ~pl.col("is_earlier")
+def _about(labels: ProjectLabels, corpus: Corpus) -> dict[str, object]:
+    qrels, is_own = labels.qrels_in(corpus), ~pl.col("is_earlier")
     return {
         "settings": asdict(labels.settings),
-        "pairs": len(labels.qrels),
-        "disputed": labels.qrels["disputed"].sum(),
-        "unjudged": labels.unlabelled(labels.qrels),
+        "pairs": len(qrels),
+        "disputed": qrels["disputed"].sum(),
+        "unjudged": labels.unlabelled(qrels, corpus),
         "judgments": labels.version.judgments.rows,
         "decisions": labels.version.decisions.rows,
         "left_out": labels.left_out,
@@ -94,6 +104,7 @@ def _about(labels: ProjectLabels) -> dict[str, object]:
         "texts": labels.contents.texts_version,
         "retired_queries": labels.contents.retired_queries.filter(is_own)["query_id"].to_list(),
         "wordings": dict(wordings.of_edited(labels.tx).filter(is_own).select("query_id", "wording").rows()),
+        "corpus": corpus.name if len(labels.contents.corpora) > 1 else None,
     }
 
 

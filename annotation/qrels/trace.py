@@ -3,11 +3,12 @@
 import polars as pl
 
 from annotation.corpus.queries import with_users_ids
-from annotation.corpus.stored import pairs
+from annotation.corpus.stored import pairs, texts
 from annotation.corpus.stored import wordings as stored_wordings
 from annotation.errors import InputError, NotFoundError
 from annotation.frames import IDS, is_among
 from annotation.qrels import snapshots, wordings
+from annotation.qrels.carrying.of_project import carried_from
 from annotation.qrels.evidence import quote_texts
 from annotation.qrels.labels import ProjectLabels, latest
 from annotation.qrels.stored import labels as stored
@@ -27,7 +28,8 @@ def trace(
     query_id, doc_id, relevance (null if the pair is not in the qrels), at, judge, kind, label, status, note,
     evidence.
     The rows whose status is "counts" make the relevance. With a snapshot, all is as it was then.
-    If any of the queries was edited, `wording` follows, with what it said at the time.
+    If any of the queries was edited, `wording` follows, with what it said at the time. For one query of a
+    project with several corpora, so does the `passage` that was judged.
     """
     tx, chosen = labels.tx, _keys(labels, query_id, doc_id)
     then = None if snapshot is None else snapshots.named(tx, snapshot)
@@ -52,18 +54,51 @@ def trace(
     judgments = judgments.with_columns(status=_first_that_holds(statuses))
 
     rows = pl.concat([judgments, decisions], how="diagonal").sort("made_at", maintain_order=True)
+    rows = pl.concat([rows, _carried(labels, then, *chosen)], how="diagonal")
     rows = wordings.with_wording_seen(labels.contents, labels.contents.sorted_by_ids(rows))
     rows = rows.with_columns(at=pl.col("made_at").cast(pl.Datetime("ms", "UTC")))
     qrels = stored_snapshots.qrels(tx, then.name) if then else labels.contents.with_ids(labels.qrels)
     rows = rows.join(qrels.select(*IDS, "relevance"), IDS, how="left", maintain_order="left")
-    return rows.select(*_COLUMNS, quote_texts(), pl.col("^wording$"))
+    if query_id is not None and len(labels.contents.chunkings) > 1:
+        seen = texts.passages(tx, rows["doc_id"].unique().to_list()).select("doc_id", passage="text")
+        rows = rows.join(seen, "doc_id", how="left", maintain_order="left")
+    return rows.select(*_COLUMNS, quote_texts(), pl.col("^(wording|passage)$"))
 
 
 def traceable(labels: ProjectLabels) -> pl.DataFrame:
-    """query_id and doc_id of the pairs that have any judgment or decision, sorted."""
+    """query_id and doc_id of the pairs that have any judgment, decision or carried label, sorted."""
     decided = stored.decisions(labels.tx) if len(labels.contents.retired_pairs) else labels.decisions
-    found = labels.contents.pairs_by_id.filter(is_among(labels.log) | is_among(decided)).select(IDS)
+    found = labels.contents.pairs_by_id.filter(
+        is_among(labels.log) | is_among(decided) | is_among(labels.carried)
+    ).select(IDS)
     return with_users_ids(found).unique().sort(IDS) if len(labels.contents.retired_queries) else found
+
+
+def _carried(
+    labels: ProjectLabels,
+    then: snapshots.Snapshot | None,
+    query_pks: list[int] | None,
+    passage_pk: int | None,
+) -> pl.DataFrame:
+    """A row for each carried label, whose note names its rule and its source."""
+    pairs = labels.contents.pairs_by_id.select(*IDS, "query_pk", "passage_pk", "pair_pk").filter(
+        pl.lit(True) if query_pks is None else pl.col("query_pk").is_in(query_pks),
+        passage_pk is None or pl.col("passage_pk") == passage_pk,
+    )
+    if then is None:
+        rows = (
+            carried_from(labels)
+            .join(labels.carried.select("pair_pk", "relevance"), "pair_pk")
+            .join(pairs, "pair_pk")
+        )
+    elif "rule" in (kept := stored_snapshots.qrels(labels.tx, then.name)).columns:
+        rows = kept.drop_nulls("rule").join(pairs, IDS)
+    else:
+        return pl.DataFrame()
+    note = pl.concat_str("rule", "from passage " + pl.col("carried_from"), separator=", ", ignore_nulls=True)
+    return rows.select(
+        "pair_pk", kind=pl.lit("carried"), label="relevance", status=pl.lit("counts"), note=note
+    )
 
 
 def _keys(
@@ -75,13 +110,13 @@ def _keys(
             raise InputError("Name the passage's query too.")
         return None, None
     if doc_id is not None:
-        pairs.find(labels.tx, query_id, doc_id)
+        pair = labels.contents.pairs.filter(pair_pk=pairs.find(labels.tx, query_id, doc_id).pk)
     query_id = storable(str(query_id))
     ids = [query_id, *(row.query_id for row in stored_wordings.earlier(labels.tx, query_id))]
     found = labels.contents.pairs_by_id.filter(pl.col("query_id").is_in(ids))
     if found.is_empty():
         raise NotFoundError(f'Query "{query_id}" has no pair in this project.')
-    passage_pk = None if doc_id is None else found.filter(doc_id=str(doc_id))["passage_pk"][0]
+    passage_pk = None if doc_id is None else pair["passage_pk"][0]
     return found["query_pk"].unique().to_list(), passage_pk
 
 

@@ -3,11 +3,13 @@
 import polars as pl
 
 from annotation.corpus.contents import Contents
+from annotation.corpus.corpora import Corpus
 from annotation.corpus.stored import texts
 from annotation.errors import InputError
 from annotation.formats.bundle import RUN, Bundle
 from annotation.frames import is_among
 from annotation.importing import plan
+from annotation.importing.corpus_choice import CorpusRequest
 from annotation.importing.plan import Change, Origin
 from annotation.importing.summary import Imported
 from annotation.retrievers.bm25 import Bm25Index
@@ -18,12 +20,16 @@ from annotation.store.versions import incremental
 RUN_LENGTH = 100
 
 
-def add_bm25_run(store: ProjectStore, name: str, depth: int | None, replace: bool, by: str) -> Imported:
+def add_bm25_run(
+    store: ProjectStore, name: str, depth: int | None, replace: bool, by: str, corpus: str | None
+) -> Imported:
     with store.read() as tx:
         queries = Contents.of(tx).not_retired(texts.queries(tx)).select("query_id", "text").drop_nulls()
         if queries.is_empty():
             raise InputError("A BM25 run needs queries with their text. Import them first.")
-        index = _index(Contents.of(tx))
+        contents = Contents.of(tx)
+        chosen = contents.corpus(corpus)
+        index = _index(contents, chosen)
     length = max(RUN_LENGTH, depth or 0)
     lists = [
         index.search(text, length).with_columns(query_id=pl.lit(query_id))
@@ -36,26 +42,35 @@ def add_bm25_run(store: ProjectStore, name: str, depth: int | None, replace: boo
     run = pl.concat(lists).select(RUN.names())
     bundle = Bundle(runs={name: run}, asked={name: queries["query_id"]}, notes=notes)
     return plan.save(
-        store, Change(bundle, depth, replace, origin=Origin(clean_name(by, "person"), "BM25 (run)"))
+        store,
+        Change(
+            bundle,
+            depth,
+            replace,
+            corpus=CorpusRequest(chosen.name),
+            origin=Origin(clean_name(by, "person"), "BM25 (run)"),
+        ),
     )
 
 
 def search(contents: Contents, query_id: str, words: str | None, limit: int) -> pl.DataFrame:
     if limit < 1:
         raise InputError(f"The limit must be at least 1, not {limit}.")
-    query, index = texts.query(contents.tx, query_id), _index(contents)
+    query, index = texts.query(contents.tx, query_id), _index(contents, contents.corpus())
     hits = index.search(words or query["text"][0] or "", limit).join(
         index.passages, "doc_id", maintain_order="left"
     )
-    pooled = contents.pairs_by_id.filter("pooled", query_id=str(query_id))
+    pooled = contents.pairs_by_id.filter(
+        "pooled", is_among(contents.pairs_in(contents.corpus())), query_id=str(query_id)
+    )
+    pooled = contents.with_own_ids(pooled, contents.corpus())
     return hits.select("doc_id", "title", "text", "score", pooled=is_among(pooled, "doc_id"))
 
 
 @incremental
-def _index(contents: Contents, earlier: Bm25Index | None) -> Bm25Index:
+def _index(contents: Contents, earlier: Bm25Index | None, corpus: Corpus) -> Bm25Index:
     """Adding a pair changes the contents, but must not cost a new index."""
-    passages = texts.passages(contents.tx).select("doc_id", "title", "text", "fields").drop_nulls("text")
-    passages = contents.not_retired(passages)
+    passages = contents.texts_in(corpus).select("doc_id", "title", "text", "fields").drop_nulls("text")
     if passages.is_empty():
         raise InputError("There are no passages to search. Import them first.")
     return earlier if earlier and earlier.passages.equals(passages) else Bm25Index(passages)

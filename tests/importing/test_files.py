@@ -54,13 +54,13 @@ def test_labels_may_come_before_their_text(project):
     assert project.judgments()[["judge", "label"]].values.tolist() == [["ann", 2]]
 
 
-def test_an_id_has_one_text_within_an_import_and_once_it_is_judged(project):
+def test_an_id_has_one_text_within_an_import_and_within_a_corpus_once_it_is_judged(project):
     other = upload("id,text\nb,The apple\na,Something else\n", "new.csv")
     with pytest.raises(InputError, match=r'new.csv, line 3: doc_id "a" has a different text'):
         project.import_data(passages=[PASSAGES, other])
     project.import_data(passages=PASSAGES, labels=upload("q1 0 a 2\n"))
-    with pytest.raises(InputError, match=r'new.csv, line 3: passage "a" has been judged'):
-        project.import_data(passages=other)
+    with pytest.raises(InputError, match=r'new.csv, line 3: passage "a" has been given to judges'):
+        project.import_data(passages=other, corpus="v1")
 
 
 def test_ids_that_nearly_match_are_reported_and_not_merged(project):

@@ -89,7 +89,7 @@ def test_a_models_labels_fill_no_seat_and_enter_no_qrels(pooled):
 def test_text_may_change_until_it_is_judged(pooled):
     assert store(pooled, passages=passages("a", text="better")).reworded == 1
     pooled.record("ann", "q", "a", 1)
-    with pytest.raises(InputError, match=r'p\.csv, line 7: passage "a" has been judged'):
+    with pytest.raises(InputError, match=r'p\.csv, line 7: passage "a" has been given to judges'):
         store(pooled, passages=passages("new", "a", text="other"))
     assert pooled.status().passages == 6
 

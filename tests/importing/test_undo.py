@@ -74,8 +74,9 @@ def test_a_judged_pair_stays_and_a_label_for_a_held_pair_is_still_kept(project):
     assert sorted(project.qrels().relevance) == [2, 3]
     assert set(project.passages().text) == {judged.passage, held.passage}
     assert (project.status().passages, project.status().pairs) == (2, 2)
-    with pytest.raises(AnnotationError, match="has been judged"):
-        project.import_data(passages=[{"doc_id": held.doc_id, "text": "other"}])
+    project.import_data(passages=[{"doc_id": held.doc_id, "text": "other"}])
+    assert project.qrels().relevance.tolist() == [2]
+    assert project.passages([held.doc_id]).text.tolist() == [held.passage]
 
 
 def test_a_wrong_text_that_was_handed_out_leaves_the_queue_and_is_replaced_whole(project):
@@ -84,7 +85,7 @@ def test_a_wrong_text_that_was_handed_out_leaves_the_queue_and_is_replaced_whole
     assert project.next_pairs("ann")
     project.undo_import(2)
     assert not project.next_pairs("ann") and project.status().waiting_for_text == 1
-    assert project.import_data(passages=[{"doc_id": "d", "text": "right"}]).sentence() == "Added 1 passage."
+    assert project.import_data(passages=[{"doc_id": "d", "text": "right"}]).passages == 1
     assert [(pair.passage, pair.title, pair.fields) for pair in project.next_pairs("ann")] == [
         ("right", None, {})
     ]

@@ -1,14 +1,17 @@
 """Stored corpora. A project's first corpus has no row until it gets a name or an alias."""
 
 import polars as pl
-from sqlalchemy import literal_column, select
+from sqlalchemy import column, func, literal_column, or_, select
 
 from annotation.corpus.corpora import ALIASES, FIRST, Corpus, default_name
 from annotation.store import bulk
 from annotation.store.tables import CorpusRow, PassageRow, ProjectRow, QuoteRow
 from annotation.store.transactions import PROJECT, Transaction
+from annotation.wording import storable
 
 _in_project = CorpusRow.project_pk == PROJECT
+# Spelled out, since SQLite uses a partial index only for a condition that it can see.
+_IS_LATER = or_(PassageRow.home > literal_column(str(FIRST)), column("keeps_labels"))
 
 
 def ever_made(tx: Transaction) -> dict[Corpus, bool]:
@@ -31,14 +34,21 @@ def aliases(tx: Transaction, number: int) -> pl.DataFrame:
     return ALIASES.to_frame() if packed is None else bulk.unpack(packed)
 
 
+def doc_id_of(tx: Transaction, number: int, own_id: str) -> str:
+    return next(iter(aliases(tx, number).filter(own_id=storable(own_id))["doc_id"]), own_id)
+
+
+def newest(tx: Transaction) -> int:
+    numbers = select(func.max(CorpusRow.number)).where(_in_project, ~CorpusRow.removed)
+    return tx.execute(numbers).scalar() or FIRST
+
+
 def later_passages(tx: Transaction) -> pl.DataFrame:
-    """passage_pk, home, replaces and keeps_labels, of the passages that did not come with the first corpus."""
+    """passage_pk, home, replaces and keeps_labels, of the passages of later corpora, and of copies."""
     rows = select(
         PassageRow.pk.label("passage_pk"), PassageRow.home, PassageRow.replaces, PassageRow.keeps_labels
     )
-    # Spelled out, since SQLite uses a partial index only for a condition that it can see.
-    later = PassageRow.home > literal_column(str(FIRST))
-    return bulk.scan(tx.connection, rows.where(PassageRow.project_pk == tx.project_pk, later))
+    return bulk.scan(tx.connection, rows.where(PassageRow.project_pk == tx.project_pk, _IS_LATER))
 
 
 def quotes(tx: Transaction) -> pl.DataFrame:
@@ -47,5 +57,5 @@ def quotes(tx: Transaction) -> pl.DataFrame:
 
 
 def can_carry(tx: Transaction) -> bool:
-    """Whether the project has quotes, or has ever had a second corpus."""
-    return tx.exists(_in_project, CorpusRow.number > FIRST) or tx.exists(QuoteRow.project_pk == PROJECT)
+    """Whether the project has quotes or `later_passages`."""
+    return tx.exists(PassageRow.project_pk == PROJECT, _IS_LATER) or tx.exists(QuoteRow.project_pk == PROJECT)

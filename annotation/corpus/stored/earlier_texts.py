@@ -43,6 +43,8 @@ def version(tx: Transaction) -> TextsVersion:
 class TextsAt:
     tx: Transaction
     version: TextsVersion
+    members: pl.DataFrame | None = None
+    """own_id and doc_id. With these, only one corpus's passages are given and asked for, by its own ids."""
 
     def queries(self) -> pl.DataFrame:
         """query_id and text. Queries that were added later are among them."""
@@ -52,7 +54,9 @@ class TextsAt:
 
     def passages(self, doc_ids: Sequence[str]) -> pl.DataFrame:
         """doc_id, text and title, of those of these that had a text."""
-        return bulk.read_some(self.tx.connection, self._passages, PassageRow.doc_id, doc_ids)
+        if self.members is not None:
+            doc_ids = self.members.filter(pl.col("own_id").is_in(doc_ids))["doc_id"].to_list()
+        return self.of_corpus(bulk.read_some(self.tx.connection, self._passages, PassageRow.doc_id, doc_ids))
 
     def passages_in_batches(self) -> Iterator[pl.DataFrame]:
         """The same for all that had a text and were not retired, in the order in which they were added."""
@@ -65,7 +69,17 @@ class TextsAt:
         )
 
     def _in_use(self, passages: pl.DataFrame) -> pl.DataFrame:
-        return passages.filter(~pl.col("doc_id").is_in(self.version.retired_passages))
+        return self.of_corpus(passages.filter(~pl.col("doc_id").is_in(self.version.retired_passages)))
+
+    def of_corpus(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Those rows that are of the corpus, with its own id as their doc_id."""
+        if self.members is None:
+            return rows
+        return (
+            rows.join(self.members, "doc_id", maintain_order="left")
+            .with_columns(doc_id="own_id")
+            .drop("own_id")
+        )
 
     @cached_property
     def _passages(self) -> bulk.Statement:

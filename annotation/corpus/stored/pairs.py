@@ -7,6 +7,7 @@ import polars as pl
 from sqlalchemy import bindparam, func, select
 
 from annotation.corpus.pairs import Pair, PairKey
+from annotation.corpus.stored import corpora
 from annotation.errors import NotFoundError
 from annotation.store import bulk
 from annotation.store.tables import PairRow, PassageRow, QueryRow
@@ -33,9 +34,13 @@ _SHOWN = (
 
 
 def find(tx: Transaction, query_id: object, doc_id: object) -> PairKey:
+    """By the project's id for the passage or, where that makes no pair, by the newest corpus's."""
     ids = {"query_id": storable(str(query_id)), "doc_id": storable(str(doc_id))}
     is_whole = list(ids.values()) == [str(query_id), str(doc_id)]
     if is_whole and (row := tx.execute(_FIND, **ids).first()):
+        return PairKey(*row)
+    in_project = corpora.doc_id_of(tx, corpora.newest(tx), ids["doc_id"])
+    if is_whole and (row := tx.execute(_FIND, **ids | {"doc_id": in_project}).first()):
         return PairKey(*row)
     raise NotFoundError(
         f'Query "{ids["query_id"]}" and passage "{ids["doc_id"]}" are not a pair in this project.'

@@ -62,6 +62,7 @@ class BundleBuilder:
             gold=self._labels_of(Kind.GOLD),
             model_labels=self._labels_of(Kind.MODEL_LABELS),
             evidence=merged(pl.concat(self.catalog.evidence), ["query_id", "quote"]),
+            found_by_text=self.catalog.doc_ids.found_in_project,
             notes=self.catalog.final_notes(),
             earlier_queries=self.catalog.earlier.met,
         )

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import polars as pl
 
 WORD = re.compile(r"[A-Za-z0-9_.-]{1,40}")
+MADE_PASSAGE_ID = "^p-[0-9a-f]{16}$"
 MADE_PASSAGE_ID = r"p-[0-9a-f]{16}"
 
 
@@ -45,6 +46,13 @@ class KnownIds:
         self._by_text: dict[str, str] = {}
         self._by_title: dict[tuple[str, str], str] = {}
         self._titled: set[str] = set()
+        self._from_project: set[str] = set()
+        self._found: dict[str, None] = {}
+
+    @property
+    def found_in_project(self) -> pl.Series:
+        """The ids that `passage` has given which only the project had."""
+        return pl.Series([found for found in self._found if found in self._from_project], dtype=pl.String)
 
     def add(self, texts: pl.DataFrame) -> None:
         """Ids, then `text` and perhaps `title`. They are only looked at once a text needs an id."""
@@ -68,6 +76,11 @@ class KnownIds:
         A title tells passages apart only where one text has several, as two products may share a description.
         `is_shared` says that the table at hand has several for this text.
         """
+        passage = self._passage(key, title, is_shared)
+        self._found[passage[0]] = None
+        return passage
+
+    def _passage(self, key: str, title: str, is_shared: bool) -> tuple[str, bool, bool]:
         found = self.id_of(key)
         if found and not title:
             return found, False, False
@@ -81,15 +94,20 @@ class KnownIds:
         return made, True, True
 
     def _catch_up(self) -> None:
-        if self._stored:
-            self._unread.insert(0, self._stored())
-            self._stored = None
         while self._unread:
-            texts = self._unread.pop(0)
-            titles = pl.col("title") if "title" in texts.columns else pl.lit(None)
-            rows = texts.filter(pl.col("text") != "").filter(pl.first().is_first_distinct())
-            for identifier, text, title in rows.select(pl.first(), "text", title=titles).iter_rows():
-                self._remember(identifier, text_key(text), text_key(title or ""))
+            self._read(self._unread.pop(0))
+        if self._stored:
+            stored, self._stored = self._stored(), None
+            # An id that the files give to a text means that text, and not the one that it had in the project.
+            stored = stored.filter(~pl.first().is_in(list(self._texts)))
+            self._from_project = set(stored.to_series())
+            self._read(stored)
+
+    def _read(self, texts: pl.DataFrame) -> None:
+        titles = pl.col("title") if "title" in texts.columns else pl.lit(None)
+        rows = texts.filter(pl.col("text") != "").filter(pl.first().is_first_distinct())
+        for identifier, text, title in rows.select(pl.first(), "text", title=titles).iter_rows():
+            self._remember(identifier, text_key(text), text_key(title or ""))
 
     def _remember(self, identifier: str, key: str, title: str) -> None:
         self._texts.setdefault(identifier, key)

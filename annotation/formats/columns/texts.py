@@ -11,7 +11,7 @@ from annotation.formats.columns import ids
 from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.roles import Kind, Role
 from annotation.formats.sheet import map_distinct
-from annotation.frames import spaced_alike
+from annotation.frames import all_comparable, spaced_alike
 
 _NOTHING = pl.lit(None, pl.String)
 
@@ -140,7 +140,7 @@ def _passage_ids(text: pl.Series, title: pl.Series, known: ids.KnownIds) -> pl.D
     rows = rows.with_columns(first=pl.col("row").first().over("text", "title"))
     spellings = rows.filter(pl.col("row") == pl.col("first"))
     keys = spellings.select(
-        "row", key=_keys(spellings["text"]), title=_keys(spellings["title"].fill_null(""))
+        "row", key=all_comparable(spellings["text"]), title=all_comparable(spellings["title"].fill_null(""))
     )
     has_title = pl.col("title") != ""
     is_shared = pl.col("title").filter(has_title).n_unique().over("key") > 1 if title.count() else False
@@ -152,12 +152,6 @@ def _passage_ids(text: pl.Series, title: pl.Series, known: ids.KnownIds) -> pl.D
     return rows.join(
         found.with_columns(first=keys["row"]), "first", how="left", maintain_order="left"
     ).select("id", pl.when(is_first, "new_text").then("text"), pl.when(is_first, "new_title").then("title"))
-
-
-def _keys(texts: pl.Series) -> pl.Series:
-    """`ids.text_key` of each."""
-    is_ascii = (texts.str.len_bytes() == texts.str.len_chars()).all()
-    return pl.select(spaced_alike(pl.lit(texts if is_ascii else texts.str.normalize("NFC")))).to_series()
 
 
 def _optional(table: MappedSheet, role: Role) -> pl.Expr:

@@ -7,6 +7,7 @@ import polars as pl
 from sqlalchemy import ColumnElement, exists, insert, literal, or_, select
 
 from annotation import clock
+from annotation.importing.stored.corpora import ORIGIN
 from annotation.store import bulk, conditions
 from annotation.store.tables import (
     AsideRow,
@@ -51,9 +52,8 @@ def read(tx: Transaction, kind: TextKind, pks: Sequence[int]) -> pl.DataFrame:
 
 def add(tx: Transaction, kind: TextKind, rows: pl.DataFrame) -> pl.DataFrame:
     """Returns their keys and ids."""
-    pks = bulk.insert_for_keys(
-        tx.connection, kind.table.__table__, rows.select(kind.id, *kind.columns), tx.project_pk
-    )
+    stored = rows.select(kind.id, *kind.columns, *(name for name in ORIGIN if name in rows.columns))
+    pks = bulk.insert_for_keys(tx.connection, kind.table.__table__, stored, tx.project_pk)
     return pl.DataFrame([pks.alias(kind.key), rows[kind.id]])
 
 
@@ -100,8 +100,8 @@ def bring_back(tx: Transaction, kind: TextKind, given: Sequence[int], named: Seq
         tx.connection.execute(rows.where(kind.table.pk.in_(some), ~has_text).values(removed=False))
 
 
-def first_judged(tx: Transaction, kind: TextKind, pks: Sequence[int]) -> int | None:
-    """One of these that a person or a model has labelled."""
+def first_seen(tx: Transaction, kind: TextKind, pks: Sequence[int]) -> int | None:
+    """One of these that a person or a model has labelled; or that a judge was handed and may yet label."""
     owner = getattr(PairRow, kind.key)
     # A file's label that was taken back may remain as a row, for a snapshot.
     stands: dict[type, list[ColumnElement[bool]]] = {
@@ -115,8 +115,7 @@ def first_judged(tx: Transaction, kind: TextKind, pks: Sequence[int]) -> int | N
             for table in tables
         )
     )
-    if kind is QUERIES:  # A label may be on its way.
-        judged |= PairRow.pk.in_(select(HandoutRow.pair_pk).where(HandoutRow.project_pk == PROJECT))
+    judged |= PairRow.pk.in_(select(HandoutRow.pair_pk).where(HandoutRow.project_pk == PROJECT))
     for some in bulk.chunks(pks):
         if pk := tx.execute(
             select(owner).where(PairRow.project_pk == PROJECT, owner.in_(some), judged).limit(1)

@@ -5,15 +5,19 @@ Every writer ends with `after_labels` or `after_change`. What is slow is left to
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
+from threading import Lock
 
 import polars as pl
-from sqlalchemy import bindparam, exists, func, select, update
+from sqlalchemy import bindparam, exists, func, literal, select, update
 
 from annotation.corpus.contents import Contents
 from annotation.corpus.pairs import PairKey
+from annotation.corpus.stored import corpora
+from annotation.frames import is_among
 from annotation.judging import orders
 from annotation.judging.orders import Follower
-from annotation.judging.stored import seats
+from annotation.judging.stored import carried, seats
 from annotation.qrels.labels import ProjectLabels
 from annotation.store import bulk, conditions
 from annotation.store.database import PATIENCE_SECONDS
@@ -37,7 +41,7 @@ _MARK = (
     .values(asked=bindparam("wanted"))
 )
 _UNASKED = select(PairRow.pk.label("pair_pk"), PairRow.query_pk).where(
-    _in_project, PairRow.pooled, ~PairRow.asked, conditions.HAS_TEXT
+    _in_project, PairRow.pooled, ~PairRow.asked, PairRow.carried.is_(None), conditions.HAS_TEXT
 )
 _ANY_UNASKED = select(_UNASKED.exists())
 _IN_STOCK = select(func.count()).select_from(
@@ -50,6 +54,10 @@ _JUDGMENTS = (
     .join(PairRow)
     .where(_of_queries, conditions.COUNTED_JUDGMENT)
 )
+_CARRIED = select(
+    PairRow.pk.label("pair_pk"), literal("review").label("kind"), PairRow.carried.label("label")
+).where(_of_queries, PairRow.carried.is_not(None))
+"""To an order, a carried label is as final as a decision."""
 _DECISIONS = (
     select(DecisionRow.pair_pk, DecisionRow.kind, DecisionRow.label)
     .join(PairRow)
@@ -92,6 +100,7 @@ def after_change(tx: Transaction, first_pk: int = 0, *, new_order: bool = False)
 
 def plan(store: ProjectStore) -> None:
     """Lets the order ask for more pairs. That may be slow, but it returns at once if nothing is due."""
+    follow_carrying(store)
     with store.read() as tx:
         order = _order(tx)
         if order.follower:
@@ -113,8 +122,22 @@ def plan(store: ProjectStore) -> None:
             seats.recount(tx, [pair.pk for pair in pairs])
 
 
+def follow_carrying(store: ProjectStore) -> None:
+    """Takes the pairs whose labels are carried out of the queue, and puts back those that no longer are."""
+    is_behind = True
+    while is_behind:  # What was written may be out of date by the time that it is.
+        with store.read() as tx:
+            if not (corpora.can_carry(tx) or carried.any_copied(tx)):
+                return
+        with _carrying_lock(store), store.read() as tx:
+            labels = ProjectLabels.of(tx)
+            is_behind = not labels.has(_copy_carried) and _copy_carried(labels)
+
+
 def may_ask_for_more(tx: Transaction) -> bool:
     """Whether `plan` has work left that could add to the queue."""
+    if corpora.can_carry(tx) and not ProjectLabels.of(tx).has(_copy_carried):
+        return True
     order = _order(tx)
     if order.follower:
         return not Contents.of(tx).has(_catch_up)
@@ -128,6 +151,27 @@ def _order(tx: Transaction) -> orders.Order:
 def _mark(tx: Transaction, pair_pks: Collection[int], asked: bool) -> None:
     for pairs in bulk.chunks(sorted(pair_pks)):
         tx.connection.execute(_MARK, {"pairs": pairs, "wanted": asked})
+
+
+@lru_cache(maxsize=32)
+def _carrying_lock(store: ProjectStore) -> Lock:
+    """So that the copy of an earlier version is never written after that of a later one."""
+    return Lock()
+
+
+@derived
+def _copy_carried(labels: ProjectLabels) -> bool:
+    """Returns whether any row had to change."""
+    rows = carried.differences(labels)
+    for some in rows.iter_slices(_PAIRS_PER_WRITE):
+        with writing_labels(labels.tx.store) as tx:
+            if tx.revision != labels.version.revision:
+                break
+            pairs = [PairKey(*row) for row in some.select("pair_pk", "query_pk").iter_rows()]
+            seats.lock(tx, pairs)
+            carried.write(tx, some)
+            after_labels(tx, pairs)
+    return len(rows) > 0
 
 
 @derived
@@ -162,6 +206,8 @@ def _needed_and_asked(
     judgments, decisions = (
         bulk.read(tx.connection, each, queries=query_pks) for each in (_JUDGMENTS, _DECISIONS)
     )
+    carried_labels = bulk.read(tx.connection, _CARRIED, queries=query_pks)
+    decisions = pl.concat([decisions, carried_labels.filter(~is_among(decisions), ~is_among(judgments))])
     needed = follower.needed(
         rows.filter(pl.col("query_pk").is_in(query_pks)), judgments, decisions, tx.settings
     )

@@ -51,7 +51,8 @@ _disagree = and_(
 _holds = and_(ReservationRow.pair_pk == PairRow.pk, ReservationRow.purpose == "regular")
 _wanted = and_(
     PairRow.pooled,
-    or_(bindparam("whole_pool", type_=Boolean), PairRow.asked, PairRow.requested),
+    or_(bindparam("whole_pool", type_=Boolean), PairRow.asked, PairRow.requested, PairRow.checks_carrying),
+    or_(PairRow.carried.is_(None), PairRow.checks_carrying),
     ~exists().where(_decision),
     conditions.HAS_TEXT,
 )

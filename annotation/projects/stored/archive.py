@@ -160,7 +160,7 @@ def _read(file: File) -> tuple[Settings, dict[Table, pl.DataFrame]]:
             contents: dict[Table, pl.DataFrame] = {}
             for table in _TABLES:
                 rows = _rows(table, archive, is_older, for_tables)
-                for packed in chain.from_iterable(rows.select(pl.col(pl.Binary))):
+                for packed in filter(None, chain.from_iterable(rows.select(pl.col(pl.Binary)))):
                     arrow.check_arrow_file(packed, for_packed_tables)
                 contents[table] = _checked(table, rows, contents, settings.scale)
             if manifest["archive_version"] == 1:

@@ -11,11 +11,11 @@ from annotation.store.transactions import PROJECT, Transaction
 _in_project = SnapshotRow.project_pk == PROJECT
 
 
-def add(tx: Transaction, name: str, about: str, packed_qrels: bytes) -> None:
+def add(tx: Transaction, name: str, about: str, packed_qrels: bytes, packed_ids: bytes | None) -> None:
     tx.lock(ProjectRow, [tx.project_pk])
     if tx.exists(_in_project, SnapshotRow.name == name):
         raise InputError(f'There is a snapshot "{name}" already, and it never changes. Use another name.')
-    tx.insert(SnapshotRow, name=name, about=about, qrels=packed_qrels)
+    tx.insert(SnapshotRow, name=name, about=about, qrels=packed_qrels, own_ids=packed_ids)
 
 
 def listed(tx: Transaction) -> list[tuple[str, int, str]]:
@@ -27,7 +27,15 @@ def listed(tx: Transaction) -> list[tuple[str, int, str]]:
 
 
 def qrels(tx: Transaction, name: str) -> pl.DataFrame:
-    """query_id, doc_id, relevance, labels, disputed, source, rank (the best in any run), sorted by the ids."""
+    """query_id, doc_id, relevance, labels, disputed, source, rank (the best in any run), sorted by the ids.
+
+    Those of all corpora, by the project's ids. Where there were several, `in_corpus` marks the snapshot's own.
+    """
     return bulk.unpack(
         tx.execute(select(SnapshotRow.qrels).where(_in_project, SnapshotRow.name == name)).scalar_one()
     )
+
+
+def own_ids(tx: Transaction, name: str) -> pl.DataFrame | None:
+    packed = tx.execute(select(SnapshotRow.own_ids).where(_in_project, SnapshotRow.name == name)).scalar_one()
+    return bulk.unpack(packed) if packed else None

@@ -34,7 +34,7 @@ class PassageRow(Row, table=True):
         partial_index("ix_passage_without_text", "project_pk", where="text IS NULL"),
         partial_index("ix_passage_removed", "project_pk", where="removed"),
         partial_index("ix_passage_retired", "project_pk", where="retired"),
-        partial_index("ix_passage_later", "project_pk", where="home > 1"),
+        partial_index("ix_passage_later", "project_pk", where="home > 1 OR keeps_labels"),
     )
 
     project_pk: Mapped[int] = key_of("project")
@@ -53,9 +53,9 @@ class PassageRow(Row, table=True):
     home: Mapped[int] = default(1)
     """The number of the corpus with which it came."""
     replaces: Mapped[str | None] = default(None)
-    """The `doc_id` of the passage of which it is a new wording."""
+    """The `doc_id` of the passage of which it is a new wording, or a copy under a new id."""
     keeps_labels: Mapped[bool] = default(False)
-    """A lead said that the labels of that passage hold for this one."""
+    """The labels of that passage hold for this one."""
 
 
 class CorpusRow(Row, table=True):

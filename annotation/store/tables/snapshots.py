@@ -2,7 +2,7 @@
 
 from sqlalchemy import UniqueConstraint
 
-from annotation.store.tables.base import Mapped, Row, key_of, now
+from annotation.store.tables.base import Mapped, Row, default, key_of, now
 
 
 class SnapshotRow(Row, table=True):
@@ -15,3 +15,5 @@ class SnapshotRow(Row, table=True):
     """A JSON object: the settings and counts at that moment."""
     qrels: Mapped[bytes]
     """One Arrow file, which also has each pair's best rank in the runs of that moment."""
+    own_ids: Mapped[bytes | None] = default(None)
+    """Another, with the ids of its corpus, where the project had several."""

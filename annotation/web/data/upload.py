@@ -107,6 +107,22 @@ def _options(project: Project, request: ImportRequest) -> tuple[ImportRequest, i
         "Keep only passages that runs, pairs or labels name", key=session.key("data.only_named")
     ):
         request = replace(request, only_named=True)
+    if corpora_made := project.corpora().query("passages > 0")["name"].tolist():
+        name = row.selectbox(
+            "Corpus",
+            corpora_made[::-1],
+            index=None,
+            placeholder="Decide from the texts",
+            accept_new_options=True,
+            width=240,
+            key=session.key(f"data.corpus.{st.session_state.get(_ROUND, 0)}"),
+            help="A corpus is the passages under one chunking, or in one week. Type a name to start a new one.",
+        )
+        keeps = row.checkbox(
+            "Keep the labels of passages whose text has changed",
+            key=session.key(f"data.keep_labels.{st.session_state.get(_ROUND, 0)}"),
+        )
+        request = replace(request, corpus=name, on_change="keep" if keeps else "rejudge")
     return request, depth, replaces
 
 

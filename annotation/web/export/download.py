@@ -48,6 +48,7 @@ def _options(request: Request) -> ExportOptions:
     if grade not in (None, *"0123456789"):
         raise InputError("negatives_up_to must be a grade.")
     return ExportOptions(
+        corpus=given("corpus"),
         snapshot=given("snapshot"),
         fill_from=given("fill_from"),
         index=given("index"),

@@ -13,12 +13,19 @@ def choose(project: Project, format: str) -> ExportOptions:
     options = EXPORT_FORMATS[format].options
     saved = [snapshot.name for snapshot in project.snapshots()]
     titles, scale = project.model_names(), project.settings.scale
-    snapshot = fill_from = index = worst = None
+    corpus = snapshot = fill_from = index = worst = None
     with st.container(horizontal=True):
         if "snapshot" in options and saved:
             snapshot = _optional(
                 "Labels", "As they stand now", "Snapshot: ", saved, st.query_params.get("snapshot")
             )
+        if (
+            "corpus" in options
+            and snapshot is None
+            and len(corpora := project.corpora()["name"].tolist()) > 1
+        ):
+            usual = f"The newest ({corpora[-1]})" if "snapshot" in options else "All"
+            corpus = _optional("Corpus", usual, "Corpus: ", corpora[::-1])
         if "fill_from" in options and titles and snapshot is None:
             fill_from = _optional("Unjudged pairs", "Leave them out", "Fill from the model: ", titles)
         if "index" in options:
@@ -34,7 +41,9 @@ def choose(project: Project, format: str) -> ExportOptions:
                 width=_WIDTH,
                 key=session.key("export.negatives"),
             )
-    return ExportOptions(snapshot=snapshot, fill_from=fill_from, index=index, negatives_up_to=worst)
+    return ExportOptions(
+        corpus=corpus, snapshot=snapshot, fill_from=fill_from, index=index, negatives_up_to=worst
+    )
 
 
 def _optional(

@@ -24,7 +24,7 @@ def show(project: Project, query_id: str, doc_id: str) -> None:
     # Read first, so that the table below shows any decision that the form takes as seen.
     decision = project.decision(query_id, doc_id)
     history = project.trace(query_id, doc_id)
-    table.show(history.drop(columns=["query_id", "doc_id"]))
+    table.show(history.drop(columns=["query_id", "doc_id", "passage"], errors="ignore"))
     if project.settings.archived:
         widgets.caption("This project is archived, so its decisions cannot change.")
     elif "retired" in set(history["status"]):

@@ -59,10 +59,11 @@ def _corpora() -> None:
         op.add_column(table, sa.Column(name, sa.Integer(), nullable=False, server_default="1"))
     for table, name in (("passage", "keeps_labels"), ("pair", "checks_carrying")):
         op.add_column(table, sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("snapshot", sa.Column("own_ids", sa.LargeBinary(), nullable=True))
     op.add_column("passage", sa.Column("replaces", sa.String(), nullable=True))
     op.add_column("pair", sa.Column("carried", sa.Integer(), nullable=True))
     for name, table, condition in (
-        ("later", "passage", "home > 1"),
+        ("later", "passage", "home > 1 OR keeps_labels"),
         ("carried", "pair", "carried IS NOT NULL"),
         ("check", "pair", "checks_carrying"),
     ):
