@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import PAIR, go, on_screen, wait_until_saved
+from tests.browser.harness import PAIR, choose, go, on_screen, wait_until_saved
 
 SENTENCES = [
     "👩‍🔧 Refunds take\nfive days.",
@@ -160,3 +160,28 @@ def test_more_evidence_than_one_request_can_hold_is_all_saved(project, server, v
         [*pair, text],
     )
     assert (saved(page, project, pair), len(project.trace())) == ((3, [text]), 60)
+
+
+def test_what_was_read_is_dimmed_and_each_label_is_shown_with_its_own_text(project, server, visit):
+    read = "🙂 Parcels are sent on the day after they are ordered."
+    texts = {"c12": f"Hello. {read} A refund takes", "c12@week2": f"{read} A refund takes five days."}
+    pair = {"query_id": "q", "query": "refund", "doc_id": "c12"}
+    project.import_data(pairs=[pair | {"passage": texts["c12"]}])
+    project.record("lead", "q", "c12", 0)
+    project.import_data(pairs=[pair | {"passage": texts["c12@week2"]}], corpus="week2")
+    page = visit(server.link())
+    go(page, "Judge")
+    assert on_screen(page) == ("q", "c12@week2")
+    assert page.locator(".desk-read").all_text_contents() == [read], "the answer's sentence stays whole"
+    expect(page.get_by_text("small grey text")).to_be_visible()
+
+    press(page, "e", "b", "3", "h")
+    page.locator(".desk-row", has_text="0 · Irrelevant").click()
+    assert (on_screen(page)[1], page.locator("[data-part=passage]").text_content()) == ("c12", texts["c12"])
+    expect(page.get_by_text("small grey text")).to_be_hidden()
+    assert saved(page, project, ("q", "c12@week2")) == (3, ["A refund takes five days."])
+    go(page, "Review")
+    page.get_by_text("Trace", exact=True).click()
+    for doc_id, text in texts.items():
+        choose(page, "Passage", doc_id)
+        expect(page.get_by_text(text, exact=True)).to_be_visible()

@@ -4,6 +4,7 @@ import pytest
 
 from annotation.judging.already_read import LabelledText, already_read
 from annotation.judging.evidence import located
+from tests.helpers import fetch, sit
 
 A = "🙂 The cafe\u0301 opens at nine, and closes at five."
 B = "Refunds   are paid within\nfive working days."
@@ -37,3 +38,22 @@ def test_only_text_that_was_read_in_another_corpus_and_held_no_answer_is_dimmed(
     passage = f"  {A} {B} {C} {D}\n"
     (stretches,) = already_read([(passage, 2)], own_labels)
     assert [passage[start:end].strip() for start, end in stretches] == dimmed
+
+
+def test_a_desk_is_told_only_what_its_own_judge_has_read_for_that_query(project):
+    queries = [{"query_id": each, "query": each} for each in ("refund", "parcel")]
+
+    def cut(name, text):
+        pairs = [query | {"doc_id": name, "passage": text} for query in queries]
+        project.import_data(pairs=pairs, corpus=name)
+
+    cut("old", f"{E} {A} {B}")
+    project.record("ann", "refund", "old", 0)
+    project.record("bo", "parcel", "old", 0)
+    cut("new", f"{A} {B} {D}")
+    project.next_pairs("ann")
+    ann = sit(project, "ann")
+    told = {pair["query_id"]: pair["read"] for pair in fetch(ann).pairs}
+    assert told == {"refund": [(0, len(f"{A} {B}"))], "parcel": []}
+    project.undo("ann", "refund", "old")
+    assert not any(pair["read"] for pair in fetch(ann).pairs)
