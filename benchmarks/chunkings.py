@@ -101,3 +101,20 @@ class Collection:
             for row in log
         )
         return sum(1 / rank for rank in firsts if rank) / len(log)
+
+    def answers_within(self, log: list[dict[str, object]], amount: int) -> float:
+        """The mean share of a question's true answers that the first characters of its list hold."""
+        shares = []
+        for row in log:
+            read, left = set(), amount
+            for chunk in row["contexts"]:
+                words = " ".join(chunk.split())
+                length, left = round(len(chunk) * min(max(left, 0) / len(words), 1)), left - len(words)
+                read |= {(at.document, at.start + n) for at in self._places[words] for n in range(length)}
+            found = [
+                sum((answer.document, answer.start + n) in read for n in range(len(answer.text)))
+                / len(answer.text)
+                for answer in self.answers[row["question"]]
+            ]
+            shares.append(sum(found) / len(found))
+        return sum(shares) / len(shares)

@@ -152,9 +152,7 @@ def _about_corpora(labels: ProjectLabels, found: ProjectPool, study: Study) -> I
             f"The estimates are for the runs of the corpus {corpus}. They leave out {quoted(others, 5)}, "
             "which a comparison includes."
         )
-    if carried := found.pairs.filter(
-        is_among(labels.qrels.filter(pl.col("source").cast(pl.String) == "carried"))
-    ).height:
+    if carried := found.pairs.filter(is_among(labels.carried)).height:
         yield (
             f"Of the labels, {carried:,} {'was' if carried == 1 else 'were'} carried from other texts. "
             "Those count in the scores, and teach nothing about the unjudged pairs."

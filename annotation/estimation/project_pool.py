@@ -94,7 +94,7 @@ def _with_completion(labels: ProjectLabels, pairs: pl.DataFrame) -> pl.DataFrame
     no_text = pl.col("pooled") & ~pl.col("has_text")
     few_without_text = (no_text & ~_labelled).sum() <= _FEW_WITHOUT_TEXT * pl.col("pooled").sum()
     gets_no_more = ~pl.col("pooled") | (no_text & (_labelled | few_without_text)) | is_among(labels.decisions)
-    gets_no_more |= is_among(labels.qrels.filter(pl.col("source").cast(pl.String) == "carried"))
+    gets_no_more |= is_among(labels.carried)
     share = pl.col("completion")
     return pairs.with_columns(look_up(pairs, shares, "completion").fill_null(0)).with_columns(
         completion=pl.when(gets_no_more | (share == 1)).then(1.0).when(_labelled).then(share).otherwise(0.0)

@@ -42,15 +42,25 @@ def removed(contents: Contents) -> Flags:
     return queries_by_id(contents)["query_pk"].is_in(gone.implode()).to_numpy()
 
 
+@derived
+def in_pool(contents: Contents) -> Flags:
+    """Those with a pooled pair, in any corpus."""
+    return _among(contents, contents.pairs.filter("pooled"))
+
+
 def quoted(contents: Contents) -> Flags:
     """Those with an imported quote for an answer."""
-    return queries_by_id(contents)["query_pk"].is_in(contents.quotes["query_pk"].implode()).to_numpy()
+    return _among(contents, contents.quotes)
 
 
 def no_results(contents: Contents, run: Run) -> Flags:
     """Those for which its log says that nothing was found."""
     found = pl.col("query_id").is_in(run.no_results) & ~is_among(contents.retired_queries, "query_id")
     return queries_by_id(contents).select(found).to_series().to_numpy()
+
+
+def _among(contents: Contents, rows: pl.DataFrame) -> Flags:
+    return queries_by_id(contents)["query_pk"].is_in(rows["query_pk"].implode()).to_numpy()
 
 
 def _places(contents: Contents) -> Ints:

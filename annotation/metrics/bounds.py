@@ -132,6 +132,10 @@ class OpenScores:
             high = np.where(open_, np.minimum(high, shared.high), high)
         return Bounds(low, high)
 
+    def doubtful_lead_over(self, other: "OpenScores") -> Floats | None:
+        """What the lead may be in truth, for a measure that even complete labels leave in doubt."""
+        return None
+
     @cached_property
     def _divisors(self) -> Bounds | None:
         divisor, labels = self.measure.family.divisor, self.labels

@@ -130,7 +130,7 @@ def _unranked(result: Difference) -> Difference:
 def _so_far(study: Study, run: str, baseline: str, contest: Contest) -> Contest:
     """Without the queries that nobody has begun."""
     begun = study.scored_queries(run, baseline)[study.final_queries(run, baseline)]
-    return contest if begun.all() else Contest(contest.now[begun], contest.bounds.of_queries(begun))
+    return contest if begun.all() else contest.of_queries(begun)
 
 
 def _figures(
@@ -148,10 +148,10 @@ def _figures(
         "score": float(score),
         "baseline_score": float(baseline_score),
         "difference": float(change.mean()),
-        "interval": significance.difference_interval(change),
+        "interval": contest.interval,
         "p_value": contest.p_now,
         "p_holm": p_holm,
-        "p_t_test": significance.t_test(change),
+        "p_t_test": significance.t_test(contest.tested),
         "wins": int((change > 0).sum()),
         "ties": int((change == 0).sum()),
         "losses": int((change < 0).sum()),

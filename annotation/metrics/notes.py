@@ -58,8 +58,12 @@ def _about_answers(study: Study, measures: list[Measure]) -> Iterator[str]:
         if unmarked:
             yield (
                 f"Of {counted(known, 'known answer')}, {unmarked:,} {'is' if unmarked == 1 else 'are'} known only as "
-                "a relevant passage. That flatters smaller chunks, since a large one that holds two answers "
-                "counts as one. Marked evidence settles it."
+                "a relevant passage. Marked evidence would tell where in it the answer is."
+            )
+        if any(reading.unexamined_within(measure.cutoff or 0).any() for reading in readings):
+            yield (
+                "A large passage that was carried, or has no marked evidence, may hold more answers than are known. "
+                "That flatters smaller chunks, so a comparison's interval and verdict allow for it."
             )
         if any(pool.first_hits_to for pool in study.pools):
             yield (

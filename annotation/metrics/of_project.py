@@ -19,7 +19,7 @@ from annotation.frames import IDS, is_among
 from annotation.metrics import comparison, report
 from annotation.metrics.answers import of_project as answers
 from annotation.metrics.answers.reading import common_amount
-from annotation.metrics.asked import asked, no_results, quoted, removed, with_text
+from annotation.metrics.asked import asked, in_pool, no_results, quoted, removed, with_text
 from annotation.metrics.corpus_study import CorpusStudy, PoolState
 from annotation.metrics.located import located
 from annotation.metrics.measures import Measure
@@ -158,7 +158,9 @@ def _pool(labels: ProjectLabels, coverage: Coverage, corpus: LocatedRuns) -> Poo
     pooled = qrels.pairs["pooled"].fill_null(False).to_numpy()
     has_quote = quoted(contents) & with_text(contents)
     begun = qrels.labelled_queries | has_quote
-    to_come = ~begun & with_text(contents) & (qrels.total(qrels.query, pooled & states.open) > 0)
+    # A corpus whose runs are not pooled has no pairs yet, and waits for the queries that the others are judged on.
+    expected = pooled | in_pool(contents)[qrels.query] if len(contents.corpora) > 1 else pooled
+    to_come = ~begun & with_text(contents) & (qrels.total(qrels.query, expected & states.open) > 0)
     outside = ~pooled & unlabelled & states.open
     queries = {
         run.name: ((begun | to_come) & asked(contents, run, rankings[run.name])) | no_results(contents, run)
@@ -166,11 +168,10 @@ def _pool(labels: ProjectLabels, coverage: Coverage, corpus: LocatedRuns) -> Poo
     }
     above = _above_first_hits(labels, qrels, rankings.values()) if first_hits_to else None
     wanted = pooled if above is None else pooled & above
-    carried, disputed = _carried_and_disputed(labels)
     return PoolState(
         states=states,
         pooled=pooled,
-        carried=qrels.pairs.select(is_among(carried).fill_null(False)).to_series().to_numpy(),
+        carried=qrels.pairs.select(is_among(labels.carried).fill_null(False)).to_series().to_numpy(),
         keys=_keys(qrels) if len(contents.corpora) > 1 else None,
         top_rank=qrels.pairs["top_rank"].cast(pl.Float64).to_numpy(),
         above_first_hits=above,
@@ -183,7 +184,7 @@ def _pool(labels: ProjectLabels, coverage: Coverage, corpus: LocatedRuns) -> Poo
         unpooled=frozenset(
             run.name for run in chosen if not run.depth and outside[rankings[run.name].top(TOP).pair].any()
         ),
-        disputed=qrels.pairs.select("pair_pk").filter(is_among(disputed))["pair_pk"].to_numpy(),
+        disputed=qrels.pairs.select("pair_pk").filter(is_among(_disputed(labels)))["pair_pk"].to_numpy(),
         alone=frozenset(name for name, ranking in rankings.items() if _is_alone(ranking, qrels, pooled)),
         first_hits_to=first_hits_to,
         sampled=coverage is Coverage.SAMPLE,
@@ -191,11 +192,8 @@ def _pool(labels: ProjectLabels, coverage: Coverage, corpus: LocatedRuns) -> Poo
 
 
 @derived
-def _carried_and_disputed(labels: ProjectLabels) -> tuple[pl.DataFrame, pl.DataFrame]:
-    qrels = labels.qrels
-    return qrels.filter(pl.col("source").cast(pl.String) == "carried"), qrels.filter(
-        "disputed", ~is_among(labels.decisions)
-    )
+def _disputed(labels: ProjectLabels) -> pl.DataFrame:
+    return labels.qrels.filter("disputed", ~is_among(labels.decisions))
 
 
 def _keys(qrels: Qrels) -> Ints:

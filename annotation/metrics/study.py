@@ -109,7 +109,13 @@ class Study:
         shared = self.final_queries(run, baseline)
         # Rounded, so that equal sums taken in another order are ties.
         now, low, high = (each[shared].round(12) for each in (own.now - other.now, *own.lead_over(other)))
-        return Contest(now, Bounds(low, high), partial(self.forecaster, measure, run, baseline, len(now)))
+        forecast, doubtful = (
+            partial(self.forecaster, measure, run, baseline, len(now)),
+            own.doubtful_lead_over(other),
+        )
+        return Contest(
+            now, Bounds(low, high), forecast, None if doubtful is None else doubtful[shared].round(12)
+        )
 
     def withheld(self, measure: Measure, run: str, baseline: str | None = None) -> str | None:
         """Why the run cannot be given this measure, or be compared on it with a baseline, if it cannot."""

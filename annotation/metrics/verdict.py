@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from annotation.arrays import Floats
+from annotation.arrays import Flags, Floats
 from annotation.metrics import significance
 from annotation.metrics.bounds import Bounds
 from annotation.metrics.significance import ALPHA
@@ -29,10 +29,29 @@ class Contest:
     bounds: Bounds
     forecast: Callable[[], Floats | None] = lambda: None
     """Draws of the t statistic that the fully judged pool would give, if it can be forecast. It may be slow."""
+    doubtful: Floats | None = None
+    """What `now` may be in truth, where even complete labels leave a doubt. A lead must hold on both."""
+
+    def of_queries(self, queries: Flags) -> "Contest":
+        doubtful = None if self.doubtful is None else self.doubtful[queries]
+        return Contest(self.now[queries], self.bounds.of_queries(queries), doubtful=doubtful)
+
+    @cached_property
+    def tested(self) -> Floats:
+        """The differences between `now` and `doubtful` whose sum is nearest to 0."""
+        if self.doubtful is None or not (shift := self.doubtful - self.now).sum():
+            return self.now
+        return np.asarray(self.now + shift * np.clip(-self.now.sum() / shift.sum(), 0, 1))
+
+    @property
+    def interval(self) -> significance.Interval | None:
+        readings = (self.now,) if self.doubtful is None else (self.now, self.doubtful)
+        ends = [end for each in readings for end in significance.difference_interval(each) or ()]
+        return (min(ends), max(ends)) if ends else None
 
     @cached_property
     def p_now(self) -> float:
-        return significance.randomisation_test(self.now)
+        return significance.randomisation_test(self.tested)
 
     @cached_property
     def p_range(self) -> tuple[float, float]:
@@ -40,6 +59,8 @@ class Contest:
         least, most = self.bounds
         if (least == most).all():
             return self.p_now, self.p_now
+        if self.doubtful is not None:
+            least, most = np.minimum(least, self.doubtful), np.maximum(most, self.doubtful)
         ends = [(least, most), (-most, -least)]
         clearest = [x for low, high in ends if high.sum() > 0 for x in (_clearest_lead(low, high), high)]
         faintest = [x for low, high in ends if low.sum() > 0 for x in (_faintest_lead(low, high), low)]

@@ -146,6 +146,11 @@ class ProjectLabels(Versioned[LabelsVersion]):
         return carrying.carried(self)
 
     @property
+    def waiting_checks(self) -> pl.DataFrame:
+        """pair_pk of the `carried` labels that are in the queue all the same."""
+        return carrying.waiting_checks(self)
+
+    @property
     @derived
     def qrels(self) -> pl.DataFrame:
         """The `qrels_by_people`, and the `carried` labels with that as their source."""

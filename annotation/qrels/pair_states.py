@@ -23,7 +23,7 @@ class PairStates:
     """One entry a pair."""
 
     unfinished: Flags
-    """It has no decision, and fewer answers than the project wants."""
+    """It has no decision, and fewer answers than the project wants. So has a check on a carried label."""
     for_review: Flags
     """Its judges could not judge it, and no lead has decided it."""
     has_text: Flags
@@ -34,7 +34,7 @@ class PairStates:
     @classmethod
     def of(cls, labels: ProjectLabels, pairs: pl.DataFrame) -> PairStates:
         """`pairs` has has_text and pair_pk. A pair that is not in the project yet has null there, and its ids."""
-        finished = is_among(labels.finished).fill_null(False)
+        finished = (is_among(labels.finished) & ~is_among(labels.waiting_checks)).fill_null(False)
         no_label = is_among(labels.unsettled.filter(~is_among(labels.qrels))).fill_null(False)
         is_retired = (
             labels.contents.is_retired if "doc_id" in pairs else is_among(labels.contents.retired_pairs)

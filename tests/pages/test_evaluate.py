@@ -1,3 +1,4 @@
+from tests import chunked
 from tests.helpers import fill, judge_all
 from tests.pages.screen import labelled, open_view, pick, press, shown, table_with
 from tests.runs import add_run, label
@@ -98,3 +99,18 @@ def test_first_hit_leads_with_the_projects_cutoff(project, render):
     judge_all(project, "ann", lambda pair: 3 * (pair.query_id == "q0"), batch=1)
     page = render("evaluate", project)
     assert "MRR@2 0.3333" in shown(page) and "MRR@10" not in shown(page)
+
+
+def test_across_chunkings_the_pages_lead_with_the_answers_found_in_the_same_amount_of_text(project, render):
+    chunked.add(project, "large", 12, depth=2)
+    chunked.add(project, "small", 1, place=2, depth=4)
+    chunked.judge(project)
+    verdict = "small is better than large on known answers found within 180 characters"
+    assert verdict in shown(render("overview", project))
+    page = render("evaluate", project)
+    assert "Scored within the corpus large" in shown(page)
+    assert verdict in shown(open_view(page, "Compare runs"))
+    assert "Answers found as more text is read" in shown(page)
+    assert table_with(page, "Verdict")["Corpus"].tolist() == ["small"]
+    assert "nDCG@10 is withheld for small" in shown(pick(page, "Measure", "nDCG@10"))
+    assert "does not tell which chunking is better" in shown(pick(page, "Measure", "MRR@10"))

@@ -47,6 +47,14 @@ def known_answers(quotes: Iterable[str], relevant: Iterable[str], irrelevant: Se
     return [*_marked(quotes), *_unmarked(unexplained, irrelevant)]
 
 
+def unexamined(passages: Sequence[str], examined: Sequence[str]) -> list[int]:
+    """For each passage, its places that none of the other texts has."""
+    covered = _shared(passages, examined)
+    return [
+        between(0, len(text)) & ~_union(each.values()) for text, each in zip(passages, covered, strict=True)
+    ]
+
+
 def _marked(quotes: list[str]) -> list[Answer]:
     """Each quote adds the characters that no longer one has."""
     groups: list[dict[int, Wording]] = []
@@ -67,7 +75,7 @@ def _unmarked(passages: list[str], irrelevant: Sequence[str]) -> list[Answer]:
     apart in a large one stay two answers.
     """
     possible: dict[int, int] = {}
-    among, ruled_out = _shared(passages, passages), _shared(passages, irrelevant)
+    among, left = _shared(passages, passages), unexamined(passages, irrelevant)
     for number, text in enumerate(passages):
         held = {other: places & among[other].get(number, 0) for other, places in possible.items()}
         if any(places == possible[other] for other, places in held.items()):
@@ -76,9 +84,7 @@ def _unmarked(passages: list[str], irrelevant: Sequence[str]) -> list[Answer]:
         if nearest is not None and held[nearest].bit_count() >= _SHORTEST:
             possible[nearest] = held[nearest]
             continue
-        whole = between(0, len(text))
-        left = whole & ~_union(ruled_out[number].values())
-        possible[number] = left if left.bit_count() >= _SHORTEST else whole
+        possible[number] = left[number] if left[number].bit_count() >= _SHORTEST else between(0, len(text))
     return [Answer((Wording(passages[number], places),), False) for number, places in possible.items()]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from annotation.arrays import Flags
+from annotation.arrays import Flags, Floats
 from annotation.corpus import runs
 from annotation.corpus.contents import Contents
 from annotation.corpus.overlap import all_comparable
@@ -14,7 +14,7 @@ from annotation.corpus.runs import Run
 from annotation.corpus.stored import texts
 from annotation.frames import is_among, look_up
 from annotation.metrics.answers.known import Answer, known_answers
-from annotation.metrics.answers.reading import Find, Lengths, Listed, Reading, finds
+from annotation.metrics.answers.reading import Find, Lengths, Listed, Reading, finds, hiding_places
 from annotation.metrics.asked import queries_by_id
 from annotation.metrics.located import ranks
 from annotation.metrics.unjudged import TOP
@@ -31,21 +31,31 @@ class _Grounds(NamedTuple):
     unmarked: frozenset[str]
     """The doc ids of the relevant passages that have no evidence."""
     irrelevant: frozenset[str]
+    marked: frozenset[str]
+    may_hold_more: frozenset[str]
+    """The relevant passages that are unmarked or carried; none if the query's answers were imported."""
 
 
 _Known = dict[int, tuple[_Grounds, list[Answer]]]
-_Found = dict[int, tuple[_Grounds, list[Find]]]
+_Found = dict[int, tuple[_Grounds, list[Find], list[Find]]]
+"""The finds, and the hiding places."""
 
 
 @derived
 def reading(labels: ProjectLabels, run: Run, relevant_from: int, stops_at_first_hits: bool) -> Reading:
     contents, found = labels.contents, _found(labels, run, relevant_from)
-    rows = [(query, *find) for query, (_, each) in found.items() for find in each]
     known, unmarked = np.zeros((2, len(contents.queries)), np.int64)
     for query, (_, answers) in _known(labels, relevant_from).items():
         known[query], unmarked[query] = len(answers), sum(not answer.marked for answer in answers)
-    table = np.array(rows, float).reshape(-1, 4)
-    return Reading(lengths(contents, run), table, (known, unmarked), _open(labels, stops_at_first_hits))
+    answers_at = _table((query, each) for query, (_, each, _) in found.items())
+    hiding = _table((query, each) for query, (_, _, each) in found.items())
+    return Reading(
+        lengths(contents, run), answers_at, hiding, (known, unmarked), _open(labels, stops_at_first_hits)
+    )
+
+
+def _table(by_query: Iterable[tuple[int, list[Find]]]) -> Floats:
+    return np.array([(query, *find) for query, each in by_query for find in each], float).reshape(-1, 4)
 
 
 def lengths(contents: Contents, run: Run) -> Lengths:
@@ -93,26 +103,40 @@ def _found(labels: ProjectLabels, earlier: _Found | None, run: Run, relevant_fro
     lists = _lists(labels.contents, run).filter(pl.col("query").is_in(new))
     # A retired passage takes its room, and holds no answer.
     text = dict(_texts(labels.contents, labels.contents.not_retired(lists)["doc_id"].unique()).iter_rows())
+    doubted = (grounds for query in new if (grounds := known[query][0]).may_hold_more)
+    others = dict(
+        _texts(labels.contents, {id_ for its in doubted for id_ in its.irrelevant | its.marked}).iter_rows()
+    )
     for query, doc_ids, starts in lists.group_by("query").agg("doc_id", "start").iter_rows():
         grounds, answers = known[query]
         places = zip(doc_ids, starts, strict=True)
         listed = [Listed(text.get(id_, ""), start, id_ in grounds.irrelevant) for id_, start in places]
-        found[query] = grounds, list(finds(answers, listed))
+        relevant = [each for id_, each in zip(doc_ids, listed, strict=True) if id_ in grounds.may_hold_more]
+        examined = [others.get(id_, "") for id_ in grounds.irrelevant | grounds.marked]
+        examined += [part.text for answer in answers for part in answer.parts]
+        found[query] = grounds, list(finds(answers, listed)), list(hiding_places(relevant, examined))
     return dict(sorted(found.items()))
 
 
 def _grounds(labels: ProjectLabels, relevant_from: int) -> dict[int, _Grounds]:
     """A carried label adds nothing to the text that it was carried from."""
     contents, is_relevant = labels.contents, pl.col("relevance") >= relevant_from
-    judged = labels.qrels.filter(pl.col("source").cast(pl.String) != "carried").select("pair_pk", "relevance")
-    pairs = judged.join(contents.pairs_by_id.select("pair_pk", "query_pk", "doc_id"), "pair_pk")
+    pairs = labels.qrels.select("pair_pk", "relevance").join(
+        contents.pairs_by_id.select("pair_pk", "query_pk", "doc_id"), "pair_pk"
+    )
+    judged = ~is_among(labels.carried)
     evidence = labels.evidence.join(pairs.filter(is_relevant), "pair_pk")
     quotes = pl.concat(each.select("query_pk", "quote") for each in (contents.quotes, evidence))
     columns = {
         "quotes": quotes.select("query_pk", quotes=all_comparable(quotes["quote"])),
-        "unmarked": pairs.filter(is_relevant, ~is_among(evidence)).select("query_pk", unmarked="doc_id"),
-        "irrelevant": pairs.filter(~is_relevant).select("query_pk", irrelevant="doc_id"),
     }
+    for name, which in {
+        "unmarked": judged & is_relevant & ~is_among(evidence),
+        "irrelevant": judged & ~is_relevant,
+        "marked": is_among(evidence),
+        "may_hold_more": is_relevant & ~is_among(evidence) & ~is_among(contents.quotes, "query_pk"),
+    }.items():
+        columns[name] = pairs.filter(which).select("query_pk", pl.col("doc_id").alias(name))
     table = _queries(contents).select("query", "query_pk")
     for name, rows in columns.items():
         table = table.join(rows.group_by("query_pk").agg(name), "query_pk", how="left")
@@ -133,7 +157,8 @@ def _open(labels: ProjectLabels, stops_at_first_hits: bool) -> Flags:
             contents.pairs.select("pair_pk", "query_pk"), "pair_pk"
         )
         first = pl.col("rank").filter(hit).min().over("query_pk", "run")
-        pairs = pairs.filter(is_among(places.filter(first.is_null() | (pl.col("rank") <= first))))
+        reached = places.filter(first.is_null() | (pl.col("rank") <= first))
+        pairs = pairs.filter(is_among(reached) | is_among(labels.waiting_checks))
     return queries_by_id(contents).select(is_among(pairs, "query_pk")).to_series().to_numpy()
 
 

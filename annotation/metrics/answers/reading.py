@@ -9,7 +9,7 @@ import numpy as np
 
 from annotation.arrays import Flags, Floats, Ints
 from annotation.corpus.overlap import overlaps
-from annotation.metrics.answers.known import Answer, between
+from annotation.metrics.answers.known import Answer, between, unexamined
 
 _COMMON_WORDS = 30
 """A shorter quote, such as a year, may stand in any passage. It does not count in one that is judged irrelevant."""
@@ -49,6 +49,13 @@ def finds(answers: Sequence[Answer], listed: Sequence[Listed]) -> Iterator[Find]
         for start, end in _stretches(new):
             place = passage.start + overlap.other_start + start - overlap.start
             yield Find(place, end - start, 1 / (answer.size * len(answers)))
+
+
+def hiding_places(relevant: Sequence[Listed], examined: Sequence[str]) -> Iterator[Find]:
+    """The stretches of relevant passages that nobody has searched for another answer. A whole passage is worth 1."""
+    for passage, places in zip(relevant, unexamined([each.text for each in relevant], examined), strict=True):
+        for start, end in _stretches(places):
+            yield Find(passage.start + start, end - start, 1 / len(passage.text))
 
 
 def _stretches(places: int) -> Iterator[tuple[int, int]]:
@@ -97,6 +104,8 @@ class Reading:
     lengths: Lengths
     finds: Floats
     """A row for each `Find`: its query, and then its fields."""
+    hiding_places: Floats
+    """The same for those."""
     known: tuple[Ints, Ints]
     """For each query, the number of its known answers, and of those that are not marked."""
     open: Flags
@@ -104,7 +113,14 @@ class Reading:
 
     def share_within(self, amount: int) -> Floats:
         """For each query. The last passage is cut at the amount."""
-        query, start, length, worth = self.finds.T
+        return self._within(self.finds, amount)
+
+    def unexamined_within(self, amount: int) -> Floats:
+        """For each query, how many passages' worth of hiding places is read, up to one."""
+        return self._within(self.hiding_places, amount).clip(max=1)
+
+    def _within(self, stretches: Floats, amount: int) -> Floats:
+        query, start, length, worth = stretches.T
         read = (amount - start).clip(0, length) * worth
         return np.bincount(query.astype(np.int64), read, self.lengths.queries).astype(float).round(12)
 

@@ -8,6 +8,13 @@ import numpy as np
 from annotation.arrays import Flags, Floats, Ints
 from annotation.metrics.answers.reading import Reading
 from annotation.metrics.bounds import Bounds, OpenScores
+from annotation.metrics.formulas import ratio
+
+_HIDDEN = 0.15
+"""The answers that a verdict allows for in one passage's worth of relevant text that nobody has examined.
+
+With it, intervals held the true difference on a public set where half of the questions have several answers.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +46,15 @@ class AnswerScores(OpenScores):
     def missing(self) -> Ints:
         qrels, pairs = self.labels.qrels, self.awaited
         return pairs[np.isnan(qrels.grade[pairs]) & ~self.quoted[qrels.query[pairs]]]
+
+    def doubtful_lead_over(self, other: OpenScores) -> Floats | None:
+        """A large passage that was carried, or has no marks, is known for one answer and may hold more."""
+        assert isinstance(other, AnswerScores)
+        own, theirs = (
+            _HIDDEN * side.reading.unexamined_within(self.measure.cutoff or 0) for side in (self, other)
+        )
+        known, hidden = self.reading.known[0], np.maximum(own, theirs)
+        return ratio((self.now - other.now) * known + own - theirs, known + hidden) if hidden.any() else None
 
     def lead_over(self, other: OpenScores) -> Bounds:
         """A pair that is open for one run may change the answers of both."""

@@ -71,6 +71,13 @@ def chosen_checks(labels: ProjectLabels) -> pl.DataFrame:
     return stored.checks(labels.tx)
 
 
+@derived
+def waiting_checks(labels: ProjectLabels) -> pl.DataFrame:
+    """pair_pk of the carried labels that a judge's label is about to replace."""
+    now = carried(labels).select("pair_pk")
+    return now.filter(is_among(stored.checks(labels.tx))) if len(now) else now
+
+
 def report(labels: ProjectLabels) -> list[CarryingCheck]:
     """For each corpus that has carried labels or checks, oldest first."""
     if not can_carry(labels.contents):

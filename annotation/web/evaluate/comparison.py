@@ -88,11 +88,13 @@ def _verdict(project: Project, comparison: Comparison, result: Difference) -> No
 def _curve(comparison: Comparison, runs: list[str]) -> None:
     points = comparison.curve
     if len(points):
+        judged = int(points["queries"].iloc[0])
+        early = " The others may differ." * bool(judged < comparison.study.final_queries(*runs).sum())
         st.subheader("Answers found as more text is read")
         st.altair_chart(charts.answer_curves(points, runs))
         st.caption(
             "The higher line gives more of the answers for the same amount of text. Each band is a 95% interval, "
-            f"over the {counted(int(points['queries'].iloc[0]), 'query')} judged far enough for every run."
+            f"over the {counted(judged, 'query')} judged far enough for every run.{early}"
         )
 
 
