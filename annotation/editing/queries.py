@@ -79,7 +79,8 @@ def edit(
                     "still hold for the new wording, as after a typo, or its pairs are to be judged again.",
                     advice=[Advice(labels_hold=True), Advice(labels_hold=False)],
                 )
-            if labels_hold is not None and not labels_hold:
+            returns = not before.has_labels and wordings.same_as(tx, after)
+            if returns or (labels_hold is not None and not labels_hold):
                 after = replace(after, wording=wordings.begin(tx, row, after))
         stored.replace(tx, row, after, by)
         if before.text is None or after.wording != before.wording:

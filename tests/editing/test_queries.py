@@ -94,7 +94,9 @@ def test_labels_that_no_longer_hold_stop_counting_and_come_back_with_their_wordi
     for text, expected in [("query q0", qrels), ("another question", reworded), ("query q0", qrels)]:
         project.edit_query("q0", text=text, labels_hold=False)
         assert project.qrels().equals(expected) and not project.next_pairs("ann")
-    assert project.status().queries == 2
+    project.edit_query("q0", text="by mistake", labels_hold=False)
+    project.edit_query("q0", text="query q0")
+    assert project.qrels().equals(qrels) and project.status().queries == 2
 
 
 def test_a_label_on_its_way_stays_with_the_wording_that_its_judge_read(project, caplog):

@@ -1,7 +1,7 @@
 """Gives a query new pairs, and moves the old ones to a retired row that keeps their wording."""
 
 import polars as pl
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 
 from annotation.corpus.queries import Query, earlier_id
 from annotation.importing.stored import pool
@@ -12,16 +12,17 @@ from annotation.store.transactions import PROJECT, Transaction
 _COPIED = ("passage_pk", "id_hash", "overlap_slot", *pool.FLAGS, *pool.FIELDS)
 
 
+def same_as(tx: Transaction, query: Query) -> QueryRow | None:
+    """The row of its earlier wording that says just what it now does."""
+    said = {"text": query.text, "description": query.description}
+    return tx.row(select(QueryRow).filter_by(project_pk=tx.project_pk, earlier_of=query.query_id, **said))
+
+
 def begin(tx: Transaction, row: QueryRow, edited: Query) -> int:
     """Returns the new wording's number. An earlier wording that returns word for word gets its labels back."""
-    earlier = tx.rows(
-        select(QueryRow).where(QueryRow.project_pk == PROJECT, QueryRow.earlier_of == row.query_id)
-    )
     columns = (getattr(PairRow, name).label(name) for name in _COPIED)
     wanted = bulk.read(tx.connection, select(*columns).where(PairRow.query_pk == row.pk).order_by(PairRow.pk))
-    same = next(
-        (old for old in earlier if (old.text, old.description) == (edited.text, edited.description)), None
-    )
+    same = same_as(tx, edited)
     # No query's row is ever deleted, so one whose wording has returned stays behind, empty, for the next time.
     own_id = earlier_id(row.query_id, row.wording)
     kept_pk = tx.execute(select(QueryRow.pk).filter_by(project_pk=tx.project_pk, query_id=own_id)).scalar()
@@ -32,7 +33,8 @@ def begin(tx: Transaction, row: QueryRow, edited: Query) -> int:
         _move(tx, same.pk, row.pk)
         tx.update(QueryRow, same.pk, text=None, description=None)
     _pool(tx, row.pk, wanted)
-    return same.wording if same else 1 + max(each.wording for each in (row, *earlier))
+    last = select(func.max(QueryRow.wording)).filter_by(project_pk=tx.project_pk, earlier_of=row.query_id)
+    return same.wording if same else 1 + tx.execute(last).scalar_one()
 
 
 def _move(tx: Transaction, from_pk: int, to_pk: int) -> None:
