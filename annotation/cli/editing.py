@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from annotation.cli.options import AsJson, ProjectName, open_project
+from annotation.cli.options import AsJson, CorpusName, ProjectName, open_project
 from annotation.cli.output import print_json, records, say
 from annotation.errors import InputError
 
@@ -22,7 +22,6 @@ Search = Annotated[str, typer.Argument(help="Part of an id, or words that must a
 Retired = Annotated[bool | None, typer.Option("--retired/--not-retired", help="Default: both.")]
 Offset = Annotated[int, typer.Option(min=0, help="How many to pass over.")]
 Limit = Annotated[int, typer.Option(min=1, help="How many to list.")]
-CorpusName = Annotated[str | None, typer.Option(metavar="NAME", help="Default: the newest corpus.")]
 Description = Annotated[str | None, typer.Option(help='What the searcher wants. "" removes it.')]
 Tags = Annotated[
     list[str] | None, typer.Option("--tag", metavar="NAME=VALUE", help="Repeatable. NAME= removes the tag.")

@@ -69,10 +69,8 @@ def _texts_of(contents: Contents, doc_id: str, corpus: str | None) -> list[int]:
     chunking = contents.corpus(corpus).chunking
     alike = [each for each in contents.corpora if each.chunking == chunking]
     found = pl.concat(contents.members(each).filter(own_id=doc_id) for each in alike)["passage_pk"]
-    if found.is_empty():  # The desk and the trace call a later text by an id that no corpus has.
-        found = contents.passages.filter(doc_id=doc_id).filter(pl.col("home") > 1, pl.lit("@" in doc_id))[
-            "passage_pk"
-        ]
+    if found.is_empty() and "@" in doc_id:  # The desk and the trace call a later text by such an id.
+        found = contents.passages.filter(doc_id=doc_id)["passage_pk"]
     if found.is_empty():
         place = (
             f'the corpus "{contents.corpus(corpus).name}"' if len(contents.corpora) > 1 else "this project"

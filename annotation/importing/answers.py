@@ -7,6 +7,7 @@ import polars as pl
 from annotation.corpus.contents import Contents
 from annotation.corpus.corpora import Corpus
 from annotation.corpus.overlap import all_comparable, holding, is_telling
+from annotation.corpus.stored import corpora as stored_corpora
 from annotation.corpus.stored import texts
 from annotation.formats.bundle import EVIDENCE, PAIRS, Bundle
 from annotation.formats.columns.ids import MADE_PASSAGE_ID
@@ -72,7 +73,8 @@ def given_quotes(contents: Contents, bundle: Bundle) -> pl.DataFrame:
     """query_id, quote, and whether it `is_new` to the project."""
     quote = all_comparable(bundle.evidence["quote"].str.replace_all("\0", " ", literal=True))
     given = bundle.evidence.select("query_id", quote=quote).unique(maintain_order=True)
-    known = contents.quotes.join(contents.queries, "query_pk").select("query_id", "quote", is_new=False)
+    with_retired = stored_corpora.quotes(contents.tx) if len(contents.retired_queries) else contents.quotes
+    known = with_retired.join(contents.queries, "query_pk").select("query_id", "quote", is_new=False)
     return given.join(known, given.columns, how="left", maintain_order="left").with_columns(
         pl.col("is_new").is_null()
     )

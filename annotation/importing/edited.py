@@ -7,7 +7,7 @@ import polars as pl
 
 from annotation.advice import Advice, Note
 from annotation.corpus.contents import Contents
-from annotation.corpus.queries import earlier_id
+from annotation.corpus.queries import earlier_id, with_users_ids
 from annotation.corpus.stored import wordings
 from annotation.formats.bundle import Bundle
 from annotation.frames import is_among
@@ -75,6 +75,12 @@ def about_retired(contents: Contents, named: Sequence[pl.DataFrame]) -> Iterator
                 f"Retired, and so kept out of the queue and the scores: {_named(found, noun, id_)}.",
                 [Advice("retire", **{noun: "ID"}, undo=True)],
             )
+
+
+def in_any_wording(contents: Contents, rows: pl.DataFrame) -> pl.DataFrame:
+    """Those of an earlier wording also under their query's id: what an import gave may have moved there since."""
+    earlier = rows.filter(is_among(contents.retired_queries.filter("is_earlier"), "query_id"))
+    return pl.concat([rows, with_users_ids(earlier)])
 
 
 def without_edited(tx: Transaction, values: pl.DataFrame, number: int) -> pl.DataFrame:

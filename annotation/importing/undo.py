@@ -13,10 +13,9 @@ import polars as pl
 
 from annotation.advice import Advice
 from annotation.corpus.contents import Contents
-from annotation.corpus.queries import with_users_ids
 from annotation.errors import InputError, NotFoundError
 from annotation.formats.bundle import PAIRS, Bundle
-from annotation.frames import IDS, is_among
+from annotation.frames import IDS
 from annotation.importing import edited, journal
 from annotation.importing.plan import Change, ImportPlan, OvertakenError
 from annotation.importing.stored import corpora as stored_corpora
@@ -88,10 +87,7 @@ class _UndoPlan:
             {"name": pl.String, "judge_pk": pl.Int64},
             orient="row",
         )
-        # Its labels may have moved to an earlier wording since.
-        in_any_wording = pl.concat(
-            [pairs, with_users_ids(pairs.filter(is_among(contents.retired_queries, "query_id")))]
-        )
+        in_any_wording = edited.in_any_wording(contents, pairs)
         labels, gold = (
             self._rows.filter(what=what).join(in_any_wording, IDS).unique(["pair_pk", "name"])
             for what in (journal.LABEL, journal.GOLD)
@@ -122,9 +118,8 @@ class _UndoPlan:
         superseded = (
             self._changed(journal.SUPERSEDED).select(IDS).match_to_schema(PAIRS, missing_columns="insert")
         )
-        self.quotes = (
-            self._changed(journal.QUOTE).join(contents.queries, "query_id").select("query_pk", quote="name")
-        )
+        queries = edited.in_any_wording(contents, contents.queries)
+        self.quotes = self._changed(journal.QUOTE).join(queries, "query_id").select("query_pk", quote="name")
         change = Change(
             Bundle(runs=rankings, pairs=superseded),
             replace=True,

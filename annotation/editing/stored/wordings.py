@@ -7,7 +7,7 @@ from annotation.corpus.queries import Query, earlier_id
 from annotation.importing.stored import pool
 from annotation.store import bulk
 from annotation.store.tables import PairRow, QueryRow, QuoteRow
-from annotation.store.transactions import PROJECT, Transaction
+from annotation.store.transactions import Transaction
 
 _COPIED = ("passage_pk", "id_hash", "overlap_slot", *pool.FLAGS, *pool.FIELDS)
 

@@ -159,7 +159,7 @@ def _pairs_that_matter(labels: ProjectLabels) -> pl.DataFrame:
     contents, needs, is_source = labels.contents, pl.col("needs_label"), pl.col("relevance").is_not_null()
     is_open = pl.col("pooled") & ~is_among(labels.answered_by_people)
     pairs = (
-        contents.pairs.filter("has_text")
+        contents.not_retired(contents.pairs.filter("has_text"))
         .join(labels.settled.select("pair_pk", "relevance"), "pair_pk", how="left")
         .select(
             "pair_pk",

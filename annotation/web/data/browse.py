@@ -49,6 +49,8 @@ def queries(project: Project) -> None:
 
 def passages(project: Project) -> None:
     closed, corpus = _says_if_archived(project), None
+    if len(names := project.corpora()["name"].tolist()) > 1:
+        corpus = st.selectbox("Corpus", names[::-1], width=360, key=session.key("data.passages.corpus"))
 
     def show(row: Row) -> None:
         name = f"passage.{corpus!r}.{row['doc_id']!r}"
