@@ -10,7 +10,7 @@ from annotation.corpus.contents import Contents
 from annotation.corpus.queries import earlier_id, with_users_ids
 from annotation.corpus.stored import wordings
 from annotation.formats.bundle import Bundle
-from annotation.frames import is_among
+from annotation.frames import all_comparable, is_among
 from annotation.importing.stored import imports
 from annotation.store.transactions import Transaction
 from annotation.wording import counted, quoted
@@ -33,7 +33,13 @@ def with_edits_kept(tx: Transaction, bundle: Bundle) -> Bundle:
     if edits.is_empty():
         return bundle
     today = wordings.of_edited(tx).filter(~pl.col("is_earlier"))
-    described = bundle.queries.select("query_id", "description").drop_nulls()
+    described = (
+        bundle.queries.filter(is_among(edits, "query_id")).select("query_id", "description").drop_nulls()
+    )
+    edits, today, described = (
+        rows.with_columns(description=all_comparable(rows["description"]))
+        for rows in (edits, today, described)
+    )
     described = described.join(today, ["query_id", "description"], how="anti")
     met = pl.concat(
         edits.join(given, given.columns, how="semi", maintain_order="left")

@@ -35,7 +35,7 @@ def test_after_a_typo_all_stays_and_the_old_wording_meets_the_same_query(project
     edited = project.edit_query(query_id, text="reset my password", description="No access", labels_hold=True)
 
     project.import_data(runs={"two": log("reset my  pasword"), "three": log("reset my password")})
-    old = {"query_id": query_id, "query": "reset my pasword", "description": "Locked out"}
+    old = {"query_id": query_id, "query": "reset my pasword", "description": "Locked\nout"}
     assert "keep today's wording" in project.import_data(queries=[old]).notes[-1]
     run = {"query_id": query_id, "query": "Reset my pasword?", "doc_id": qrels.doc_id[0], "score": 1}
     project.import_data(runs={"four": [run]})
