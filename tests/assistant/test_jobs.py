@@ -254,3 +254,11 @@ def test_each_prompt_has_labels_of_its_own(project, endpoint, plan):
         project.remove_model("m")
     project.remove_model(titles[0])
     assert project.model_names() == titles[1:]
+
+
+def test_a_job_sends_nothing_that_was_retired_or_reworded_since_its_plan(project, endpoint, plan):
+    planned = plan()
+    project.edit_query("q0", text="another question", labels_hold=False)
+    project.retire_passage("q1-d0")
+    project.assist(planned)
+    assert (len(endpoint.requests), set(project.model_labels().query_id), plan().pairs) == (4, {"q1"}, 5)

@@ -7,7 +7,7 @@ import pytest
 
 from annotation import CONSENSUS_RULES, ORDERS, Workspace
 from tests.cli.terminal import modules_loaded_by
-from tests.helpers import fill
+from tests.helpers import fill, judge_all
 
 
 def process(*words, cwd):
@@ -86,3 +86,14 @@ def test_help_loads_no_heavy_library():
 def test_the_help_names_every_order_and_consensus_rule(run):
     text = "".join(run("configure", "--help").stdout.split())
     assert [name for name in (*ORDERS, *CONSENSUS_RULES) if name not in text] == []
+
+
+def test_an_invitation_names_a_known_person_without_reading_all_labels(run, project, monkeypatch):
+    fill(project)
+    judge_all(project, "Ann")
+    project.undo("Ann", "q0", "q0-d0")
+    monkeypatch.delattr("annotation.qrels.labels.ProjectLabels.read_version")
+    assert (
+        "Ann is on the team already, with 9 labels" in run("invite", " ann ", "--url", "http://a.test").stderr
+    )
+    assert "already" not in run("invite", "bo", "--url", "http://a.test").stderr
