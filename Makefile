@@ -4,13 +4,16 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL ?= $(BIN)/python -m pip install --quiet
 PYTEST := pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-.PHONY: demo test lint test-oldest
+.PHONY: demo test test-slow lint test-oldest
 
 demo: .venv/app-installed
 	$(BIN)/annotation demo $(ARGS)
 
 test: .venv/dev-installed
-	$(BIN)/$(PYTEST)
+	$(BIN)/$(PYTEST) -m "not slow"
+
+test-slow: .venv/dev-installed
+	$(BIN)/$(PYTEST) -m slow
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

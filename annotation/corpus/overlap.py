@@ -1,13 +1,10 @@
 """Where two texts are cut from the same words, found from the texts alone."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, Implementation
-
-from annotation.folding import comparable as comparable
-from annotation.frames import all_comparable as all_comparable
 
 _SHORTEST = 12
 """Fewer bytes than this, which is two or three words in any script, can be the same by chance."""
@@ -62,13 +59,19 @@ def _starts_within(inner: Sequence[str], outer: Sequence[str]) -> Iterator[tuple
         return
     search = AhoCorasick([start for start, _ in starts], implementation=Implementation.ContiguousNFA)
     for number, text in enumerate(outer):
-        tries: dict[int, int] = defaultdict(int)
-        for start, place, _ in search.find_matches_as_indexes(text, overlapping=True):
-            tries[start] += 1
-            if tries[start] <= _TRIES:
-                for each in starts[start][1]:
-                    if text.startswith(inner[each][: len(text) - place], place):
-                        yield number, each, place
+        found = search.find_matches_as_indexes(text, overlapping=True)
+        for start, place, _ in _first_few(found) if len(found) > _TRIES else found:
+            for each in starts[start][1]:
+                if text.startswith(inner[each][: len(text) - place], place):
+                    yield number, each, place
+
+
+def _first_few(found: Iterable[tuple[int, int, int]]) -> Iterator[tuple[int, int, int]]:
+    tries: Counter[int] = Counter()
+    for match in found:
+        tries[match[0]] += 1
+        if tries[match[0]] <= _TRIES:
+            yield match
 
 
 def _by_start(texts: Sequence[str], numbers: Iterable[int], length: int) -> Iterator[tuple[str, list[int]]]:

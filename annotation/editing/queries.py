@@ -10,6 +10,7 @@ from annotation.corpus.stored import texts
 from annotation.editing.stored import queries as stored
 from annotation.editing.stored import retiring, wordings
 from annotation.errors import ConflictError, InputError
+from annotation.folding import comparable
 from annotation.formats import limits
 from annotation.formats.columns import ids
 from annotation.judging.stored import asking
@@ -140,7 +141,7 @@ def _checked_id(query_id: str) -> str:
 
 
 def _new_id(store: ProjectStore, text: str) -> str:
-    key = ids.text_key(text)
+    key = comparable(text)
     with store.read() as tx:
         if known := ids.KnownIds(lambda: texts.queries(tx)).id_of(key):
             raise _taken(named(tx, known), "Give this one an id if it is to stand beside that.")

@@ -6,12 +6,12 @@ import polars as pl
 
 from annotation.corpus.contents import Contents
 from annotation.corpus.corpora import Corpus
-from annotation.corpus.overlap import all_comparable, holding, is_telling
+from annotation.corpus.overlap import holding, is_telling
 from annotation.corpus.stored import corpora as stored_corpora
 from annotation.corpus.stored import texts
 from annotation.formats.bundle import EVIDENCE, PAIRS, Bundle
 from annotation.formats.columns.ids import MADE_PASSAGE_ID
-from annotation.frames import IDS, is_among
+from annotation.frames import IDS, all_comparable, is_among
 from annotation.importing.stored import corpora as stored
 from annotation.qrels.labels import ProjectLabels
 from annotation.wording import counted

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from annotation.corpus.overlap import all_comparable, is_telling, overlaps
+from annotation.corpus.overlap import is_telling, overlaps
+from annotation.frames import all_comparable
 
 _SAMPLE = 200
 _PROBE, _PROBE_EVERY, _PROBES = 32, 80, 50

@@ -8,11 +8,10 @@ import polars as pl
 from annotation.corpus import corpora
 from annotation.corpus.contents import Contents
 from annotation.corpus.corpora import FIRST, Corpus
-from annotation.corpus.overlap import all_comparable
 from annotation.corpus.stored import texts
 from annotation.errors import InputError
 from annotation.formats.bundle import Bundle
-from annotation.frames import is_among
+from annotation.frames import all_comparable, is_among
 from annotation.importing.chunkings import is_cut_differently
 from annotation.importing.stored import corpora as stored
 from annotation.importing.stored.texts import PASSAGES, first_seen

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotation.corpus.overlap import comparable, overlaps
+from annotation.corpus.overlap import overlaps
+from annotation.folding import comparable
 from annotation.judging.evidence import Evidence, Quote
 
 SHORTEST = 30

@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 
 from annotation import evaluate, measure_agreement
-from annotation.demo import ensure_demo
 from annotation.paths import SAMPLE_DATA
 from tests.helpers import fill, judge_all
 
@@ -119,7 +118,14 @@ def test_the_runs_are_scored_as_evaluate_scores_them(project):
 
 
 def test_a_project_and_its_files_give_the_same_report(workspace):
-    as_project = ensure_demo(workspace).agreement()
+    project = workspace.create_project("sample", "graded", judges_per_pair=2)
+    project.import_data(
+        queries=SAMPLE_DATA / "queries.csv",
+        passages=SAMPLE_DATA / "passages.csv",
+        runs=[SAMPLE_DATA / "runs"],
+        labels=SAMPLE_DATA / "simulated-labels.csv",
+    )
+    as_project = project.agreement()
     as_files = measure_agreement(
         SAMPLE_DATA / "simulated-labels.csv", scale="graded", runs=[SAMPLE_DATA / "runs"]
     )

@@ -2,12 +2,15 @@
 
 import gzip
 import io
+import subprocess
+import sys
 from pathlib import Path
 
-import pytest
-from sqlalchemy import func, select
+from sqlalchemy import MetaData, create_engine, func, select
 
 from annotation import Workspace
+from annotation.store.database import Database
+from annotation.store.migrations import migrate
 from annotation.store.tables import metadata
 from tests.helpers import database_of, judge_all
 
@@ -50,10 +53,42 @@ def check(project):
     )
 
 
-@pytest.mark.sqlite
-def test_the_first_released_database_opens_whole(db, clock):
+KILLED_WHILE_MIGRATING = """
+import os, sys
+from sqlalchemy import Engine, event
+from annotation import Workspace
+
+@event.listens_for(Engine, "before_cursor_execute")
+def die(connection, cursor, statement, *_):
+    if sys.argv[2] in statement:
+        os._exit(9)
+
+Workspace(sys.argv[1])
+"""
+
+
+def put_first_release_at(db, tmp_path):
+    file = tmp_path / "released.db" if "://" in db else Path(db)
+    file.write_bytes(gzip.decompress((RELEASED / "0001.db.gz").read_bytes()))
+    if "://" not in db:
+        return
+    database, source, tables = Database(db), create_engine(f"sqlite:///{file}"), MetaData()
+    migrate(database, "0001")
+    with database.write() as connection, source.connect() as old:
+        tables.reflect(connection)
+        for table in (table for table in tables.sorted_tables if table.name in ROWS):
+            connection.execute(table.delete())
+            connection.execute(table.insert(), [row._asdict() for row in old.execute(select(table))])
+            connection.exec_driver_sql(f"SELECT setval('{table.name}_pk_seq', 100)")
+    database.close()
+    source.dispose()
+
+
+def test_the_first_released_database_opens_whole_also_after_a_kill_in_mid_migration(db, tmp_path, clock):
     clock.time = MADE_AT
-    Path(db).write_bytes(gzip.decompress((RELEASED / "0001.db.gz").read_bytes()))
+    put_first_release_at(db, tmp_path)
+    for statement in ("CREATE TABLE handout", "UPDATE alembic_version"):
+        assert subprocess.run([sys.executable, "-c", KILLED_WHILE_MIGRATING, db, statement]).returncode == 9
     with Workspace(db) as workspace:
         with database_of(workspace).read() as connection:
             counts = {

@@ -8,6 +8,7 @@ import polars as pl
 
 from annotation.advice import Note
 from annotation.errors import InputError
+from annotation.folding import comparable
 from annotation.formats.bundle import EARLIER_QUERIES, EVIDENCE, PAIRS, PASSAGES, QUERIES
 from annotation.formats.columns import ids
 from annotation.formats.columns.earlier import EarlierTexts
@@ -135,7 +136,7 @@ class Catalog:
         for query_id, text in rows.select("query_id", "text").drop_nulls().unique(maintain_order=True).rows():
             if (own := self.query_ids.text_of(query_id)) is None or own == query_id:
                 continue
-            if plain(own) != plain(ids.text_key(text)):
+            if plain(own) != plain(comparable(text)):
                 raise InputError(
                     f'query "{query_id}" is {quoted([own])}, but {quoted([text])} in this run. '
                     f'If it is the same query, leave out "{table.header(Role.QUERY)}".',

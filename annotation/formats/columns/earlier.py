@@ -5,8 +5,8 @@ from functools import cached_property
 
 import polars as pl
 
+from annotation.folding import comparable
 from annotation.formats.bundle import EARLIER_QUERIES
-from annotation.formats.columns.ids import text_key
 from annotation.formats.roles import plain
 
 
@@ -22,7 +22,7 @@ class EarlierTexts:
         return pl.DataFrame(list(self._met), EARLIER_QUERIES, orient="row")
 
     def id_of(self, key: str) -> str | None:
-        """Of the query that last had this `text_key`."""
+        """Of the query that last had this `comparable`."""
         if found := self._by_key.get(key):
             self._met[found] = None
         return found[0] if found else None
@@ -32,7 +32,7 @@ class EarlierTexts:
     ) -> pl.DataFrame:
         """The queries, with no text where they have an earlier one. `loosely` overlooks case and punctuation."""
         edited = rows.filter(pl.col("query_id").is_in(list(self._by_id))).drop_nulls("text")
-        form: Callable[[str], str] = (lambda text: plain(text_key(text))) if loosely else text_key
+        form: Callable[[str], str] = (lambda text: plain(comparable(text))) if loosely else comparable
         for query_id, text in edited.select("query_id", "text").unique(maintain_order=True).rows():
             same = [earlier for earlier in self._by_id[query_id] if form(earlier) == form(text)]
             if same and form(text) != form(text_now(query_id) or ""):
@@ -47,7 +47,7 @@ class EarlierTexts:
 
     @cached_property
     def _by_key(self) -> dict[str, tuple[str, str]]:
-        return {text_key(text): (query_id, text) for query_id, text in self._rows}
+        return {comparable(text): (query_id, text) for query_id, text in self._rows}
 
     @cached_property
     def _by_id(self) -> dict[str, list[str]]:

@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 import polars as pl
 
+from annotation.folding import comparable
+
 WORD = re.compile(r"[A-Za-z0-9_.-]{1,40}")
 MADE_PASSAGE_ID = "^p-[0-9a-f]{16}$"
 MADE_PASSAGE_ID = r"p-[0-9a-f]{16}"
@@ -22,11 +24,6 @@ def query_id(text: str) -> str:
 
 def passage_id(text: str) -> str:
     return f"p-{_digest(text)[:16]}"
-
-
-def text_key(text: str) -> str:
-    """The same for texts that differ only in white space."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _digest(text: str) -> str:
@@ -63,7 +60,7 @@ class KnownIds:
         return self._by_text.get(key) or self._otherwise(key)
 
     def text_of(self, identifier: str) -> str | None:
-        """As `text_key` gives it."""
+        """As `comparable` gives it."""
         self._catch_up()
         return self._texts.get(identifier)
 
@@ -107,7 +104,7 @@ class KnownIds:
         titles = pl.col("title") if "title" in texts.columns else pl.lit(None)
         rows = texts.filter(pl.col("text") != "").filter(pl.first().is_first_distinct())
         for identifier, text, title in rows.select(pl.first(), "text", title=titles).iter_rows():
-            self._remember(identifier, text_key(text), text_key(title or ""))
+            self._remember(identifier, comparable(text), comparable(title or ""))
 
     def _remember(self, identifier: str, key: str, title: str) -> None:
         self._texts.setdefault(identifier, key)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import polars as pl
 
 from annotation.errors import InputError
+from annotation.folding import comparable
 from annotation.formats import limits
 from annotation.formats.columns import ids
 from annotation.formats.columns.mapped_sheet import MappedSheet
@@ -31,7 +32,7 @@ def queries_in(table: MappedSheet, known: ids.KnownIds) -> pl.DataFrame:
     if table.has(Role.QUERY_ID):
         rows = pl.DataFrame({"id": stated_query_ids(table, known), "text": table.text(Role.QUERY)})
     else:
-        keys = map_distinct(table.sheet.filled(table.header(Role.QUERY)), ids.text_key)
+        keys = map_distinct(table.sheet.filled(table.header(Role.QUERY)), comparable)
 
         def find(key: str) -> str | None:
             return known.id_of(key) or (key if known.has_text(key) else None)

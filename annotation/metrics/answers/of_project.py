@@ -9,10 +9,9 @@ import polars as pl
 from annotation.arrays import Flags, Floats
 from annotation.corpus import runs
 from annotation.corpus.contents import Contents
-from annotation.corpus.overlap import all_comparable
 from annotation.corpus.runs import Run
 from annotation.corpus.stored import texts
-from annotation.frames import is_among, look_up
+from annotation.frames import all_comparable, is_among, look_up
 from annotation.metrics.answers.known import Answer, known_answers
 from annotation.metrics.answers.reading import Find, Lengths, Listed, Reading, finds, hiding_places
 from annotation.metrics.asked import queries_by_id

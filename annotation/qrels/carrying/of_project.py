@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, get_args
 import polars as pl
 
 from annotation.corpus.contents import Contents
-from annotation.corpus.overlap import all_comparable
-from annotation.frames import is_among
+from annotation.frames import all_comparable, is_among
 from annotation.qrels.carrying import checks, rules
 from annotation.qrels.carrying.checks import CarryingCheck
 from annotation.qrels.carrying.rules import Judged, PairText, Unjudged

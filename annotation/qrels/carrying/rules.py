@@ -11,10 +11,11 @@ A passage that one rule makes relevant and another not, or that no rule settles,
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
-from annotation.corpus.overlap import Overlap, holding, is_telling, overlaps
+from annotation.corpus.overlap import Overlap, is_telling, overlaps
 from annotation.qrels.carrying.sentences import can_part, sentences_around
 from annotation.scale import Scale
 
@@ -64,6 +65,9 @@ class _Piece(NamedTuple):
     answers: Sequence[tuple[str, int]] = ()
     """Its quotes, each with its place."""
 
+    def is_answer(self, scale: Scale) -> bool:
+        return self.judged is None or self.judged.grade >= scale.relevant_from
+
 
 def carry(
     unjudged: Sequence[Unjudged], judged: Sequence[Judged], quotes: Sequence[str], scale: Scale
@@ -73,7 +77,11 @@ def carry(
     found: dict[int, list[tuple[Overlap, _Piece]]] = defaultdict(list)
     for overlap in overlaps([each.wording.text for each in unjudged], [piece.text for piece in pieces]):
         found[overlap.text].append((overlap, pieces[overlap.other]))
-    contested = _contested(pieces, judged, scale.relevant_from) if found else set()
+
+    @cache
+    def is_contested(answer: str) -> bool:
+        return any(answer in each.wording.text for each in judged if each.grade < scale.relevant_from)
+
     by_pair = {each.wording.pair_pk: each for each in judged}
     for place, target in enumerate(unjudged):
         pair_pk = target.wording.pair_pk
@@ -84,29 +92,21 @@ def carry(
             shared = [
                 (overlap, piece) for overlap, piece in found[place] if _can_tell(target, overlap, piece)
             ]
-            if label := _label(target.wording, shared, contested, scale):
+            if label := _label(target.wording, shared, is_contested, scale):
                 yield label
 
 
 def _pieces(judged: Judged) -> Iterator[_Piece]:
     text = judged.wording.text
+    if not judged.evidence:
+        yield _Piece(text, judged, True)
+        return
     answers = [(quote, text.find(quote)) for quotes in judged.evidence for quote in quotes if quote in text]
     yield _Piece(text, judged, True, answers)
     # The rest of the passage may have been edited. The rest of the sentence may not.
     for quote, place in set(answers):
         start, end = sentences_around(text, place, place + len(quote))
         yield _Piece(text[start:end], judged, False, [(quote, place - start)])
-
-
-def _contested(pieces: Sequence[_Piece], judged: Sequence[Judged], relevant_from: int) -> set[str]:
-    """The answers that also stand in a passage that was judged not relevant."""
-    answers = [
-        piece.text
-        for piece in pieces
-        if not piece.is_whole or (piece.judged and piece.judged.grade >= relevant_from)
-    ]
-    rejected = [each.wording.text for each in judged if each.grade < relevant_from]
-    return {answers[answer] for _, answer in holding(rejected, answers)}
 
 
 def _can_tell(target: Unjudged, overlap: Overlap, piece: _Piece) -> bool:
@@ -130,20 +130,15 @@ def _can_tell(target: Unjudged, overlap: Overlap, piece: _Piece) -> bool:
         return False
     if other is None and is_recut:  # A quote may begin and end anywhere.
         return True
-    other_end = overlap.other_start + overlap.length
-    edges = (
-        (own.text, overlap.start, True),
-        (own.text, overlap.end, False),
-        (piece.text, overlap.other_start, True),
-        (piece.text, other_end, False),
-    )
-    return all(
-        place in (0, len(text)) or can_part(text, place, before, is_recut) for text, place, before in edges
-    )
+    # At each end of the shared words, at most one of the two texts goes on.
+    before = (own.text, overlap.start) if overlap.start else (piece.text, overlap.other_start)
+    goes_on = overlap.end < len(own.text)
+    after = (own.text, overlap.end) if goes_on else (piece.text, overlap.other_start + overlap.length)
+    return can_part(*before, True, is_recut) and can_part(*after, False, is_recut)
 
 
 def _label(
-    own: PairText, shared: Sequence[tuple[Overlap, _Piece]], contested: set[str], scale: Scale
+    own: PairText, shared: Sequence[tuple[Overlap, _Piece]], is_contested: Callable[[str], bool], scale: Scale
 ) -> CarriedLabel | None:
     passages = [(overlap, piece.judged) for overlap, piece in shared if piece.judged and piece.is_whole]
     if twins := {judged.grade: judged for _, judged in passages if judged.wording.text == own.text}:
@@ -154,15 +149,17 @@ def _label(
     is_covered = _covers([overlap for overlap, _ in rejected], own.text)
     if answers:
         is_doubtful = is_covered or any(
-            piece.text in contested and overlap.length == len(piece.text) for overlap, piece in shared
+            overlap.length == len(piece.text) and piece.is_answer(scale) and is_contested(piece.text)
+            for overlap, piece in shared
         )
         return (
             None if is_doubtful else max(answers, key=lambda label: (label.relevance, label.source_pk or 0))
         )
     if not is_covered:
         return None
-    if _covers([overlap for overlap, judged in rejected if not judged.grade], own.text):
-        rejected = [(overlap, judged) for overlap, judged in rejected if not judged.grade]
+    lowest = [(overlap, judged) for overlap, judged in rejected if not judged.grade]
+    if len(lowest) < len(rejected) and _covers([overlap for overlap, _ in lowest], own.text):
+        rejected = lowest
     overlap, judged = max(rejected, key=lambda each: (each[1].grade, each[0].length, each[1].wording.pair_pk))
     if judged.grade and 2 * overlap.length < len(judged.wording.text):
         return None
@@ -196,7 +193,7 @@ def _covers(stretches: Sequence[Overlap], text: str) -> bool:
     """Only spaces and punctuation may lie between them: a splitter drops those."""
     reached = 0
     for overlap in sorted(stretches, key=lambda each: each.start):
-        if any(map(str.isalnum, text[reached : overlap.start])):
+        if overlap.start > reached and any(map(str.isalnum, text[reached : overlap.start])):
             return False
         reached = max(reached, overlap.end)
     return reached > 0 and not any(map(str.isalnum, text[reached:]))

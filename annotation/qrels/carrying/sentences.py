@@ -6,6 +6,7 @@ _ENDS = ".!?;:…。！？；：؟۔।॥።။"
 _CLOSES = "\"'”’»)]}」』）"
 _END = re.compile(f"[{_ENDS}][{re.escape(_CLOSES)}]*(?: |$)|[。！？][{re.escape(_CLOSES)}]*")
 _WORD = re.compile(r"\w+")
+_SPACE_OR_SIGN = f" ,-{_ENDS}{_CLOSES}"
 _NEAR = 40
 _LONGEST_WORD = 20
 """In bytes, which gives a script without spaces about as much."""
@@ -27,10 +28,9 @@ def can_part(text: str, place: int, rest_is_before: bool, may_be_cut: bool) -> b
     rest is a single word: that is an edit, such as "not".
     """
     rest = text[max(place - _NEAR, 0) : place] if rest_is_before else text[place : place + _NEAR]
-    words = _WORD.findall(rest)
-    if not words or _is_between_sentences(text, place):
+    if may_be_cut and (" " in rest.strip(_SPACE_OR_SIGN) or len(rest.encode()) > _LONGEST_WORD):
         return True
-    return may_be_cut and (len(words) > 1 or len(words[0].encode()) > _LONGEST_WORD)
+    return not _WORD.search(rest) or _is_between_sentences(text, place)
 
 
 def _is_between_sentences(text: str, place: int) -> bool:
