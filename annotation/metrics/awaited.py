@@ -40,7 +40,7 @@ class Awaited:
 
     @cached_property
     def _states(self) -> PairStates | None:
-        pools = [(part.pool, pairs) for part, pairs in self.pairs.items() if part.pool]
+        pools = [(part.pool, np.flatnonzero(pairs)) for part, pairs in self.pairs.items() if part.pool]
         if not pools:
             return None
         states = PairStates.joined([pool.states.of_pairs(pairs) for pool, pairs in pools])

@@ -164,9 +164,15 @@ class OpenScores:
         if not (family.additive or family.first_hit):
             return Bounds(self._sums.low - other._sums.high, self._sums.high - other._sums.low)
         sides, lead = (self._worth, other._worth), self._sums.low - other._sums.low
-        keys, first = np.unique(np.concatenate([side.key for side in sides]), return_index=True)
-        query = np.concatenate([side.query for side in sides])[first]
-        own, theirs = (np.bincount(keys.searchsorted(side.key), side.worth, len(keys)) for side in sides)
+        keys = np.concatenate([side.key for side in sides])
+        order = keys.argsort(kind="stable")
+        is_first = np.diff(keys[order], prepend=keys.min(initial=0) - 1) != 0
+        query, place = np.concatenate([side.query for side in sides])[order][is_first], np.empty_like(order)
+        place[order] = is_first.cumsum() - 1
+        own, theirs = (
+            np.bincount(places, side.worth, len(query))
+            for places, side in zip(np.split(place, [len(sides[0].key)]), sides, strict=True)
+        )
         if family.additive:
             edge = own - theirs
             return Bounds(
