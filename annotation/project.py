@@ -15,6 +15,7 @@ from typing import IO, TYPE_CHECKING, Any, Unpack
 import polars as pl
 
 from annotation.corpus import corpus_list
+from annotation.corpus import series as run_series
 from annotation.corpus.contents import Contents
 from annotation.corpus.stored import pairs as stored_pairs
 from annotation.corpus.stored import texts
@@ -51,7 +52,7 @@ if TYPE_CHECKING:
     from annotation.editing.retiring import Retirement
     from annotation.estimation.report import Estimate
     from annotation.exports.request import ExportOptions, ExportSummary
-    from annotation.formats.request import ImportRequest, Progress
+    from annotation.formats.request import Date, ImportRequest, Progress
     from annotation.formats.roles import Columns
     from annotation.formats.sources import HeaderRows, Sheets, Source
     from annotation.importing.pool import Queued
@@ -202,6 +203,8 @@ class Project:
         only_named: bool = False,
         corpus: str | None = None,
         on_change: str = "rejudge",
+        series: str | None = None,
+        date: Date | None = None,
         dry_run: bool = False,
         progress: Progress | None = None,
     ) -> Imported:
@@ -217,6 +220,8 @@ class Project:
 
         A known id with a new text, or chunks that are cut differently, start a new corpus, unless `corpus` names
         one. Such a passage is judged again or, with `on_change="keep"`, keeps its labels.
+
+        The runs join a `series`, if one is named, at the `date`: by default the one in a run's name, or now.
         """
         from annotation.formats.request import ImportRequest, gather
 
@@ -242,6 +247,8 @@ class Project:
             on_change=on_change,
             sheet=sheet,
             header_row=header_row,
+            series=series,
+            date=date,
         )
         return self.import_request(request, depth=depth, replace=replace, dry_run=dry_run, progress=progress)
 
@@ -337,6 +344,13 @@ class Project:
             runs = pl.DataFrame([asdict(run) for run in contents.runs], schema)
             names = pl.Series("corpus", [contents.corpus_of(run).name for run in contents.runs], pl.String)
             return to_pandas(runs.with_columns(names) if len(contents.corpora) > 1 else runs)
+
+    # Series
+
+    def series(self) -> pd.DataFrame:
+        """Each series' runs, oldest first: series, run, date, no_results (queries), median_ms, p95_ms, baseline."""
+        with self._contents() as contents:
+            return to_pandas(run_series.listed(contents.series))
 
     # Browsing and editing
 

@@ -18,6 +18,7 @@ from annotation.cli.options import (
     HeaderRowNumbers,
     LabelMap,
     ProjectName,
+    RunDate,
     SheetNames,
     UnnamedJudges,
     open_project,
@@ -85,6 +86,8 @@ def import_data(
             metavar="rejudge|keep", help="What becomes of the labels of a passage whose text changed."
         ),
     ] = "rejudge",
+    series: Annotated[str | None, typer.Option(metavar="NAME", help="The series that the runs join.")] = None,
+    date: RunDate = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would be added; change nothing.")
     ] = False,
@@ -115,6 +118,8 @@ def import_data(
             only_named=only_named,
             corpus=corpus,
             on_change=on_change,
+            series=series,
+            date=date,
             dry_run=dry_run,
             progress=progress,
         )

@@ -16,6 +16,10 @@ CorpusName = Annotated[
     str | None,
     typer.Option("--corpus", metavar="NAME", help="One of `annotation corpora`. Default: the newest."),
 ]
+RunDate = Annotated[
+    str | None,
+    typer.Option("--date", metavar="DATE", help="The run's date in its series, such as 2026-03-31."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 ColumnRoles = Annotated[
     list[str] | None,

@@ -7,7 +7,7 @@ from types import MappingProxyType
 
 import polars as pl
 
-from annotation.corpus import corpora, runs
+from annotation.corpus import corpora, runs, series
 from annotation.corpus.corpora import FIRST, Corpus
 from annotation.corpus.runs import Run
 from annotation.corpus.stored import corpora as stored_corpora
@@ -172,6 +172,22 @@ class Contents(Versioned[int]):
 
     def run(self, name: str) -> Run:
         return runs.named(self.runs, name)
+
+    @property
+    @derived
+    def series(self) -> Mapping[str, tuple[Run, ...]]:
+        """Each one's runs, oldest first."""
+        return MappingProxyType(series.by_name(self.runs))
+
+    def runs_of(self, series_name: str) -> tuple[Run, ...]:
+        return series.named(self.series, series_name)
+
+    @property
+    @derived
+    def current_runs(self) -> tuple[Run, ...]:
+        """The `runs` without the past ones of each series, unless a lead has pooled those again."""
+        past = series.past(self.runs)
+        return tuple(run for run in self.runs if run.depth or run.name not in past)
 
     def ranking(self, run: Run) -> pl.DataFrame:
         """query_id, doc_id, score, rank (from 1). A query's rows are together, best first. Too large to keep."""

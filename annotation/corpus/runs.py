@@ -3,11 +3,19 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
 from annotation.corpus.corpora import FIRST
 from annotation.errors import NotFoundError
+
+
+class Latency(NamedTuple):
+    """How long a retriever took to answer a query, in milliseconds."""
+
+    median: float
+    p95: float
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,12 @@ class Run:
     """Those of the `earlier_queries` that were removed when it came."""
     corpus: int = FIRST
     """Its number."""
+    series: str | None = None
+    made_at: int = 0
+    """Its date in the series, or else when it was imported."""
+    is_baseline: bool = False
+    """It is pinned as the one with which its series' newest run is compared."""
+    latency: Latency | None = None
 
 
 def named(runs: Iterable[Run], name: str) -> Run:

@@ -1,5 +1,6 @@
 """What one import is asked to read."""
 
+import datetime
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from annotation.formats.text import File
 
 Progress = Callable[[str, float], object]
 """Told what is being done, and which share of that step is finished."""
+Date = str | datetime.date
+"""A day or a moment, or either in ISO 8601."""
 Given: TypeAlias = "Source | Iterable[Source] | Mapping[str, Source] | None"
 """For one kind: a source, several, or runs by their names."""
 
@@ -47,6 +50,10 @@ class ImportRequest:
     """Or `keep`: a passage whose text has changed keeps its labels."""
     sheet: Sheets = None
     header_row: HeaderRows = None
+    series: str | None = None
+    """The one that its runs join."""
+    date: Date | None = None
+    """Theirs in that series."""
 
 
 def gather(

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import polars as pl
 
+from annotation.advice import Advice
 from annotation.corpus.contents import Contents
 from annotation.corpus.stored import texts
 from annotation.errors import InputError
@@ -18,6 +19,7 @@ from annotation.formats.text import File
 from annotation.importing import edited
 from annotation.importing.corpus_choice import CorpusRequest
 from annotation.importing.plan import Change, Origin
+from annotation.importing.series import SeriesRequest
 from annotation.scale import Scale
 from annotation.settings import clean_name
 from annotation.store.transactions import ProjectStore, Transaction
@@ -38,8 +40,13 @@ def read(
     origin = Origin(clean_name(by, "person"), storable(sources))
     has_passage_table = any(given.kind is Kind.PASSAGES for given in request.inputs)
     corpus = CorpusRequest(request.corpus, request.on_change, has_passage_table)
+    if request.series is None and request.date is not None:
+        raise InputError("Only the runs of a series have a date.", advice=[Advice(series="NAME")])
+    series = None if request.series is None else SeriesRequest.of(request.series, request.date)
     bundle = _bundle(store, request, scale, progress)
-    return Change(bundle, depth, replace, scale=scale, corpus=corpus, origin=origin)
+    if series and not bundle.runs:
+        raise InputError(f'There is no run to put in the series "{series.name}".')
+    return Change(bundle, depth, replace, scale=scale, corpus=corpus, origin=origin, series=series)
 
 
 def _called(given: Input) -> str:

@@ -18,6 +18,7 @@ from annotation.importing.corpus_choice import CorpusRequest
 from annotation.importing.labels import NewLabels
 from annotation.importing.pairs import PairChanges, flagged
 from annotation.importing.runs import RunChanges
+from annotation.importing.series import SeriesRequest
 from annotation.importing.stored import corpora as stored_corpora
 from annotation.importing.stored import imports
 from annotation.importing.stored import pool as stored_pool
@@ -65,6 +66,8 @@ class Change:
     """For an undo: the ids of pairs that leave the pool unless a run or a label holds them there."""
     restored: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     """For an undo: what the rows of the bundle's runs said before they were replaced."""
+    series: SeriesRequest | None = None
+    """The one that the bundle's runs join."""
 
 
 def save(
@@ -114,6 +117,8 @@ class ImportPlan:
         tx.settings.require_open()
         bundle, contents = edited.with_edits_kept(tx, change.bundle), Contents.of(tx)
         self.revision, self._depth_before = tx.revision, contents.settings.depth
+        if change.series:
+            bundle = change.series.with_run_named(contents, bundle)
         self.corpus, unlisted = None, change.unlisted
         if change.corpus:
             bundle = answers.with_references_as_quotes(contents, bundle)
@@ -135,9 +140,9 @@ class ImportPlan:
             unlisted is not None,
             number,
             renamed,
+            change.series,
+            change.restored,
         )
-        for name, row in change.restored.items():
-            self.runs.content.setdefault(name, {}).update(row)
         deeper = [depth for depth in change.depths.values() if depth and depth > contents.settings.depth]
         self.depth = change.depth or max(deeper, default=None)
         wanted = [
@@ -239,6 +244,7 @@ class ImportPlan:
             reworded=len(self.queries.reworded) + len(self.passages.reworded),
             waiting_for_text=len(waiting),
             notes=notes,
+            run_names=tuple(self.bundle.runs),
             quotes=int(self.quotes["is_new"].sum()),
             corpus=self.corpus.corpus.name if self.corpus and self.corpus.is_one_of_several else None,
             new_corpus=bool(self.corpus and self.corpus.choice.is_new),

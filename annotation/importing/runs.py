@@ -1,8 +1,10 @@
 """What an import does to the runs, and which of their passages that puts in the pool."""
 
+import dataclasses
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
+from typing import Any
 
 import polars as pl
 
@@ -14,6 +16,7 @@ from annotation.errors import InputError
 from annotation.formats.bundle import Bundle
 from annotation.frames import IDS
 from annotation.importing import journal
+from annotation.importing.series import SeriesRequest, new_depths
 from annotation.importing.stored import imports
 from annotation.importing.stored import pool as stored
 from annotation.metrics.unjudged import TOP
@@ -21,6 +24,7 @@ from annotation.settings import MAX_DEPTH, clean_name
 from annotation.store import bulk
 from annotation.store.transactions import Transaction
 
+_PLACE_IN_SERIES = ("series", "made_at", "is_baseline")
 _FEW_ABSENT = 5
 """A run file that lacks this many queries, and half of all, was run on a part of them: no retriever fails so often."""
 
@@ -36,26 +40,31 @@ class RunChanges:
         shrinks: bool = False,
         corpus: int | None = None,
         renamed: Mapping[str, pl.DataFrame] | None = None,
+        series: SeriesRequest | None = None,
+        restored: Mapping[str, Mapping[str, object]] | None = None,
     ) -> None:
         """`depth` is for the bundle's runs, or for all runs if it has none, and never makes one shallower.
 
         `depths` sets stored runs' depths outright; None removes the run. `shrinks` says that the pool may, even if
         no run does. `corpus` is that of the bundle's runs. `renamed` are stored runs' rankings with other passages'
-        ids in them.
+        ids in them. `restored` has earlier values of their rows.
         """
         for value in (depth, *depths.values()):
             if value is not None and not (isinstance(value, Integral) and 0 <= value <= MAX_DEPTH):
                 raise InputError(f"The depth must be a whole number from 0 to {MAX_DEPTH:,}, not {value!r}.")
         self.known = {run.name: run for run in contents.runs}
         self.depths: dict[str, int | None] = {name: run.depth for name, run in self.known.items()}
-        self.content: dict[str, dict[str, object]] = {}
+        self.content: dict[str, dict[str, Any]] = {}
+        self._joining: dict[str, dict[str, Any]] = {}
         self._rankings: dict[str, pl.DataFrame] = {}
-        self.tops: dict[str, pl.DataFrame] = {}
+        self._given_rankings: dict[str, pl.DataFrame] = {}
         self._contents, self._corpus = contents, corpus
         given = {clean_name(name, "run"): (run, bundle.asked.get(name)) for name, run in bundle.runs.items()}
         self._given = list(given)
-        self._given_depth = list(given or (() if depth is None else self.known))
-        for name in given or self.known:
+        self._given_depth = list(
+            given or (() if depth is None else (run.name for run in contents.current_runs))
+        )
+        for name in self._given_depth:
             usual = self.known[name].depth if name in self.known else contents.settings.depth
             self.depths[name] = usual if depth is None else max(int(depth), self.depths.get(name) or 0)
         self.depths |= {contents.run(name).name: value for name, value in depths.items()}
@@ -66,6 +75,16 @@ class RunChanges:
             self._given.append(name)
         for name, (rows, asked) in given.items():
             self._take(name, ranked(rows), asked, replace)
+            if series:
+                self._join(name, series)
+        for name, row in (restored or {}).items():
+            self.content.setdefault(name, {}).update(row)
+        self._by_age = dict(new_depths(contents.runs, [*self._runs_after()]))
+        self.depths |= self._by_age
+        self.tops = {
+            name: runs.top(self._given_rankings[name], self.depths[name] or 0)
+            for name in self._given_rankings
+        }
         # If pairs may leave the pool, it takes all runs to tell which do.
         self._shrunk = [
             run
@@ -99,7 +118,7 @@ class RunChanges:
                 pl.concat([requested.select(*IDS, rank=pl.lit(None, pl.Int64)), *found]).group_by(IDS).min()
             )
 
-        stay = (self._contents.ranking(run) for run in self.known.values() if run not in gone)
+        stay = (self._contents.ranking(run) for run in self._contents.current_runs if run not in gone)
         ranks = best(map(self._contents.ranking, gone)).join(
             best([*stay, *self._rankings.values()]), IDS, suffix="_now"
         )
@@ -131,33 +150,57 @@ class RunChanges:
         for name, run in self.known.items():
             if name in self.content and name not in self._renamed:
                 yield f'the content of the run "{name}"'
-            if self.depths[name] not in (None, run.depth):
+            elif name in self._joining:
+                yield f'the series or date of the run "{name}"'
+            if self.depths[name] not in (None, run.depth) and name not in self._by_age:
                 yield f'the depth of the run "{name}" from {run.depth} to {self.depths[name]}'
 
     def journal(self) -> Iterator[pl.DataFrame]:
         for name in self._given:
             known = self.known.get(name)
-            yield journal.entry(journal.RUN, name, name in self.content, known and json.dumps(_about(known)))
+            is_changed = name in self.content or name in self._joining
+            yield journal.entry(journal.RUN, name, is_changed, known and json.dumps(_about(known)))
         for name in self._given_depth:
             before = self.known[name].depth if name in self.known else None
             yield journal.entry(journal.RUN_DEPTH, name, self.depths[name] != before, before)
 
     def keep_replaced(self, tx: Transaction) -> None:
-        for name in self.content.keys() & self.known.keys():
+        for name in (self.content.keys() | self._joining.keys()) & self.known.keys():
             imports.keep_ranking(tx, self.known[name])
 
     def write(self, tx: Transaction) -> None:
         for name, depth in self.depths.items():
+            row = self._row(name)
             if depth is None:
                 stored.remove_run(tx, self.known[name])
             elif name not in self.known:
-                stored.add_run(tx, name, depth, self.content[name])
-            elif name in self.content or depth != self.known[name].depth:
-                stored.update_run(tx, self.known[name], depth, self.content.get(name, {}))
+                stored.add_run(tx, name, depth, row)
+            elif row or depth != self.known[name].depth:
+                stored.update_run(tx, self.known[name], depth, row)
+
+    def _row(self, name: str) -> dict[str, Any]:
+        return self.content.get(name, {}) | self._joining.get(name, {})
+
+    def _join(self, name: str, series: SeriesRequest) -> None:
+        known = self.known.get(name)
+        same = None if name in self.content else known
+        columns = series.columns(self._contents, name, same)
+        if known and known.series != series.name:
+            columns["is_baseline"] = False
+        if not (same and columns.items() <= _about(same).items()):
+            self._joining[name] = columns
+
+    def _runs_after(self) -> Iterator[runs.Run]:
+        """As far as their depths and series go."""
+        for name, depth in self.depths.items():
+            if depth is not None:
+                run = self.known.get(name) or runs.Run(0, name, depth, 0, 0, "", None, ())
+                row = {key: value for key, value in self._row(name).items() if key in _PLACE_IN_SERIES}
+                yield dataclasses.replace(run, depth=depth, **row)
 
     def _take(self, name: str, ranking: pl.DataFrame, asked: pl.Series | None, replace: bool) -> None:
         digest = runs.digest(ranking)
-        self.tops[name] = runs.top(ranking, self.depths[name] or 0)
+        self._given_rankings[name] = ranking
         no_results = [] if asked is None else sorted(set(asked) - set(ranking["query_id"].unique()))
         if (
             (known := self.known.get(name))
@@ -188,10 +231,15 @@ class RunChanges:
 
 def _about(run: runs.Run) -> dict[str, object]:
     """The columns of its row that do not follow from its ranking, and the digest by which that is kept."""
+    median, p95 = run.latency or (None, None)
     return {
         "digest": run.digest,
         "corpus": run.corpus,
         "earlier_queries": run.earlier_queries,
         "no_results": json.dumps(run.no_results),
         "not_asked": json.dumps(run.not_asked),
+        "series": run.series,
+        "made_at": run.made_at,
+        "latency_median": median,
+        "latency_p95": p95,
     }

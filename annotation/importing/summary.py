@@ -35,6 +35,8 @@ class Imported:
     corpus: str | None = None
     """To which it belongs, if the project has several."""
     new_corpus: bool = False
+    run_names: tuple[str, ...] = field(default=(), compare=False)
+    """Of the runs that it gave."""
     carried: int = field(default=0, compare=False)
     """How many more pairs have a carried label. Not known in a dry run."""
     number: int | None = field(default=None, compare=False)

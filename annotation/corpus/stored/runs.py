@@ -1,11 +1,12 @@
 """Stored runs."""
 
 import json
+from typing import Any
 
 import polars as pl
-from sqlalchemy import select
+from sqlalchemy import func, select
 
-from annotation.corpus.runs import Run
+from annotation.corpus.runs import Latency, Run
 from annotation.store import bulk
 from annotation.store.tables import RunRow
 from annotation.store.transactions import PROJECT, Transaction
@@ -22,6 +23,11 @@ _LISTED = (
         RunRow.no_results,
         RunRow.not_asked,
         RunRow.corpus,
+        RunRow.series,
+        func.coalesce(RunRow.made_at, RunRow.created_at).label("made_at"),
+        RunRow.is_baseline,
+        RunRow.latency_median,
+        RunRow.latency_p95,
     )
     .where(RunRow.project_pk == PROJECT)
     .order_by(RunRow.pk)
@@ -29,12 +35,7 @@ _LISTED = (
 
 
 def listed(tx: Transaction) -> tuple[Run, ...]:
-    return tuple(
-        Run(pk, name, depth, queries, rows, digest, earlier, _ids(no_results), _ids(not_asked), corpus)
-        for pk, name, depth, queries, rows, digest, earlier, no_results, not_asked, corpus in tx.execute(
-            _LISTED
-        )
-    )
+    return tuple(_run(**row) for row in tx.execute(_LISTED).mappings())
 
 
 def ranking(tx: Transaction, run: Run) -> pl.DataFrame:
@@ -43,6 +44,17 @@ def ranking(tx: Transaction, run: Run) -> pl.DataFrame:
 
 def packed(tx: Transaction, run: Run) -> bytes:
     return tx.execute(select(RunRow.ranking).where(RunRow.pk == run.pk)).scalar_one()
+
+
+def _run(
+    no_results: str | None,
+    not_asked: str | None,
+    latency_median: float | None,
+    latency_p95: float,
+    **others: Any,
+) -> Run:
+    latency = None if latency_median is None else Latency(latency_median, latency_p95)
+    return Run(no_results=_ids(no_results), not_asked=_ids(not_asked), latency=latency, **others)
 
 
 def _ids(stored: str | None) -> tuple[str, ...]:

@@ -166,5 +166,13 @@ class RunRow(Row, table=True):
     """How many queries the project had once it was imported; 0 for a log, which names its own. None in format 0001."""
     not_asked: Mapped[str | None] = default(None)
     """A JSON list of those among them that were removed at the time."""
+    series: Mapped[str | None] = default(None)
+    made_at: Mapped[int | None] = big(default=None)
+    """Its date in the series."""
+    is_baseline: Mapped[bool] = default(False)
+    """Pinned. A series has at most one."""
+    latency_median: Mapped[float | None] = default(None)
+    latency_p95: Mapped[float | None] = default(None)
+    """Both in milliseconds, for a run that was pulled."""
     ranking: Mapped[bytes]
     """One Arrow file: a run is only ever read whole, and as rows it would dwarf all other tables."""

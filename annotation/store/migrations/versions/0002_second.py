@@ -11,6 +11,7 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _runs()
+    _series()
     _corpora()
     _judging()
     _evidence()
@@ -26,6 +27,15 @@ def _runs() -> None:
     """Which queries each was asked."""
     op.add_column("run", sa.Column("no_results", sa.String(), nullable=True))
     op.add_column("run", sa.Column("earlier_queries", sa.Integer(), nullable=True))
+
+
+def _series() -> None:
+    """A run's series, its date there, and how long its answers took."""
+    op.add_column("run", sa.Column("series", sa.String(), nullable=True))
+    op.add_column("run", sa.Column("made_at", sa.BigInteger(), nullable=True))
+    op.add_column("run", sa.Column("is_baseline", sa.Boolean(), nullable=False, server_default=sa.false()))
+    for name in ("latency_median", "latency_p95"):
+        op.add_column("run", sa.Column(name, sa.Float(), nullable=True))
 
 
 def _corpora() -> None:

@@ -1,0 +1,54 @@
+"""A series: one retriever's runs over time."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+import polars as pl
+
+from annotation.corpus.runs import Run
+from annotation.errors import NotFoundError
+
+_CURRENT = 2
+"""The newest run, and the one with which it is compared."""
+
+
+def by_name(runs: Iterable[Run]) -> dict[str, tuple[Run, ...]]:
+    """Each series' runs, oldest first. Those of one moment keep the order in which they are given."""
+    found = defaultdict(list)
+    for run in runs:
+        if run.series is not None:
+            found[run.series].append(run)
+    return {name: tuple(sorted(own, key=lambda run: run.made_at)) for name, own in found.items()}
+
+
+def named(series: Mapping[str, tuple[Run, ...]], name: str) -> tuple[Run, ...]:
+    if name not in series:
+        raise NotFoundError(
+            f'There is no series "{name}" in this project. Its series are: {", ".join(series) or "none"}.'
+        )
+    return series[name]
+
+
+def past(runs: Iterable[Run]) -> set[str]:
+    """The names of those that are neither among the newest two of their series, nor its baseline."""
+    return {run.name for own in by_name(runs).values() for run in own[:-_CURRENT] if not run.is_baseline}
+
+
+def listed(series: Mapping[str, Sequence[Run]]) -> pl.DataFrame:
+    rows = [
+        (name, run.name, run.made_at, len(run.no_results), *(run.latency or (None, None)), run.is_baseline)
+        for name, own in series.items()
+        for run in own
+    ]
+    schema = pl.Schema(
+        {
+            "series": pl.String,
+            "run": pl.String,
+            "date": pl.Int64,
+            "no_results": pl.Int64,
+            "median_ms": pl.Float64,
+            "p95_ms": pl.Float64,
+            "baseline": pl.Boolean,
+        }
+    )
+    return pl.DataFrame(rows, schema, orient="row").cast({"date": pl.Datetime("ms", "UTC")})
