@@ -164,6 +164,7 @@ class Project:
         return access.invite(self._store, name, role, url, new)
 
     def set_role(self, name: str, role: str) -> None:
+        """`judge`, `lead`, or `viewer`, who sees results and can change nothing. Labels stay and count."""
         judges.set_role(self._store, name, role)
 
     def sign_out(self, name: str) -> None:

@@ -7,10 +7,12 @@ from annotation.web import widgets
 from annotation.web.auth import session
 from annotation.web.evaluate import all_runs, comparison, estimate, one_run
 
-project = session.lead_project()
+project = session.project("viewer")
 st.title("Evaluate")
 
 runs = project.runs()["name"].tolist()
+if not session.may_change() and not (runs and project.status().judged_pairs):
+    widgets.empty("There are no results yet. They appear once the project has a run and labels.", None)
 if not runs:
     widgets.empty("There is no run to score yet. Import one, or make one with BM25.", "data")
 if not project.status().judged_pairs:

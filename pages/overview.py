@@ -6,26 +6,24 @@ from annotation.web import widgets
 from annotation.web.auth import session
 from annotation.web.overview import progress, verdict
 
-project = session.lead_project()
+project = session.project("viewer")
 st.title("Overview")
 widgets.heading(project.name)
 
 
 @st.fragment(run_every=10)
 def live() -> None:
-    status = project.status()
+    session.project("viewer")  # A fragment runs again without the lines above.
+    status, leads = project.status(), session.may_change()
     settled = verdict.is_settled(project, status)
     if status.pairs:
         progress.figures(status, settled)
-    st.subheader("What to do next")
-    for step in project.next_steps(settled=settled):
-        sentence, way = st.columns([4, 1], vertical_alignment="center")
-        with sentence:
-            widgets.text(step.sentence)
-        with way:
-            widgets.link(step.page, step.page.capitalize())
+    if leads:
+        progress.next_steps(project, settled)
     verdict.show(project, status)
-    if status.judgments:
+    if not leads:
+        verdict.for_viewer(project, status)
+    elif status.judgments:
         progress.charts(project)
 
 

@@ -21,7 +21,10 @@ def invite(
     context: typer.Context,
     name: str,
     project: ProjectName = None,
-    role: Annotated[str | None, typer.Option(help="judge (the default for a new name) or lead.")] = None,
+    role: Annotated[
+        str | None,
+        typer.Option(help="judge (the default for a new name), lead, or viewer, who only sees results."),
+    ] = None,
     url: Annotated[
         str | None, typer.Option(metavar="PUBLIC_URL", help="Default: where the app was last served.")
     ] = None,
@@ -56,6 +59,7 @@ def team(
     count_in: Annotated[str | None, _person("Undo --leave-out.")] = None,
     make_lead: Annotated[str | None, _person("Let them reach every page of the project.")] = None,
     make_judge: Annotated[str | None, _person("Let them reach only judging.")] = None,
+    make_viewer: Annotated[str | None, _person("Let them see results, and change nothing.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List a project's people, or change one. No label is deleted."""
@@ -67,6 +71,7 @@ def team(
         (count_in, lambda name: opened.leave_out(name, False)),
         (make_lead, lambda name: opened.set_role(name, "lead")),
         (make_judge, lambda name: opened.set_role(name, "judge")),
+        (make_viewer, lambda name: opened.set_role(name, "viewer")),
     ]
     for name, change in changes:
         if name is not None:

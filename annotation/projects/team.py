@@ -48,7 +48,7 @@ def members(labels: ProjectLabels) -> pl.DataFrame:
 
 def size(tx: Transaction) -> int:
     """How many may take pairs."""
-    return sum(not (judge.removed or judge.left_out) for judge in judges.everyone(tx))
+    return sum(map(judges.may_take_pairs, judges.everyone(tx)))
 
 
 def _role(judge: JudgeRow) -> str:

@@ -11,10 +11,12 @@ from annotation.web.auth import session
 # The file in pages/, the title, the icon.
 _JUDGE = ("judge", "Judge", "keyboard")
 _NEW = ("new_project", "New project", "add")
+_OVERVIEW = ("overview", "Overview", "home")
+_EVALUATE = ("evaluate", "Evaluate", "leaderboard")
 _FOR_LEADS = {
-    "": [("overview", "Overview", "home"), _JUDGE],
+    "": [_OVERVIEW, _JUDGE],
     "Labels": [("agreement", "Agreement", "handshake"), ("review", "Review", "gavel")],
-    "Results": [("evaluate", "Evaluate", "leaderboard"), ("export", "Export", "download")],
+    "Results": [_EVALUATE, ("export", "Export", "download")],
     "Project": [
         ("data", "Data", "upload_file"),
         ("assist", "Assistant", "smart_toy"),
@@ -23,13 +25,19 @@ _FOR_LEADS = {
         _NEW,
     ],
 }
-_FOR_ROLE = {"lead": _FOR_LEADS, "judge": {"": [_JUDGE]}, None: {"": [_NEW]}}
+_FOR_ROLE = {
+    "lead": _FOR_LEADS,
+    "judge": {"": [_JUDGE]},
+    "viewer": {"": [_OVERVIEW, _EVALUATE]},
+    None: {"": [_NEW]},
+}
 
 
 def choose_page() -> StreamlitPage:
     who = session.visitor()
     project_key = session.chosen(who)
-    groups = _FOR_ROLE[who.role(project_key) if project_key else None]
+    role = who.role(project_key) if project_key else None
+    groups = _FOR_ROLE[role]
     pages = {
         group: [
             st.Page(f"pages/{file}.py", title=title, icon=f":material/{icon}:")
@@ -42,8 +50,8 @@ def choose_page() -> StreamlitPage:
         if project_key is not None:
             _project_picker(who, project_key)
         widgets.signed_in_as(who.name)
-        if who.leads:
-            widgets.watch_from_browser()
+        if who.sees_results:
+            widgets.watch_from_browser(project_key, role)
     widgets.begin_page()
     return page
 

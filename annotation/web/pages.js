@@ -15,8 +15,17 @@ if (!window.annotationWatches) {
     if (document.hidden) return;
     const reply = await fetch("/api/signed-in").catch(() => null);
     if (reply?.status === 401) document.body.append(banner);
-    else if (reply?.ok) banner.remove();
+    else if (reply?.ok) {
+      banner.remove();
+      followRole(await reply.json());
+    }
   }, ASK_MS);
+
+  // A page that was drawn for another role offers what no longer works.
+  function followRole(roles) {
+    const drawn = document.querySelector("[data-drawn-for]")?.dataset;
+    if (drawn && (roles[drawn.project] ?? drawn.drawnFor) !== drawn.drawnFor) location.replace(`/${location.search}`);
+  }
 
   // A click on Download comes before the server has heard what was typed last.
   for (const type of ["pointerdown", "click"]) {

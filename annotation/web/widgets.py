@@ -28,9 +28,10 @@ def begin_page() -> None:
         flashed()
 
 
-def watch_from_browser() -> None:
-    """What a lead's page must do without the server: see pages.js."""
-    st.html(_SCRIPT, unsafe_allow_javascript=True)
+def watch_from_browser(project_key: int | None, role: str | None) -> None:
+    """What a lead's or a viewer's page must do without the server: see pages.js."""
+    drawn_for = f'<span hidden data-project="{project_key}" data-drawn-for="{role}"></span>'
+    st.html(drawn_for + _SCRIPT, unsafe_allow_javascript=True)
 
 
 def text(sentence: str) -> None:
@@ -82,10 +83,11 @@ def link(page: str, label: str, **query: str) -> None:
     st.page_link(f"pages/{page}.py", label=label, icon=":material/arrow_forward:", query_params=query)
 
 
-def empty(sentence: str, page: str) -> NoReturn:
-    """Ends a page that has nothing to show, with the way to the page that changes that."""
+def empty(sentence: str, page: str | None) -> NoReturn:
+    """Ends a page that has nothing to show, with the way to the page that changes that, if the visitor has one."""
     notice(sentence)
-    link(page, f"Go to {page.capitalize()}")
+    if page:
+        link(page, f"Go to {page.capitalize()}")
     st.stop()
 
 

@@ -77,6 +77,7 @@ def test_team_offers_nothing_against_the_owner_and_asks_before_a_lead_shuts_them
     pick(page, "Person", "lee")
     assert {each.label for each in page.button if each.disabled} == {
         "Make judge",
+        "Make viewer",
         "Sign out everywhere",
         "Remove",
     }

@@ -7,7 +7,7 @@ from annotation.clock import DAY
 from annotation.errors import InputError
 from annotation.projects.stored import access
 from annotation.store.tables import CredentialRow
-from tests.helpers import database_of, fill
+from tests.helpers import database_of, fetch, fill, sit
 
 
 def secret(link):
@@ -121,3 +121,27 @@ def test_someone_who_was_signed_out_is_listed_as_that(project, follow):
     follow(project.invite("ann"))
     project.sign_out("ann")
     assert project.team()["state"].tolist() == ["signed out"]
+
+
+def test_a_viewer_takes_no_pair_gives_no_label_and_is_not_waited_for(project, workspace, follow):
+    first, *_ = fill(project)
+    project.record("vi", *first, 2)
+    project.next_pairs("vi", 5)
+    cookie = follow(project.invite("vi", "viewer"))
+    visitor = workspace.access.visitor(cookie)
+    assert (visitor.role(project.key), visitor.sees_results, visitor.leads) == ("viewer", True, False)
+    for refused in (
+        lambda: project.next_pairs("vi"),
+        lambda: project.record("VI", *first, 0),
+        lambda: project.decide(*first, 0, by="vi"),
+    ):
+        with pytest.raises(InputError, match="is a viewer"):
+            refused()
+    assert project.qrels()["relevance"].tolist() == [2]
+    # One who works alone gets all that is left, with the pairs that the viewer held.
+    assert len(fetch(sit(project, "ann")).pairs) == 9
+    project.invite("lee", "lead")
+    with pytest.raises(InputError, match="does not take that away"):
+        project.invite("lee", "viewer")
+    with pytest.raises(InputError, match="runs the server"):
+        project.set_role(sit(project, "lead").name, "viewer")

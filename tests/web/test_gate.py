@@ -79,6 +79,14 @@ def test_a_judge_reaches_only_judging_in_their_own_project(client):
     assert {ann.request(*route, json=body).status_code for route in LEADING + ELSEWHERE} == {403}
 
 
+def test_a_viewer_reaches_no_desk_export_or_upload(client):
+    viewer = client("vi", "viewer")
+    routes = [route for route in JUDGING + LEADING + ELSEWHERE if "/media/" not in route[1]]
+    body = {"uid": viewer.uid, "wants_pairs": True}
+    assert {viewer.request(*route, json=body).status_code for route in routes} == {403}
+    assert viewer.get("/api/projects/1/export?format=archive").status_code == 403
+
+
 def test_a_lead_exports_their_own_project_and_no_other(client):
     lead = client("lee", "lead")
     assert "secret-judge" in lead.get("/api/projects/1/export?format=judgments").text

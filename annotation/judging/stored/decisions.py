@@ -35,7 +35,7 @@ def current(tx: Transaction, query_id: str, doc_id: str) -> Standing | None:
 
 def record(store: ProjectStore, name: str, sent: SentJudgment) -> None:
     with asking.writing_labels(store) as tx:
-        append = partial(_append, tx, judges.ensure(tx, name), from_desk=False)
+        append = partial(_append, tx, judges.ensure_judging(tx, name), from_desk=False)
         for error in admit(tx, [sent], KINDS, append).values():
             raise error
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import polars as pl
 from sqlalchemy import bindparam, select
 
+from annotation.advice import Advice
 from annotation.errors import InputError, NotFoundError
 from annotation.judging.stored import asking, reservations
 from annotation.settings import clean_name
@@ -14,7 +15,7 @@ from annotation.store.database import Database
 from annotation.store.tables import JudgeRow, ProjectRow
 from annotation.store.transactions import PROJECT, ProjectStore, Transaction
 
-ROLES = ("judge", "lead")
+ROLES = ("judge", "lead", "viewer")
 OWNER = "lead"
 """The name under which whoever runs the server judges and reviews."""
 
@@ -56,6 +57,17 @@ def ensure(tx: Transaction, name: str, role: str = "judge") -> JudgeRow:
     return get(tx, name)
 
 
+def ensure_judging(tx: Transaction, name: str) -> JudgeRow:
+    """Like `ensure`, for someone who is about to take or label a pair."""
+    judge = ensure(tx, name)
+    if judge.role == "viewer":
+        raise InputError(
+            f'"{judge.name}" is a viewer, who sees results and cannot judge.',
+            advice=[Advice("team --make-judge NAME")],
+        )
+    return judge
+
+
 def ensure_all(tx: Transaction, names: Sequence[str]) -> dict[str, int]:
     """Each name's key, with all the new judges added at once. Inside `ProjectStore.change`."""
 
@@ -89,18 +101,30 @@ def is_owner(judge: JudgeRow) -> bool:
     return judge.name.casefold() == OWNER
 
 
+def may_take_pairs(judge: JudgeRow) -> bool:
+    return not (judge.removed or judge.left_out or judge.role == "viewer")
+
+
 def check_role(role: str) -> str:
     if role not in ROLES:
-        raise InputError(f'Unknown role "{role}". Use {" or ".join(ROLES)}.')
+        raise InputError(f'Unknown role "{role}". Use {", ".join(ROLES[:-1])} or {ROLES[-1]}.')
     return role
 
 
 def set_role(store: ProjectStore, name: str, role: str) -> None:
     with store.write() as tx:
         judge = get(tx, name)
-        if is_owner(judge) and role == "judge":
+        if is_owner(judge) and check_role(role) != "lead":
             raise InputError(f'"{judge.name}" runs the server, and so leads every project.')
-        tx.update(JudgeRow, judge.pk, role=check_role(role))
+        give_role(tx, judge, role)
+
+
+def give_role(tx: Transaction, judge: JudgeRow, role: str) -> None:
+    """A new viewer's pairs go back to the queue. The labels that they gave before stay and count."""
+    tx.update(JudgeRow, judge.pk, role=check_role(role))
+    if role == "viewer":
+        tx.update(JudgeRow, judge.pk, lease_until=0)
+        reservations.release(tx, [judge.pk])
 
 
 def leave_out(store: ProjectStore, name: str, left_out: bool = True) -> None:

@@ -75,7 +75,7 @@ def record(store: ProjectStore, name: str, sent: SentJudgment) -> None:
             append(tx, judge, checked, pair, past)
 
     with asking.writing_labels(store) as tx:
-        judge = judges.ensure(tx, name)
+        judge = judges.ensure_judging(tx, name)
         for error in admit(tx, [sent], KINDS, store_one, judge.pk).values():
             raise error
         reservations.renew(tx, judge.pk)

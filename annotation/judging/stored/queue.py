@@ -85,6 +85,7 @@ _COLLEAGUES = select(func.count(), func.max(JudgeRow.pairs_taken)).where(
     JudgeRow.pk != _judge,
     ~JudgeRow.removed,
     ~JudgeRow.left_out,
+    JudgeRow.role != "viewer",
     or_(JudgeRow.pairs_taken > 0, JudgeRow.invited & (JudgeRow.role == "judge")),
 )
 _LAST_QUERY = select(func.max(QueryRow.pk))
@@ -114,7 +115,7 @@ def next_pairs(store: ProjectStore, name: str, count: int) -> list[Pair]:
     for _ in range(_TRIES):
         asking.plan(store)
         with store.write() as tx:
-            judge = judges.ensure(tx, name)
+            judge = judges.ensure_judging(tx, name)
             try_again = top_up(tx, judge, int(count))
             pairs = reservations.held(tx, judge.pk)
         if pairs or not try_again:
@@ -132,7 +133,7 @@ def release(store: ProjectStore, name: str) -> None:
 
 def top_up(tx: Transaction, judge: JudgeRow, count: int) -> bool:
     """Reserves pairs until the judge holds `count`. Returns whether another try may find more."""
-    if tx.settings.archived or judge.removed or judge.left_out:
+    if tx.settings.archived or not judges.may_take_pairs(judge):
         reservations.release(tx, [judge.pk])
         return False
     reservations.expire(tx, judge.pk)

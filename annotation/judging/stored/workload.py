@@ -12,7 +12,7 @@ from annotation.store.transactions import PROJECT, Transaction
 _open = PairRow.project_pk == PROJECT, seats.OPEN
 _others = JudgeRow.project_pk == PROJECT, JudgeRow.pk != bindparam("judge"), ~JudgeRow.left_out
 _active = JudgeRow.lease_until > bindparam("now")
-_can_come = JudgeRow.pk.in_(select(CredentialRow.judge_pk))
+_can_come = JudgeRow.pk.in_(select(CredentialRow.judge_pk)) & (JudgeRow.role != "viewer")
 _TEAM = select(func.count().filter(_active), func.count().filter(~_active, _can_come)).where(*_others)
 _FREE = select(func.sum(PairRow.free)).where(*_open)
 _FIRST_FREE = select(func.sum(select(PairRow.free).where(*_open).limit(bindparam("count")).subquery().c.free))

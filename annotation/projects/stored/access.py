@@ -68,6 +68,11 @@ class Visitor:
     def leads(self) -> bool:
         return self.owner or "lead" in self.roles.values()
 
+    @property
+    def sees_results(self) -> bool:
+        """Of some project."""
+        return self.leads or "viewer" in self.roles.values()
+
 
 def invite(
     store: ProjectStore, name: str, role: str | None = None, url: str | None = None, new: bool = False
@@ -84,12 +89,13 @@ def invite(
                 f'"{judge.name}" is on the team already. Give a newcomer another name, '
                 f"or make a new link for {judge.name}.",
             )
-        if judge.role == "lead" and role == "judge":
+        if judge.role == "lead" and role in ("judge", "viewer"):
             raise InputError(
                 f'"{judge.name}" is a lead of this project, and a new link does not take that away.',
-                advice=[Advice("team --make-judge NAME")],
+                advice=[Advice(f"team --make-{role} NAME")],
             )
-        tx.update(JudgeRow, judge.pk, role=judges.check_role(role or judge.role), invited=True, removed=False)
+        judges.give_role(tx, judge, role or judge.role)
+        tx.update(JudgeRow, judge.pk, invited=True, removed=False)
         return _link(tx.connection, judge.pk, address)
 
 

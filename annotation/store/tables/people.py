@@ -7,11 +7,11 @@ from annotation.store.tables.base import Mapped, Row, big, default, key_of, now
 
 
 class JudgeRow(Row, table=True):
-    """A person in one project. Leads are judges too."""
+    """A person in one project. Leads are judges too, and viewers are not."""
 
     __table_args__ = (
         UniqueConstraint("project_pk", "name"),
-        CheckConstraint("role IN ('judge', 'lead')", name="role"),
+        CheckConstraint("role IN ('judge', 'lead', 'viewer')", name="role"),
     )
 
     project_pk: Mapped[int] = key_of("project")

@@ -78,7 +78,7 @@ async def _check_sign_in(request: HTTPConnection) -> Response | None:
         return (
             RedirectResponse("/sign-in", 303) if is_page else PlainTextResponse("You are not signed in.", 401)
         )
-    if audience == "lead" and not visitor.leads:
+    if (audience == "lead" and not visitor.leads) or (audience == "viewer" and not visitor.sees_results):
         return PlainTextResponse("This is for a project's leads.", 403)
     return None
 

@@ -60,12 +60,19 @@ def project(role: str = "judge") -> Project:
     who = visitor()
     project_key = chosen(who)
     if project_key is None or who.role(project_key) not in (role, "lead"):
-        _refuse()
+        _refuse("judges and leads" if role == "judge" else "leads")
     return workspace().project_by_key(project_key)
 
 
 def lead_project() -> Project:
     return project("lead")
+
+
+def may_change() -> bool:
+    """Whether the visitor leads the open project. A page that viewers reach asks before it offers any change."""
+    who = visitor()
+    project_key = chosen(who)
+    return project_key is not None and who.role(project_key) == "lead"
 
 
 def require_lead() -> None:
@@ -82,6 +89,6 @@ def adopt(added: Project) -> None:
     choose(added.key)
 
 
-def _refuse() -> NoReturn:
-    st.warning("This page is for a project's leads.")
+def _refuse(people: str = "leads") -> NoReturn:
+    st.warning(f"This page is for a project's {people}.")
     st.stop()

@@ -7,7 +7,7 @@ from string import Template
 from threading import Thread
 
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from annotation import SIGN_IN_LIFE, clock
@@ -43,7 +43,7 @@ def follow_link(request: Request) -> Response:
     if invited is None:
         still = f"This browser is still signed in as {present.name}." if present else _ASK
         return _page("This link has been used or has expired", still, status=410, onward=present is not None)
-    if invited.leads:
+    if invited.sees_results:
         Thread(target=warm_up, args=[here.workspace], daemon=True).start()
     text = "This link works once, and keeps you signed in on this browser."
     if present and present.name.casefold() != invited.name.casefold():
@@ -55,8 +55,9 @@ def follow_link(request: Request) -> Response:
 
 
 def still_signed_in(request: Request) -> Response:
-    """An open page asks this. The gate answers 401 if it is not."""
-    return Response(status_code=204)
+    """An open page asks this, and gets its visitor's role in each project. The gate answers 401 if it is not."""
+    visitor = request.state.visitor
+    return JSONResponse({key: visitor.role(key) for key in visitor.roles})
 
 
 def sign_out(request: Request) -> Response:

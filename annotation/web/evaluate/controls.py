@@ -30,10 +30,15 @@ def measures(project: Project) -> list[str]:
     return list(dict.fromkeys([f"MRR@{cutoff}", f"Success@{cutoff}", *MEASURES]))
 
 
+def lead_button(label: str, key: str, *, primary: bool = False) -> bool:
+    """A button that changes the project. A viewer has none, and so no click of theirs counts."""
+    return session.may_change() and st.button(label, key=key, type="primary" if primary else "secondary")
+
+
 def queue_button(project: Project, pairs: int, measures: Sequence[Measure], runs: Sequence[str]) -> None:
     """Its key holds no count, so a click still lands when a judge has just lowered that."""
     key = session.key(f"evaluate.queue.{runs}")
-    if pairs and st.button(f"Have {counted(pairs, 'pair')} judged first", key=key):
+    if pairs and lead_button(f"Have {counted(pairs, 'pair')} judged first", key):
         queue(lambda: project.queue_unjudged([measure.name for measure in measures], runs=runs))
 
 

@@ -98,7 +98,9 @@ def _offers(project: Project, report: ScoreReport, run: RunReport) -> None:
     if report.study.is_unpooled(run.name):
         depth = project.settings.depth
         widgets.notice("This run is not pooled: what it alone finds was never judged.", "warning")
-        if st.button(f"Pool its top {depth}", type="primary", key=session.key(f"evaluate.pool.{run.name}")):
+        if controls.lead_button(
+            f"Pool its top {depth}", session.key(f"evaluate.pool.{run.name}"), primary=True
+        ):
             with widgets.errors():
                 project.set_depth(run.name, depth)
                 widgets.flash(f"{run.name} is pooled to depth {depth}.")
@@ -133,7 +135,7 @@ def _failures(project: Project, run: RunReport) -> None:
                 st.markdown(f"**{misses[key]:,} {cause.label}:** {cause.finding}.")
         deeper = project.judge_deeper(runs=[run.name], dry_run=True).queries if misses["unknown"] else 0
         key = session.key(f"evaluate.deeper.{run.name}")
-        if deeper and st.button(f"Judge {counted(deeper, 'query')} deeper", key=key):
+        if deeper and controls.lead_button(f"Judge {counted(deeper, 'query')} deeper", key):
             controls.queue(lambda: project.judge_deeper(runs=[run.name]))
 
 

@@ -27,6 +27,16 @@ def figures(status: Status, settled: bool) -> None:
             st.metric(label, f"{value:,}")
 
 
+def next_steps(project: Project, settled: bool) -> None:
+    st.subheader("What to do next")
+    for step in project.next_steps(settled=settled):
+        sentence, way = st.columns([4, 1], vertical_alignment="center")
+        with sentence:
+            widgets.text(step.sentence)
+        with way:
+            widgets.link(step.page, step.page.capitalize())
+
+
 def charts(project: Project) -> None:
     import altair as alt
 

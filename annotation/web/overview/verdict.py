@@ -38,6 +38,12 @@ def show(project: Project, status: Status) -> None:
             _estimate(project, status)
 
 
+def for_viewer(project: Project, status: Status) -> None:
+    if not (status.runs and status.judged_pairs):
+        return widgets.notice("There are no results yet. They appear once the project has a run and labels.")
+    return widgets.link("evaluate", "See the results")
+
+
 def is_settled(project: Project, status: Status) -> bool:
     """By the same estimate that `show` gives."""
     if not (status.runs and status.judged_pairs and project.order.coverage is Coverage.SAMPLE):

@@ -17,7 +17,7 @@ def show(project: Project) -> None:
             "Role",
             ROLES,
             width=140,
-            help="A judge reaches only judging and their own history.",
+            help="A judge reaches only judging and their own history. A viewer sees results and can change nothing.",
             key=session.key("team.role"),
         )
         invited = st.form_submit_button("Make a link", type="primary", key="team.invite")

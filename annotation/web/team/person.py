@@ -1,12 +1,13 @@
 """What a lead can change about one person on the team."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
 
-from annotation import OWNER, Project
+from annotation import OWNER, ROLES, Project
 from annotation.web import site, widgets
 from annotation.web.auth import session
 from annotation.web.team import invitation
@@ -33,10 +34,11 @@ def manage(project: Project, team: pd.DataFrame) -> None:
     if name is None:
         return
     who, key = session.visitor(), session.key(f"team.person.{name}")
-    ((role, state, left_out),) = team.loc[team["judge"] == name, ["role", "state", "left_out"]].to_numpy()
+    role, state, left_out, labels = team.set_index("judge")[["role", "state", "left_out", "labels"]].loc[name]
     is_owner = name.casefold() == OWNER and state in ("runs the server", "judging now")
     changes = [] if is_owner else list(_access(project, name, role, state))
-    changes.append(_counting(project, name, left_out))
+    if role != "viewer" or left_out or labels:
+        changes.append(_counting(project, name, left_out))
     is_locked = False
     with st.container():
         if is_owner:
@@ -65,8 +67,11 @@ def manage(project: Project, team: pd.DataFrame) -> None:
 
 def _access(project: Project, name: str, role: str, state: str) -> Iterator[_PersonChange]:
     """Only the changes that would do something."""
-    other = "judge" if role == "lead" else "lead"
-    yield _PersonChange(f"Make {other}", lambda: project.set_role(name, other), f"is now a {other}.", True)
+    for other in ROLES:
+        if other != role:
+            yield _PersonChange(
+                f"Make {other}", partial(project.set_role, name, other), f"is now a {other}.", True
+            )
     if state in ("judging now", "signed in", "invited"):
         outcome = "is signed out of this project, and needs a new link."
         yield _PersonChange("Sign out everywhere", lambda: project.sign_out(name), outcome, True)

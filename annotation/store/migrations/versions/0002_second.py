@@ -13,6 +13,7 @@ def upgrade() -> None:
     _runs()
     _series()
     _corpora()
+    _viewers()
     _judging()
     _evidence()
     _shared_pairs()
@@ -81,6 +82,13 @@ def _corpora() -> None:
         op.create_index(
             f"ix_{table}_{name}", table, ["project_pk"], sqlite_where=where, postgresql_where=where
         )
+
+
+def _viewers() -> None:
+    """A third role."""
+    with op.batch_alter_table("judge") as judge:
+        judge.drop_constraint(op.f("ck_judge_role"), type_="check")
+        judge.create_check_constraint(op.f("ck_judge_role"), "role IN ('judge', 'lead', 'viewer')")
 
 
 def _judging() -> None:

@@ -1,0 +1,26 @@
+from playwright.sync_api import expect
+
+from tests.browser.harness import go
+from tests.runs import add_run, label
+
+
+def test_a_lead_who_is_made_a_viewer_changes_nothing_from_the_page_that_was_open(project, server, visit):
+    add_run(project, "one", "xyz", depth=0)
+    add_run(project, "two", "abc")
+    label(project, "q2", b=3)
+    page = visit(project.invite("lee", "lead", server.url))
+    go(page, "Evaluate")
+    button = page.get_by_role("button", name="Pool its top")
+    expect(button).to_be_visible()
+    page.route("**/api/signed-in", lambda route: route.abort())  # So that the click comes before the news.
+    project.set_role("lee", "viewer")
+    button.click()
+    page.unroute("**/api/signed-in")
+    expect(page.get_by_test_id("stSidebarNav").get_by_role("link")).to_have_count(2)
+    go(page, "Evaluate")
+    expect(page.get_by_text("This run is not pooled")).to_be_visible()
+    expect(button).to_have_count(0)
+    assert project.runs()["depth"].tolist() == [0, 3]
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV", exact=True).click()
+    assert download.value.path().read_text().startswith("run,measure")

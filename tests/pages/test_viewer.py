@@ -1,0 +1,25 @@
+from annotation import paths
+from tests.pages.screen import labelled, open_view, pick, shown
+from tests.runs import add_run, label
+
+
+def test_a_viewer_sees_results_but_no_other_page_no_button_and_no_name(project, render):
+    def as_viewer(page):
+        return render(page, link=project.invite("vi", "viewer"))
+
+    assert "no results yet" in shown(as_viewer("evaluate"))
+    add_run(project, "one", "abc")
+    add_run(project, "two", "xyz", depth=0)
+    label(project, "q2", b=3)
+    assert pick(render("evaluate", project), "Run", "two").button
+    page = as_viewer("evaluate")
+    for view in labelled(page.button_group, "View").options:
+        assert not open_view(page, view).button
+    for run in ("one", "two"):
+        assert not pick(open_view(page, "Scores"), "Run", run).button
+    overview = as_viewer("overview")
+    assert "pairs judged" in shown(overview) and not overview.button
+    assert "What to do next" not in shown(overview) and "Labels by judge" not in shown(overview)
+    for file in (paths.APP.parent / "pages").glob("*.py"):
+        if file.stem not in ("overview", "evaluate"):
+            assert shown(as_viewer(file.stem)).startswith("This page is for a project's")
