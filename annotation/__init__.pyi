@@ -87,9 +87,12 @@ from .projects.stored.access import Visitor as Visitor
 from .projects.stored.access import check_url as check_url
 from .projects.stored.archive import archived_name as archived_name
 from .projects.stored.projects import ProjectEntry as ProjectEntry
+from .publishing.paper import Paper as Paper
 from .qrels.carrying.checks import CarryingCheck as CarryingCheck
 from .reports.figures import figure as figure
 from .reports.figures import span as span
+from .reports.figures import span_outward as span_outward
+from .reports.paper_table import PaperTable as PaperTable
 from .reports.text_table import TextTable as TextTable
 from .scale import Grade as Grade
 from .scale import Scale as Scale

@@ -61,6 +61,7 @@ if TYPE_CHECKING:
     from annotation.importing.undo import Undone
     from annotation.metrics.study import Measures
     from annotation.projects.team import Member
+    from annotation.publishing.paper import Paper
     from annotation.settings import Settings
     from annotation.store.transactions import ProjectStore
 
@@ -859,6 +860,22 @@ class Project:
         from annotation.assistant.stored import jobs
 
         jobs.remove_model(self._store, model)
+
+    # Reports and papers
+
+    def paper(
+        self,
+        measures: Measures = None,
+        *,
+        runs: Sequence[str] | None = None,
+        baseline: str | None = None,
+        relevant_from: int | None = None,
+    ) -> Paper:
+        """A `table` of runs by measures, marked with the verdicts of `compare`, and a paragraph on `methods`."""
+        from annotation.publishing.paper import paper
+
+        with self._labels() as labels:
+            return paper(labels, measures, runs, baseline, relevant_from)
 
     # Exports
 

@@ -24,6 +24,12 @@ def quoted(values: Iterable[str], most: int = 20) -> str:
     return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if len(shown) > most else "")
 
 
+def listed(names: list[str], most: int = 5) -> str:
+    """`a, b and c`."""
+    *others, last = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def brief(message: str) -> str:
     """A few lines at most, whatever it quotes. The start says what is wrong and the end what to do."""
     if len(message) <= _MESSAGE and message.count("\n") < 3:

@@ -5,7 +5,7 @@ import streamlit as st
 from annotation import Coverage
 from annotation.web import widgets
 from annotation.web.auth import session
-from annotation.web.evaluate import all_runs, comparison, estimate, one_run
+from annotation.web.evaluate import all_runs, comparison, estimate, one_run, paper
 
 project = session.project("viewer")
 st.title("Evaluate")
@@ -22,7 +22,7 @@ views = ["Scores", "Compare runs", "Estimate"] if len(runs) > 1 else ["Scores", 
 first = "Estimate" if project.order.coverage is Coverage.SAMPLE else "Scores"
 view = st.segmented_control(
     "View",
-    views,
+    [*views, "For a paper"],
     default=first,
     required=True,
     label_visibility="collapsed",
@@ -32,6 +32,8 @@ if view == "Compare runs":
     comparison.show(project, runs)
 elif view == "Estimate":
     estimate.show(project)
+elif view == "For a paper":
+    paper.show(project, runs)
 else:
     run = st.selectbox("Run", runs, width=360, key=session.key("evaluate.run"))
     one_run.show(project, run)

@@ -1,5 +1,6 @@
 """What an agreement report holds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -12,6 +13,7 @@ from annotation.agreement.layout import AgreementLayout
 from annotation.agreement.stability import Stability
 from annotation.agreement.timeline import Period
 from annotation.reports.base import Report
+from annotation.reports.notebook import Block
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,3 +80,8 @@ class AgreementReport(Reliability, Report):
     def named_judges(self) -> list[JudgeSummary]:
         """Those whom the findings name."""
         return named_judges(self.judges)
+
+    def _blocks(self) -> Iterator[Block]:
+        yield from self.findings.trust
+        yield from (self.layout.levels(), self.layout.judges(), self.layout.judge_pairs())
+        yield from (*self.findings.runs, *self.findings.problems, *self.findings.next_steps, *self.notes)

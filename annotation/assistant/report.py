@@ -1,10 +1,13 @@
 """What the report on a model holds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from annotation.reports.base import Report
 from annotation.reports.figures import span
+from annotation.reports.notebook import Block
+from annotation.reports.text_table import TextTable
 
 
 class Figure(NamedTuple):
@@ -126,3 +129,13 @@ class ModelReport(Report):
     run_orders: list[RunOrder] = field(repr=False)
     disagreements: list[Disagreement] = field(repr=False)
     """The worst first."""
+
+    def _blocks(self) -> Iterator[Block]:
+        yield from (f"{self.model}: {self.verdict.sentence}", *self.findings)
+        if self.comparison:
+            counts = zip(self.grades, self.comparison.confusion, strict=True)
+            rows = [[grade, *(f"{count:,}" for count in row)] for grade, row in counts]
+            yield TextTable(["People (down) and the model (across)", *self.grades], rows)
+        for order in self.run_orders:
+            rows = [[run.run, f"{run.people:.3f}", f"{run.model:.3f}"] for run in order.runs]
+            yield TextTable(["Run", f"{order.measure} by people", "By the model"], rows)

@@ -21,6 +21,7 @@ from annotation.cli import (
     imports,
     metrics,
     projects,
+    publishing,
     pulling,
     review,
     serving,
@@ -64,6 +65,7 @@ for module in (
     metrics,
     estimation,
     assistant,
+    publishing,
     exports,
     store,
 ):

@@ -47,6 +47,7 @@ Measures = Annotated[
 Runs = Annotated[
     list[str] | None, typer.Option("--run", metavar="NAME", help="Only this run of the project. Repeatable.")
 ]
+Baseline = Annotated[str | None, typer.Option(metavar="NAME", help="Default: the first run.")]
 RelevantFrom = Annotated[
     int | None,
     typer.Option(metavar="G", help="The first relevant grade. Default: 1 for files, else the scale's."),
@@ -104,9 +105,12 @@ def compare(
     files: Files = None,
     measures: Measures = None,
     runs: Runs = None,
-    baseline: Annotated[str | None, typer.Option(metavar="NAME", help="Default: the first run.")] = None,
+    baseline: Baseline = None,
     relevant_from: RelevantFrom = None,
     output: AsFormat = OutputFormat.text,
+    paper: Annotated[
+        bool, typer.Option("--paper", help="A table of runs by measures with marks, in markdown or latex.")
+    ] = False,
     fail_on_regression: Annotated[
         bool,
         typer.Option(
@@ -127,6 +131,8 @@ def compare(
 
     if output is OutputFormat.trec:
         raise InputError("trec_eval has no format for a comparison. Use text, csv, markdown or latex.")
+    if paper and (as_json or output is OutputFormat.csv):
+        raise InputError("A table for a paper is written in markdown or latex. Choose one with --format.")
     reading = _reading(files, columns, label_map, all_relevant) | parse_layout(sheet, header_row)
     if files:
         result = compare_files(
@@ -135,7 +141,10 @@ def compare(
     else:
         opened = open_project(context, project)
         result = opened.compare(measures, runs=runs, baseline=baseline, relevant_from=relevant_from)
-    metrics_output.print_comparison(context, result, "json" if as_json else output)
+    if paper:
+        metrics_output.print_paper_table(context, result, output)
+    else:
+        metrics_output.print_comparison(context, result, "json" if as_json else output)
     _fail_on(result.regressions() if fail_on_regression else [])
 
 

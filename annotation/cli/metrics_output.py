@@ -44,6 +44,12 @@ def print_comparison(context: typer.Context, comparison: Comparison, output: str
     _print_notes(notes)
 
 
+def print_paper_table(context: typer.Context, comparison: Comparison, output: str) -> None:
+    table = comparison.paper_table()
+    say((table.latex() if output == "latex" else table.markdown()).removesuffix("\n"))
+    _print_notes(advised_notes(context, comparison.notes), err=True)
+
+
 def _print_for_programs(report: ScoreReport, output: str, *, per_query: bool) -> None:
     if output == "trec":
         say("\n".join(report.layout.trec_lines(per_query=per_query)))

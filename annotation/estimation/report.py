@@ -1,6 +1,6 @@
 """A forecast as tables, a verdict and the sentences that go with them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,6 +16,7 @@ from annotation.metrics.measures import Measure
 from annotation.metrics.study import Study
 from annotation.metrics.verdict import decide
 from annotation.reports.base import Report
+from annotation.reports.notebook import Block
 from annotation.reports.text_table import TextTable
 from annotation.wording import counted, quoted
 
@@ -161,6 +162,13 @@ class Estimate(Report):
 
     def copy(self) -> "Estimate":
         return replace(self, scores=self.scores.copy(), differences=self.differences.copy())
+
+    def _blocks(self) -> Iterator[Block]:
+        yield from (self.sentence(), self.basis())
+        if self.has_intervals:
+            yield from self.tables()
+            yield self.reading()
+        yield from self.notes
 
     def _json(self) -> object:
         tables = {

@@ -1,5 +1,6 @@
 """Whether runs differ from a baseline by more than chance, and by more than the missing labels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,8 +11,11 @@ from annotation.metrics.difference import Difference, differences
 from annotation.metrics.layout import ComparisonLayout
 from annotation.metrics.measures import Measure
 from annotation.metrics.notes import notes
+from annotation.metrics.paper import paper_table
 from annotation.metrics.study import UNFAIR, Study
 from annotation.reports.base import Report
+from annotation.reports.notebook import Block
+from annotation.reports.paper_table import PaperTable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -93,6 +97,10 @@ class Comparison(Report):
     def layout(self) -> ComparisonLayout:
         return ComparisonLayout(self)
 
+    def paper_table(self) -> PaperTable:
+        """Runs by measures, with the verdicts as marks. It has `latex()` and `markdown()`."""
+        return paper_table(self.study, self.measures, self.baseline, self.results)
+
     def regressions(self) -> list[str]:
         """Runs that are worse, or are undecided and significantly behind on the labels as they stand."""
         found = [r.sentence for r in self.results if r.may_be_worse]
@@ -101,6 +109,11 @@ class Comparison(Report):
         if not (self.study.cut_alike() or any(measure.family.reads_text for measure in self.measures)):
             found.append("These measures cannot check a run of another chunking. Add the measure Answers.")
         return found
+
+    def _blocks(self) -> Iterator[Block]:
+        yield f"Against {self.baseline}. {self.study.basis}"
+        yield from (self.layout.differences(), self.layout.curve())
+        yield from self.notes
 
     def _json(self) -> object:
         sources = [{"name": run, **self.study.sources(run, self.measures)} for run in self.study.runs]

@@ -14,7 +14,7 @@ from annotation.metrics.study import UNFAIR, Study
 from annotation.metrics.ties import tie_ranges
 from annotation.metrics.unjudged import TOP, top_depth
 from annotation.reports.figures import span
-from annotation.wording import counted
+from annotation.wording import counted, listed
 
 _FEW_QUERIES = 200
 NO_PASSAGE_IN_QRELS = "none of its passages is in the qrels. Check that both use the same passage ids"
@@ -37,7 +37,7 @@ def _about_chunkings(study: Study, measures: list[Measure], baseline: str | None
         return
     if not baseline and (counting := [m.name for m in measures if m.family.counts_passages]):
         yield (
-            f"Each run is scored within its own corpus. Do not compare {_listed(counting)} across chunkings: "
+            f"Each run is scored within its own corpus. Do not compare {listed(counting)} across chunkings: "
             "the same answer makes more passages under one than under another."
         )
     if any(measure.family.first_hit for measure in measures):
@@ -99,7 +99,7 @@ def _about_pool(study: Study, measures: list[Measure], baseline: str | None) -> 
     shown = _shown(study, measures, baseline, *study.runs)
     if relative := [m.name for m in shown if m.family.relative_to_pool]:
         yield (
-            f"{_listed(relative)} {'is' if len(relative) == 1 else 'are'} relative to the pool: "
+            f"{listed(relative)} {'is' if len(relative) == 1 else 'are'} relative to the pool: "
             "a relevant passage that nobody judged is not counted, which flatters the runs that were pooled."
         )
 
@@ -114,7 +114,7 @@ def _about_runs(study: Study, measures: list[Measure], baseline: str | None) -> 
         for note in _about_run(study, run, measures, baseline):
             runs_by_note[note].append(run)
     for note, runs in runs_by_note.items():
-        yield f"{'Every run' if len(runs) == len(study.runs) > 1 else _listed(runs)}: {note}."
+        yield f"{'Every run' if len(runs) == len(study.runs) > 1 else listed(runs)}: {note}."
     if not study.in_project:
         yield from _about_unjudged(study.parts[0])
 
@@ -124,7 +124,7 @@ def _about_unjudged(study: CorpusStudy) -> Iterator[str]:
     judged = {name: len(top.judged(study.qrels).pair) for name, top in tops.items()}
     unjudged = {name: int(top.passages.sum()) - judged[name] for name, top in tops.items()}
     if runs := [f"{name} ({number:,})" for name, number in unjudged.items() if number]:
-        yield f"Unjudged passages in the top {TOP} count as irrelevant for now: {_listed(runs)}."
+        yield f"Unjudged passages in the top {TOP} count as irrelevant for now: {listed(runs)}."
 
 
 def _about_run(study: Study, run: str, measures: list[Measure], baseline: str | None) -> Iterator[str]:
@@ -138,7 +138,7 @@ def _about_run(study: Study, run: str, measures: list[Measure], baseline: str | 
         if reason := UNFAIR if is_unfair else part.withheld(measure, run):
             withheld[reason].append(measure.name)
     for reason, names in withheld.items():
-        yield f"{_listed(names)} withheld, because {reason}"
+        yield f"{listed(names)} withheld, because {reason}"
     if missing := int((ranking.retrieved[queries] == 0).sum()):
         yield f"{counted(missing, 'query')} {'with no results' if part.pool else 'missing from the run'}, scored 0"
     yield from _about_ties(part, run, shown)
@@ -158,9 +158,7 @@ def _about_carried(study: CorpusStudy, run: str, measures: list[Measure]) -> Ite
     names = defaultdict(list)
     for measure in measures:
         names[study.carried(measure, run)].append(measure.name)
-    if shares := [
-        f"{some:,} of {all_:,} for {_listed(each)}" for (some, all_), each in names.items() if some
-    ]:
+    if shares := [f"{some:,} of {all_:,} for {listed(each)}" for (some, all_), each in names.items() if some]:
         yield f"some of the labels behind its scores were carried from other texts: {'; '.join(shares)}"
 
 
@@ -219,8 +217,3 @@ def _about_queries(study: Study, measures: list[Measure]) -> Iterator[str]:
             f"A typical query has {np.median(relevant):.0f} relevant passages. MRR and hit rate see only the first, "
             "so nDCG or recall fits better."
         )
-
-
-def _listed(names: list[str], most: int = 5) -> str:
-    *others, last = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return f"{', '.join(others)} and {last}" if others else last

@@ -1,6 +1,6 @@
 """Each run's scores, with their intervals and what the means hide."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, product
@@ -19,6 +19,7 @@ from annotation.metrics.score import Score
 from annotation.metrics.study import Study
 from annotation.reports.base import Report, plain
 from annotation.reports.figures import span
+from annotation.reports.notebook import Block
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -165,6 +166,11 @@ class ScoreReport(Report):
 
     def to_dict(self, *, per_query: bool = False) -> dict[str, Any]:
         return dict(plain(self._json(per_query)))
+
+    def _blocks(self) -> Iterator[Block]:
+        yield f"{self.study.basis} In brackets, 95% intervals."
+        yield from (self.layout.scores(), self.layout.ranges())
+        yield from self.notes
 
     def _json(self, per_query: bool = False) -> object:
         runs = [self._run_dict(run, per_query) for run in self.runs]

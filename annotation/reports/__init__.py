@@ -1,1 +1,1 @@
-"""What all reports share: their JSON, and their tables as text."""
+"""What all reports share: their JSON, their tables as text, and their view in a notebook."""

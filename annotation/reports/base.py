@@ -6,6 +6,9 @@ from dataclasses import fields, is_dataclass
 from datetime import datetime
 from typing import Any
 
+from annotation.reports.notebook import Block, as_html
+from annotation.reports.text_table import TextTable
+
 
 class Report:
     """Whatever is undefined is None, never 0, 1 or NaN."""
@@ -17,6 +20,14 @@ class Report:
     def _json(self) -> object:
         """What `to_dict` is made from, where that is not just the report's fields."""
         return self
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())
+
+    def _blocks(self) -> Iterable[Block]:
+        """The sentences and tables that a notebook shows. By default, the single values of `to_dict`."""
+        single = {name: value for name, value in self.to_dict().items() if not isinstance(value, list | dict)}
+        return [TextTable(list(single), [["" if value is None else str(value) for value in single.values()]])]
 
 
 def plain(value: Any) -> Any:

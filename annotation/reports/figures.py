@@ -1,6 +1,7 @@
 """Numbers as text."""
 
 from collections.abc import Sequence
+from math import ceil, floor
 
 
 def figure(value: float | None, style: str = "z.2f") -> str:
@@ -10,3 +11,10 @@ def figure(value: float | None, style: str = "z.2f") -> str:
 def span(interval: Sequence[float] | None, style: str = "z.3f", missing: str = "no interval") -> str:
     """`0.41 to 0.58`."""
     return missing if interval is None else " to ".join(format(end, style) for end in interval)
+
+
+def span_outward(interval: Sequence[float], digits: int = 3) -> str:
+    """`0.412–0.931`, rounded so that it still holds the whole interval."""
+    scale = 10**digits
+    low, high = floor(scale * interval[0] + 1e-9) / scale, ceil(scale * interval[1] - 1e-9) / scale
+    return f"{low:.{digits}f}–{high:.{digits}f}"

@@ -1,6 +1,5 @@
 """Tables of results as Markdown, LaTeX or CSV. Names from users stay plain text in each."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -8,16 +7,10 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from annotation.formats.escapes import guard_cells
+from annotation.reports.markup import in_latex, in_markdown
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_LATEX = str.maketrans(
-    {sign: "\\" + sign for sign in "&%$#_{}"}
-    | {sign: "{" + sign + "}" for sign in "[*"}  # After a line's end they would be read as its options.
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "–": "--"}
-)
 
 
 @dataclass(frozen=True)
@@ -42,23 +35,25 @@ class TextTable:
         return TextTable(header, rows)
 
     def markdown(self) -> str:
-        header, *rows = (
-            "| " + " | ".join(re.sub(r"[\\`*_\[\]<>|$~&]", r"\\\g<0>", cell) for cell in row) + " |"
-            for row in self._one_line_rows()
-        )
-        return "\n".join([header, "|---|" + "---:|" * (len(self.header) - 1), *rows]) + "\n"
+        return markdown_table([list(map(in_markdown, row)) for row in (self.header, *self.rows)])
 
     def latex(self) -> str:
-        header, *rows = (
-            " & ".join(cell.translate(_LATEX) for cell in row) + r" \\" for row in self._one_line_rows()
-        )
-        begin = r"\begin{tabular}{l" + "r" * (len(self.header) - 1) + "}"
-        return "\n".join([begin, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"]) + "\n"
+        return latex_tabular([list(map(in_latex, row)) for row in (self.header, *self.rows)])
 
     def csv(self) -> str:
         cells = pl.DataFrame([self.header, *self.rows], orient="row")
         guarded = pl.DataFrame([guard_cells(column).replace("", None) for column in cells])
         return guarded.write_csv(include_header=False)
 
-    def _one_line_rows(self) -> list[list[str]]:
-        return [[" ".join(cell.split()) for cell in row] for row in (self.header, *self.rows)]
+
+def markdown_table(cells: list[list[str]]) -> str:
+    """From a header and rows that are Markdown already."""
+    header, *rows = ("| " + " | ".join(row) + " |" for row in cells)
+    return "\n".join([header, "|---|" + "---:|" * (len(cells[0]) - 1), *rows]) + "\n"
+
+
+def latex_tabular(cells: list[list[str]]) -> str:
+    """From a header and rows that are LaTeX already."""
+    header, *rows = (" & ".join(row) + r" \\" for row in cells)
+    begin = r"\begin{tabular}{l" + "r" * (len(cells[0]) - 1) + "}"
+    return "\n".join([begin, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"]) + "\n"

@@ -1,6 +1,6 @@
 """Controls that the views of the Evaluate page share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -13,6 +13,7 @@ from annotation.wording import counted
 MEASURES = ("MRR@10", "nDCG@10", "Success@10", "P@10", "R@10", "R@100", "AP", "Rprec", "Bpref", "Judged@10")
 ANSWERS = "Answers"
 MEASURE_HELP = "Type any other cut-off or threshold, such as P(rel=3)@5."
+_SUFFIXES = {"Markdown": "md", "LaTeX": "tex", "CSV": "csv"}
 
 
 def metric(place: DeltaGenerator, title: str, value: str, caption: str = "", help: str | None = None) -> None:
@@ -50,12 +51,17 @@ def queue(request: Callable[[], object]) -> None:
 
 def table(shown: TextTable, plain: TextTable, name: str) -> None:
     st.dataframe(shown.frame(), hide_index=True)
-    files = {"Markdown": (shown.markdown, "md"), "LaTeX": (shown.latex, "tex"), "CSV": (plain.csv, "csv")}
+    downloads(name, {"Markdown": shown.markdown(), "LaTeX": shown.latex(), "CSV": plain.csv()})
+
+
+def downloads(name: str, texts: Mapping[str, str]) -> None:
+    """A button for each format."""
     with st.container(horizontal=True):
-        for label, (write, suffix) in files.items():
+        for label, text in texts.items():
+            suffix = _SUFFIXES[label]
             st.download_button(
                 label,
-                write(),
+                text,
                 f"{name}.{suffix}",
                 icon=":material/download:",
                 on_click="ignore",

@@ -1,7 +1,5 @@
 """One run: its scores, what could still move them, and where it fails."""
 
-from math import ceil, floor
-
 import altair as alt
 import pandas as pd
 import streamlit as st
@@ -18,6 +16,7 @@ from annotation import (
     ScoreReport,
     figure,
     span,
+    span_outward,
 )
 from annotation.web import widgets
 from annotation.web.auth import session
@@ -87,9 +86,8 @@ def _score(
         return controls.metric(place, title, "Withheld", "These labels cannot give it", reason)
     title += ", relative to the pool" * measure.family.relative_to_pool
     if score.so_far:
-        low, high = floor(100 * score.so_far[0] + 1e-9) / 100, ceil(100 * score.so_far[1] - 1e-9) / 100
         return controls.metric(
-            place, title, f"{low:.2f}–{high:.2f}", "A range, until its top is judged", help
+            place, title, span_outward(score.so_far, 2), "A range, until its top is judged", help
         )
     return controls.metric(place, title, score.text, f"95% interval: {span(score.interval)}", help)
 
