@@ -334,6 +334,11 @@ class Project:
         with self._contents() as contents:
             return {name: dict(values) for name, values in contents.query_tags.items()}
 
+    def query_weights(self) -> Mapping[str, float]:
+        """By id, for the queries that have one."""
+        with self._contents() as contents:
+            return dict(contents.query_weights)
+
     def waiting_for_text(self) -> pd.DataFrame:
         """query_id and doc_id of the pairs that are held out of the queue."""
         with self._contents() as contents:
@@ -359,7 +364,7 @@ class Project:
     def browse_queries(
         self, search: str = "", *, retired: bool | None = None, offset: int = 0, limit: int = 50
     ) -> pd.DataFrame:
-        """A page of query_id, text, description, tags (a dict), retired.
+        """A page of query_id, text, description, tags (a dict), weight, retired.
 
         `search` is part of an id, or words that must all be there. `retired` keeps only those that are, or are not.
         """
@@ -399,11 +404,12 @@ class Project:
         query_id: str | None = None,
         description: str | None = None,
         tags: Mapping[str, str] | None = None,
+        weight: float | str | None = None,
     ) -> Query:
         """With no id, it gets the one that an import would give it. Later runs bring its pairs."""
         from annotation.editing import queries
 
-        return queries.add(self._store, text, query_id, description, tags)
+        return queries.add(self._store, text, query_id, description, tags, weight)
 
     def edit_query(
         self,
@@ -412,11 +418,12 @@ class Project:
         text: str | None = None,
         description: str | None = None,
         tags: Mapping[str, str] | None = None,
+        weight: float | str | None = None,
         labels_hold: bool | None = None,
         seen: Query | None = None,
         by: str = OWNER,
     ) -> Query:
-        """Changes what is given. An empty `description` removes it, and `tags` replace all of its tags.
+        """Changes what is given. An empty `description` or `weight` removes it, and `tags` replace all of its tags.
 
         A new text or description for a query that `has_labels` needs `labels_hold`. If that is False, the labels
         stop counting and the pairs are queued again. With `seen`, the query as you read it, only what differs
@@ -424,7 +431,7 @@ class Project:
         """
         from annotation.editing import queries
 
-        return queries.edit(self._store, query_id, text, description, tags, labels_hold, seen, by)
+        return queries.edit(self._store, query_id, text, description, tags, weight, labels_hold, seen, by)
 
     def retire_query(self, query_id: str, *, undo: bool = False) -> Retirement:
         """Takes it out of the queue, the qrels and later pools. `undo` restores it, with its labels."""
@@ -686,10 +693,13 @@ class Project:
         *,
         runs: Sequence[str] | None = None,
         relevant_from: int | None = None,
+        by: str | None = None,
+        weighted: bool = True,
     ) -> report.ScoreReport:
         """Scores these runs, or all, by the consensus. Queries with no label yet are left out."""
         with self._labels() as labels:
-            return scoring.evaluate(labels, orders.coverage(labels.settings), measures, runs, relevant_from)
+            coverage = orders.coverage(labels.settings)
+            return scoring.evaluate(labels, coverage, measures, runs, relevant_from, weighted).by(by)
 
     def compare(
         self,
@@ -698,6 +708,8 @@ class Project:
         runs: Sequence[str] | None = None,
         baseline: str | None = None,
         relevant_from: int | None = None,
+        by: str | None = None,
+        weighted: bool = True,
     ) -> comparison.Comparison:
         """These runs, or all, against the baseline, which is the first unless named.
 
@@ -705,7 +717,9 @@ class Project:
         """
         with self._labels() as labels:
             coverage, forecaster = orders.coverage(labels.settings), orders.forecaster(labels)
-            return scoring.compare(labels, coverage, measures, runs, baseline, relevant_from, forecaster)
+            return scoring.compare(
+                labels, coverage, measures, runs, baseline, relevant_from, forecaster, weighted
+            ).by(by)
 
     def cut_alike(self, *runs: str) -> bool:
         """Whether these runs, or all, are of one chunking, and so can be compared on every measure."""

@@ -5,7 +5,7 @@ import streamlit as st
 from annotation import Coverage
 from annotation.web import widgets
 from annotation.web.auth import session
-from annotation.web.evaluate import all_runs, comparison, estimate, one_run, paper
+from annotation.web.evaluate import all_runs, comparison, controls, estimate, one_run, paper
 
 project = session.project("viewer")
 st.title("Evaluate")
@@ -29,12 +29,13 @@ view = st.segmented_control(
     key=session.key("evaluate.view"),
 )
 if view == "Compare runs":
-    comparison.show(project, runs)
+    comparison.show(project, runs, controls.weighted(project))
 elif view == "Estimate":
     estimate.show(project)
 elif view == "For a paper":
     paper.show(project, runs)
 else:
+    weighted = controls.weighted(project)
     run = st.selectbox("Run", runs, width=360, key=session.key("evaluate.run"))
-    one_run.show(project, run)
-    all_runs.show(project, run)
+    one_run.show(project, run, weighted)
+    all_runs.show(project, run, weighted)

@@ -23,6 +23,9 @@ Retired = Annotated[bool | None, typer.Option("--retired/--not-retired", help="D
 Offset = Annotated[int, typer.Option(min=0, help="How many to pass over.")]
 Limit = Annotated[int, typer.Option(min=1, help="How many to list.")]
 Description = Annotated[str | None, typer.Option(help='What the searcher wants. "" removes it.')]
+Weight = Annotated[
+    str | None, typer.Option(metavar="NUMBER", help='How much it counts in a mean. "" removes the weight.')
+]
 Tags = Annotated[
     list[str] | None, typer.Option("--tag", metavar="NAME=VALUE", help="Repeatable. NAME= removes the tag.")
 ]
@@ -70,12 +73,13 @@ def add_query(
     query_id: Annotated[str | None, typer.Option("--id", help="Default: made from the text.")] = None,
     description: Description = None,
     tags: Tags = None,
+    weight: Weight = None,
     project: ProjectName = None,
     as_json: AsJson = False,
 ) -> None:
     """Add one query. It gets pairs from the next run that has it, or from `add-pair`."""
     added = open_project(context, project).add_query(
-        text, query_id=query_id, description=description, tags=_parsed(tags)
+        text, query_id=query_id, description=description, tags=_parsed(tags), weight=weight
     )
     _print_query(added, f'Added query "{added.query_id}".', as_json)
 
@@ -87,6 +91,7 @@ def edit_query(
     text: Annotated[str | None, typer.Option(help="The new text.")] = None,
     description: Description = None,
     tags: Tags = None,
+    weight: Weight = None,
     labels_hold: Annotated[
         bool | None,
         typer.Option(
@@ -97,9 +102,9 @@ def edit_query(
     project: ProjectName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Change a query's text, description or tags. No label is deleted."""
-    if text is None and description is None and not tags:
-        raise InputError("Give --text, --description or --tag.")
+    """Change a query's text, description, tags or weight. No label is deleted."""
+    if text is None and description is None and weight is None and not tags:
+        raise InputError("Give --text, --description, --tag or --weight.")
     opened = open_project(context, project)
     seen = opened.query(query_id)
     edited = opened.edit_query(
@@ -107,6 +112,7 @@ def edit_query(
         text=text,
         description=description,
         tags=seen.tags | _parsed(tags),
+        weight=weight,
         labels_hold=labels_hold,
         seen=seen,
     )

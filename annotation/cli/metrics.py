@@ -52,6 +52,16 @@ RelevantFrom = Annotated[
     int | None,
     typer.Option(metavar="G", help="The first relevant grade. Default: 1 for files, else the scale's."),
 ]
+ByTag = Annotated[
+    str | None, typer.Option(metavar="TAG", help="Also for each value of this tag of the queries.")
+]
+Weighted = Annotated[
+    bool,
+    typer.Option("--weighted/--no-weighted", help="Whether the queries' weights count, if they have any."),
+]
+QueriesFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="With files: the queries, for their weights and tags.")
+]
 AsFormat = Annotated[
     OutputFormat, typer.Option("--format", help="trec is trec_eval's three columns, for eval.")
 ]
@@ -73,6 +83,9 @@ def evaluate(
             help="Exit with 1 if a run scores less. A bare score holds for each -m, or else for RR@10. Repeatable.",
         ),
     ] = None,
+    by: ByTag = None,
+    weighted: Weighted = True,
+    queries: QueriesFile = None,
     columns: ColumnRoles = None,
     label_map: LabelMap = None,
     sheet: SheetNames = None,
@@ -85,16 +98,22 @@ def evaluate(
     from annotation import DEFAULT_MEASURES, score_runs
     from annotation.cli import metrics_output
 
+    if by is not None and output is OutputFormat.trec:
+        raise InputError("trec_eval has no format for segments. Use text, csv, markdown or latex.")
     least_scores = parse_least_scores(fail_under or [], measures or DEFAULT_MEASURES[:1])
     names = [*(measures or DEFAULT_MEASURES), *(name for name, _ in least_scores)]
     chosen = names if measures or least_scores else None
-    reading = _reading(files, columns, label_map, all_relevant) | parse_layout(sheet, header_row)
+    reading = _reading(files, queries, columns, label_map, all_relevant) | parse_layout(sheet, header_row)
     if files:
-        report = score_runs(*_split(files, runs), chosen, relevant_from=_or_one(relevant_from), **reading)
+        report = score_runs(
+            *_split(files, runs), chosen, relevant_from=_or_one(relevant_from), weighted=weighted, **reading
+        )
     else:
-        report = open_project(context, project).evaluate(chosen, runs=runs, relevant_from=relevant_from)
+        report = open_project(context, project).evaluate(
+            chosen, runs=runs, weighted=weighted, relevant_from=relevant_from
+        )
     metrics_output.print_report(
-        context, report, "json" if as_json else output, per_query=per_query, brief=bool(measures)
+        context, report.by(by), "json" if as_json else output, per_query=per_query, brief=bool(measures)
     )
     _fail_on(report.shortfalls(least_scores))
 
@@ -117,6 +136,9 @@ def compare(
             "--fail-on-regression", help="Exit with 1 if a run is significantly behind the baseline."
         ),
     ] = False,
+    by: ByTag = None,
+    weighted: Weighted = True,
+    queries: QueriesFile = None,
     columns: ColumnRoles = None,
     label_map: LabelMap = None,
     sheet: SheetNames = None,
@@ -133,18 +155,27 @@ def compare(
         raise InputError("trec_eval has no format for a comparison. Use text, csv, markdown or latex.")
     if paper and (as_json or output is OutputFormat.csv):
         raise InputError("A table for a paper is written in markdown or latex. Choose one with --format.")
-    reading = _reading(files, columns, label_map, all_relevant) | parse_layout(sheet, header_row)
+    if paper and by is not None:
+        raise InputError("A table for a paper has no segments. Leave out --paper or --by.")
+    reading = _reading(files, queries, columns, label_map, all_relevant) | parse_layout(sheet, header_row)
     if files:
         result = compare_files(
-            *_split(files, runs), measures, baseline=baseline, relevant_from=_or_one(relevant_from), **reading
+            *_split(files, runs),
+            measures,
+            baseline=baseline,
+            relevant_from=_or_one(relevant_from),
+            weighted=weighted,
+            **reading,
         )
     else:
         opened = open_project(context, project)
-        result = opened.compare(measures, runs=runs, baseline=baseline, relevant_from=relevant_from)
+        result = opened.compare(
+            measures, runs=runs, weighted=weighted, baseline=baseline, relevant_from=relevant_from
+        )
     if paper:
         metrics_output.print_paper_table(context, result, output)
     else:
-        metrics_output.print_comparison(context, result, "json" if as_json else output)
+        metrics_output.print_comparison(context, result.by(by), "json" if as_json else output)
     _fail_on(result.regressions() if fail_on_regression else [])
 
 
@@ -174,12 +205,19 @@ def _split(files: list[Path], runs: list[str] | None) -> tuple[Path, list[Path]]
 
 
 def _reading(
-    files: list[Path] | None, columns: list[str] | None, label_map: list[str] | None, all_relevant: bool
+    files: list[Path] | None,
+    queries: Path | None,
+    columns: list[str] | None,
+    label_map: list[str] | None,
+    all_relevant: bool,
 ) -> dict[str, Any]:
     """The arguments that say how to read the files."""
-    if not files and (columns or label_map or all_relevant):
-        raise InputError("--column, --map and --all-relevant are for files. Give the qrels and the runs.")
+    if not files and (queries or columns or label_map or all_relevant):
+        raise InputError(
+            "--queries, --column, --map and --all-relevant are for files. Give the qrels and the runs."
+        )
     return {
+        "queries": queries,
         "columns": parse_columns(columns or ()),
         "label_map": parse_label_map(label_map or (), files or ()),
         "all_relevant": all_relevant,

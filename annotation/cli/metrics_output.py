@@ -33,7 +33,11 @@ def print_comparison(context: typer.Context, comparison: Comparison, output: str
     whose = f", of the corpus {corpus.name}" if corpus else ""
     basis = f"Against {comparison.baseline}{whose}. {comparison.study.basis}"
     if output != "text":
-        _export(comparison.layout.plain_differences() if output == "csv" else table, output)
+        layout = comparison.layout
+        if comparison.segmentation:
+            _export(layout.plain_segments() if output == "csv" else layout.segments(), output)
+        else:
+            _export(layout.plain_differences() if output == "csv" else table, output)
         _print_notes([basis, *notes], err=True)
         return
     say(basis)
@@ -41,6 +45,12 @@ def print_comparison(context: typer.Context, comparison: Comparison, output: str
     _show(comparison.layout.curve())
     if len(comparison.study.runs) <= _RUNS_IN_FULL + 1:
         say("\n".join(["", *(result.sentence for result in comparison.results)]))
+    if comparison.segmentation:
+        say(
+            f"\nBy {comparison.segmentation.tag}, with verdicts corrected for the number of segments and runs:"
+        )
+        _show(comparison.layout.segments())
+        say("\n".join(["", *filter(None, map(comparison.segment_summary, comparison.study.runs))]))
     _print_notes(notes)
 
 
@@ -55,6 +65,8 @@ def _print_for_programs(report: ScoreReport, output: str, *, per_query: bool) ->
         say("\n".join(report.layout.trec_lines(per_query=per_query)))
     elif per_query:
         _export(report.layout.queries(None if output == "csv" else 4), output)
+    elif report.segmentation:
+        _export(report.layout.plain_segments() if output == "csv" else report.layout.segments(), output)
     elif output == "csv":
         _export(report.layout.plain_scores(), output)
     else:
@@ -69,6 +81,9 @@ def _print_text(report: ScoreReport, *, per_query: bool, brief: bool) -> None:
     for table in [report.layout.scores()] + ([] if brief else [report.layout.misses()]):
         _show(table.transposed() if few else table)
     _show(report.layout.ranges())
+    if report.segmentation:
+        say(f"\nBy {report.segmentation.tag}:")
+        _show(report.layout.segments())
     if few and not brief:
         for run in report.runs:
             _print_diagnosis(report, run)

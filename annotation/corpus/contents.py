@@ -1,7 +1,5 @@
 """What a project holds to be judged, at one revision."""
 
-import json
-from collections import defaultdict
 from collections.abc import Mapping
 from types import MappingProxyType
 
@@ -9,6 +7,7 @@ import polars as pl
 
 from annotation.corpus import corpora, runs, series
 from annotation.corpus.corpora import FIRST, Corpus
+from annotation.corpus.queries import values_by_tag
 from annotation.corpus.runs import Run
 from annotation.corpus.stored import corpora as stored_corpora
 from annotation.corpus.stored import earlier_texts, texts
@@ -157,12 +156,14 @@ class Contents(Versioned[int]):
     @derived
     def query_tags(self) -> Mapping[str, Mapping[str, str]]:
         """For each tag's name, each query's value."""
-        found: dict[str, dict[str, str]] = defaultdict(dict)
-        tagged = self.not_retired(texts.queries(self.tx)).select("query_id", "tags").drop_nulls()
-        for query_id, tags in tagged.iter_rows():
-            for name, value in json.loads(tags).items():
-                found[name][query_id] = value
+        found = values_by_tag(self.not_retired(texts.queries(self.tx)))
         return MappingProxyType({name: MappingProxyType(values) for name, values in found.items()})
+
+    @property
+    @derived
+    def query_weights(self) -> Mapping[str, float]:
+        """By id, for those that have one."""
+        return MappingProxyType(dict(self.not_retired(texts.query_weights(self.tx)).iter_rows()))
 
     @property
     @derived

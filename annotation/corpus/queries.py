@@ -4,6 +4,8 @@ When an edit says that a query's labels no longer hold, the query gets a new wor
 pairs, and so all that was said about them, move to a retired row that keeps the old wording.
 """
 
+import json
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -26,6 +28,7 @@ class Query:
     """From 0. It changes with each edit after which the labels no longer hold."""
     has_labels: bool = False
     """Or some may be on their way. An edit of its text or description must then say whether they hold."""
+    weight: float | None = None
 
     def sentence_since(self, before: "Query") -> str:
         """What an edit did."""
@@ -46,6 +49,15 @@ def parse_tags(typed: Iterable[str]) -> dict[str, str]:
             raise InputError(f'Write a tag as name=value, not as "{each}".')
         tags[name.strip()] = value.strip()
     return tags
+
+
+def values_by_tag(queries: pl.DataFrame) -> dict[str, dict[str, str]]:
+    """For each tag's name, each query's value, from query_id and tags (JSON)."""
+    found: dict[str, dict[str, str]] = defaultdict(dict)
+    for query_id, tags in queries.select("query_id", "tags").drop_nulls().iter_rows():
+        for name, value in json.loads(tags).items():
+            found[name][query_id] = value
+    return dict(found)
 
 
 def earlier_id(query_id: str, wording: int) -> str:

@@ -59,7 +59,7 @@ class Browsing(NamedTuple):
 
 
 def queries(contents: Contents, wanted: Browsing) -> pl.DataFrame:
-    """query_id, text, description, tags (JSON), retired. Words are also found in descriptions and tags."""
+    """query_id, text, description, tags (JSON), weight, retired. Words are also found in descriptions and tags."""
     wanted = wanted.checked()
     retired = is_among(contents.retired_queries, "query_id")
     rows = wanted.of_state(texts.queries(contents.tx).with_columns(retired=retired)).with_row_index("place")
@@ -69,7 +69,7 @@ def queries(contents: Contents, wanted: Browsing) -> pl.DataFrame:
         for place, text, description, tags in rows.select("place", "text", "description", "tags").iter_rows()
         if holds(words, text, description, *json.loads(tags or "{}").values())
     )
-    return wanted.page(rows, "query_id", "place", by_text).drop("place")
+    return wanted.page(rows, "query_id", "place", by_text).drop("place").cast({"weight": pl.Float64})
 
 
 def passages(contents: Contents, corpus: str | None, wanted: Browsing) -> pl.DataFrame:

@@ -13,6 +13,7 @@ from annotation.errors import ConflictError, InputError
 from annotation.folding import comparable
 from annotation.formats import limits
 from annotation.formats.columns import ids
+from annotation.formats.columns.weights import parse_weight
 from annotation.judging.stored import asking
 from annotation.settings import clean_name
 from annotation.store.transactions import ProjectStore, Transaction
@@ -29,9 +30,10 @@ def add(
     query_id: str | None,
     description: str | None,
     tags: Mapping[str, str] | None,
+    weight: float | str | None,
 ) -> Query:
     """With no id, it gets the one that an import would give it."""
-    values = _checked(text, description, tags)
+    values = _checked(text, description, tags, weight)
     if "text" not in values:
         raise InputError("A query needs a text.")
     if query_id is None:
@@ -60,11 +62,12 @@ def edit(
     text: str | None,
     description: str | None,
     tags: Mapping[str, str] | None,
+    weight: float | str | None,
     labels_hold: bool | None,
     seen: Query | None,
     by: str,
 ) -> Query:
-    values, by = _checked(text, description, tags), clean_name(by, "person")
+    values, by = _checked(text, description, tags, weight), clean_name(by, "person")
     with store.change() as tx:
         tx.settings.require_open()
         row = stored.get(tx, query_id)
@@ -104,7 +107,9 @@ def _own_changes(values: dict[str, Any], stored_now: Query, seen: Query | None) 
     return own
 
 
-def _checked(text: str | None, description: str | None, tags: Mapping[str, str] | None) -> dict[str, Any]:
+def _checked(
+    text: str | None, description: str | None, tags: Mapping[str, str] | None, weight: float | str | None
+) -> dict[str, Any]:
     """Those that are given, as they are stored."""
     values: dict[str, Any] = {}
     if text is not None:
@@ -120,6 +125,8 @@ def _checked(text: str | None, description: str | None, tags: Mapping[str, str] 
         if "" in given:
             raise InputError("Each tag needs a name.")
         values["tags"] = {name: value for name, value in given.items() if value}
+    if weight is not None:
+        values["weight"] = parse_weight(weight)
     return values
 
 

@@ -27,6 +27,10 @@ from annotation.wording import counted, quoted
 _MILESTONES = 10
 _MOST_STUCK = 0.05
 """A run with a larger share of its top that no judge can label would get too low an estimate."""
+_UNWEIGHTED = (
+    "The estimates and their intervals count every query alike. The verdicts are weighted, as a comparison's are, "
+    "so they may point another way. They rest on the labels alone, and may need most of the pool."
+)
 
 
 def estimate(labels: ProjectLabels, coverage: Coverage, name: str | None, model: str | bool) -> Estimate:
@@ -56,7 +60,11 @@ def _estimate(labels: ProjectLabels, coverage: Coverage, measure: Measure, model
         measure,
         study,
         model=found.model,
-        notes=(*_about_corpora(labels, found, study), *_notes(outlook, found, study)),
+        notes=(
+            *[_UNWEIGHTED] * study.is_uneven,
+            *_about_corpora(labels, found, study),
+            *_notes(outlook, found, study.unweighted()),
+        ),
     )
     return replace(made, judged=int(found.pairs["answered"].sum()))
 
@@ -123,7 +131,7 @@ def _study(labels: ProjectLabels, cutoff: int) -> Study:
 def _outlook(labels: ProjectLabels, cutoff: int, model: str | bool) -> tuple[Outlook, ProjectPool]:
     """On the queries that all runs were asked."""
     measure = Measure.parse(f"nDCG@{cutoff}")
-    study = _study(labels, measure.cutoff or 0)
+    study = _study(labels, measure.cutoff or 0).unweighted()
     (part,), runs = study.parts, [labels.contents.run(name) for name in study.runs]
     found = project_pool.read(labels, runs, cutoff, model, asked_of_all(labels.contents, part.rankings))
     shared = study.final_queries(*study.runs)

@@ -1,5 +1,6 @@
 """A forecast as tables, a verdict and the sentences that go with them."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -51,6 +52,8 @@ class Estimate(Report):
     model: str | None = None
     """Whose labels helped."""
     notes: tuple[str, ...] = ()
+    weighted_verdicts: bool = False
+    """The verdicts go by the queries' weights. The estimates never do."""
 
     @classmethod
     def of(cls, outlook: Outlook, measure: Measure, study: Study | None = None, **more: Any) -> "Estimate":
@@ -67,6 +70,9 @@ class Estimate(Report):
                 [verdicts.get((run, names[order[0]])) != BETTER for run in names[order]], kind="stable"
             )
         ]
+        if study and study.is_uneven:  # The verdicts are weighted and the estimates are not.
+            beaten = Counter(other for (_, other), verdict in verdicts.items() if verdict == BETTER)
+            order = order[np.argsort([beaten[run] for run in names[order]], kind="stable")]
         columns = _interval(means.mean(axis=0)[order], means.std(axis=0)[order], checked, lowest=0)
         scores = pd.DataFrame({"run": names[order]} | columns)
         for run, ends in outlook.out_of_reach.items():
@@ -84,6 +90,7 @@ class Estimate(Report):
             judged=int(np.count_nonzero(pool.completion)),
             exact=pool.finished and not outlook.out_of_reach,
             has_intervals=checked,
+            weighted_verdicts=bool(study and study.is_uneven),
             **more,
         )
 
@@ -105,25 +112,24 @@ class Estimate(Report):
                 f"There is no verdict until the top of {quoted(unseen, 5)} can be judged. Pool it, import its "
                 "texts, or decide in review what could not be judged."
             )
+        measure, plain = (
+            (f"weighted {self.measure}", ", unweighted") if self.weighted_verdicts else (self.measure, "")
+        )
         if len(self.scores) == 1:
             run, estimate, low, high = self.scores.iloc[0]
             doubt = "" if self.exact else f" ({low:.3f} to {high:.3f})"
-            return (
-                f"On the fully judged pool, {quoted([run])} has an {self.measure} of {estimate:.3f}{doubt}."
-            )
+            return f"On the fully judged pool, {quoted([run])} has an {self.measure} of {estimate:.3f}{doubt}{plain}."
         if self.best is None:
-            return (
-                f"{quoted(self.scores['run'][:1])} is ahead so far. More labels may still change the verdict."
-            )
+            return f"{quoted(self.scores['run'][:1])} is ahead so far{plain}. More labels may still change the verdict."
         lead = "The pool is fully judged" if self.exact else "More labels will not change the verdict"
         if len(self.best) == 1:
             others = quoted(self.scores["run"][1:]) if len(self.scores) == 2 else "the other runs"
-            return f"{lead}: {quoted(self.best)} is better than {others} on {self.measure}."
+            return f"{lead}: {quoted(self.best)} is better than {others} on {measure}."
         tied = (
             " and ".join(quoted([run]) for run in self.best) if len(self.best) == 2 else quoted(self.best, 5)
         )
         return (
-            f"{lead}: {counted(self.queries, 'query')} cannot tell {tied} apart on {self.measure}. "
+            f"{lead}: {counted(self.queries, 'query')} cannot tell {tied} apart on {measure}. "
             "That would take more queries."
         )
 

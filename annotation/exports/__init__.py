@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from annotation.corpus.contents import Contents
 from annotation.errors import InputError
 from annotation.exports import (
     archive,
@@ -48,6 +49,10 @@ class ExportFormat:
         return not self.file_name.endswith((".zip", ".parquet"))
 
 
+_NO_WEIGHTS = (
+    "The queries' weights are not in this file. Other tools count every query alike, "
+    "so their means match the unweighted ones here."
+)
 _QRELS = ("corpus", "snapshot", "fill_from")
 EXPORT_FORMATS = {
     "trec": ExportFormat("TREC qrels", "qrels.txt", trec.graded_qrels, _QRELS),
@@ -130,7 +135,8 @@ def _run(
         file_name = "-".join([*(file_stem(name)[:60] for name in names if name), chosen.file_name])
         draft = chosen.draft(ProjectLabels.of(tx), request, path or file_name)
         put(draft.content)
-    return ExportSummary(tuple(draft.notes), draft.usage, file_name)
+        drops_weights = "snapshot" in chosen.options and bool(Contents.of(tx).query_weights)
+    return ExportSummary((*draft.notes, *[_NO_WEIGHTS] * drops_weights), draft.usage, file_name)
 
 
 def _format(request: ExportRequest) -> ExportFormat:

@@ -13,10 +13,11 @@ def _texts(*names: str) -> dict[str, pl.DataType]:
 
 
 # Ids are text, kept exactly. A null text is one that has not arrived yet.
+# A `weight` is a number from 0, in one spelling.
 # `tags`, `fields` and `hidden` are JSON objects of text values, or null; judges see `fields`, never `hidden`.
 _PLACE = _texts("source") | {"line": pl.Int64()}  # Where a row came from, for error messages.
 
-QUERIES = pl.Schema(_texts("query_id", "text", "description", "tags") | _PLACE)
+QUERIES = pl.Schema(_texts("query_id", "text", "description", "tags", "weight") | _PLACE)
 PASSAGES = pl.Schema(_texts("doc_id", "text", "title", "fields", "hidden") | _PLACE)
 EARLIER_QUERIES = pl.Schema(_texts("query_id", "text"))
 PAIRS = pl.Schema(_texts(*IDS, "fields", "hidden"))

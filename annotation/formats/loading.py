@@ -26,6 +26,8 @@ from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.columns.other_columns import GIVE_AS_LABELS
 from annotation.formats.columns.rankings import runs_in
 from annotation.formats.columns.sheet_reader import SheetReader, headers_in
+from annotation.formats.columns.texts import merged
+from annotation.formats.columns.weights import WEIGHTS_QUERIES
 from annotation.formats.file_mappings import FileMappings, advice_for
 from annotation.formats.roles import Columns, Kind
 from annotation.formats.sheet import as_text, map_distinct
@@ -65,7 +67,8 @@ class Loader:
     @property
     def notes(self) -> tuple[Note, ...]:
         """What the reading did that the user should know."""
-        return tuple(note for note in self._catalog.final_notes() if not note.endswith(GIVE_AS_LABELS))
+        notes = self._catalog.final_notes()
+        return tuple(note for note in notes if not note.endswith((GIVE_AS_LABELS, WEIGHTS_QUERIES)))
 
     def require_all_used(self) -> None:
         """Once everything is read: a mapping that met no file or column is a mistake."""
@@ -88,6 +91,18 @@ class Loader:
         if note and not self._mappings.label_map_of(source):
             self._catalog.note(table, note)
         return qrels
+
+    def query_ids_in(self, source: Source) -> pl.Series:
+        """Reads a file of queries, and keeps their weights and tags. It comes before the qrels."""
+        with advice_for(source, self._catalog.notes, *_OF_ONE_FILE):
+            for table in self._tables(source, Kind.QUERIES, self._catalog):
+                self._catalog.add(table)
+        return pl.concat(self._catalog.queries)["query_id"]
+
+    def queries(self) -> pl.DataFrame:
+        """query_id, tags (JSON) and weight, as the qrels and the files of queries give them."""
+        rows = merged(self._catalog.query_rows().select("query_id", "tags", "weight"), ["query_id"])
+        return rows.cast({"weight": pl.Float64})
 
     def labels(self, sources: Iterable[Source]) -> pl.DataFrame:
         """query_id, doc_id, judge, source, line and label. Blanks and "can't judge" are left out.

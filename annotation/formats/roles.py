@@ -26,6 +26,8 @@ class Role(StrEnum):
     QUERY_ID = "query_id"
     QUERY = "query"
     DESCRIPTION = "description"
+    WEIGHT = "weight"
+    """How much the query counts in a mean."""
     DOC_ID = "doc_id"
     PASSAGE = "passage"
     TITLE = "title"
@@ -61,7 +63,7 @@ RETRIEVED = (Role.RETRIEVED, Role.RETRIEVED_IDS)
 RELEVANT = (Role.RELEVANT, Role.RELEVANT_IDS)
 NAMING_PASSAGES = (Role.PASSAGE, Role.DOC_ID, *RETRIEVED, *RELEVANT)
 
-QUERY_ROLES = (Role.QUERY_ID, Role.QUERY, Role.DESCRIPTION, Role.TAG)
+QUERY_ROLES = (Role.QUERY_ID, Role.QUERY, Role.DESCRIPTION, Role.WEIGHT, Role.TAG)
 _PASSAGE = (Role.DOC_ID, Role.PASSAGE, Role.TITLE, Role.FIELD, Role.HIDDEN)
 _LABEL = (Role.LABEL, Role.JUDGE, Role.NOTE, Role.RATER)
 _LABELLED_PAIR = (*QUERY_ROLES, *_PASSAGE, *_LABEL, *RELEVANT, Role.IGNORE)
@@ -85,6 +87,8 @@ _USUAL = {
     Role.QUERY: "query query_text question question_text user_input user_query search_query search_term "
     "query_string queries questions | search keyword keywords anchor input | prompt | topic",
     Role.DESCRIPTION: "query_description information_need | narrative | query_intent intent",
+    Role.WEIGHT: "query_weight | weight | frequency freq query_frequency query_freq search_frequency query_count "
+    "search_count search_volume query_volume searches num_searches total_searches monthly_searches",
     Role.DOC_ID: "docno | doc_id document_id passage_id pid corpus_id did chunk_id context_id doc_number "
     "document_number | product_id item_id article_id | sku asin | result_id",
     Role.PASSAGE: "passage passage_text doc_text document_text chunk_text page_content chunk retrieved_context "
@@ -169,7 +173,10 @@ USUAL_NAMES = {role: [name for tier in name_tiers(role) for name in tier] for ro
 """For each role, the likeliest name first."""
 ANSWERS = "answer response actual_output generated_answer output completion result"
 """What a bot said. It is the passage only in a file of passages, or if the user says so."""
-KNOWN_NAMES = frozenset({"id", "description", "answer", "url"}.union(*USUAL_NAMES.values()))
+KNOWN_NAMES = frozenset({"id", "description", "answer", "url"}).union(
+    *(usual for role, usual in USUAL_NAMES.items() if role is not Role.WEIGHT)
+)
+"""Those that mark a header. `weight` could be a query, and `query_count` the unsplit line `query,count`."""
 
 
 def stated_roles(columns: Mapping[str, str | Sequence[str]] | None) -> list[tuple[str, Role]]:

@@ -11,6 +11,7 @@ from annotation.metrics.formulas import gain, ratio
 from annotation.metrics.measures import Measure
 from annotation.metrics.qrels import Qrels, Ranking
 from annotation.metrics.unjudged import open_pairs, top_depth
+from annotation.metrics.weighting import Weights, mean
 
 
 class Bounds(NamedTuple):
@@ -22,8 +23,8 @@ class Bounds(NamedTuple):
     def of_queries(self, queries: Flags | Ints) -> "Bounds":
         return Bounds(self.low[queries], self.high[queries])
 
-    def means(self) -> tuple[float, float]:
-        return float(self.low.mean()), float(self.high.mean())
+    def means(self, weights: Weights = None) -> tuple[float, float]:
+        return mean(self.low, weights), mean(self.high, weights)
 
 
 @dataclass(frozen=True, eq=False)

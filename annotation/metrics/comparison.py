@@ -1,21 +1,25 @@
 """Whether runs differ from a baseline by more than chance, and by more than the missing labels."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from annotation.errors import InputError, NotFoundError
 from annotation.metrics.answers.curve import CurvePoint, curve
-from annotation.metrics.difference import Difference, differences
+from annotation.metrics.difference import FEWEST_QUERIES, Difference, differences, differences_in_segments
 from annotation.metrics.layout import ComparisonLayout
 from annotation.metrics.measures import Measure
 from annotation.metrics.notes import notes
 from annotation.metrics.paper import paper_table
+from annotation.metrics.segments import Segmentation
+from annotation.metrics.significance import ALPHA, DRAWS
 from annotation.metrics.study import UNFAIR, Study
-from annotation.reports.base import Report
+from annotation.reports.base import Report, plain
 from annotation.reports.notebook import Block
 from annotation.reports.paper_table import PaperTable
+from annotation.wording import counted, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +34,7 @@ class Comparison(Report):
     measures: list[Measure] = field(repr=False)
     baseline: str
     results: list[Difference]
+    segmentation: Segmentation | None = field(default=None, repr=False)
 
     @classmethod
     def of(cls, study: Study, measures: list[Measure], baseline: str | None = None) -> "Comparison":
@@ -44,7 +49,64 @@ class Comparison(Report):
 
     @cached_property
     def notes(self) -> list[str]:
-        return notes(self.study, self.measures, self.baseline)
+        return [*notes(self.study, self.measures, self.baseline), *self.segment_notes]
+
+    def by(self, tag: str | None) -> "Comparison":
+        """The same with `segments`: a difference and a verdict for each value of this tag."""
+        return self if tag is None else replace(self, segmentation=Segmentation.by_tag(self.study, tag))
+
+    @property
+    def segment_notes(self) -> list[str]:
+        found = list(self.segmentation.notes()) if self.segmentation else []
+        small = {value for value, result in self.segment_results if not result.has_enough_queries}
+        if small:
+            segments = counted(len(small), "segment")
+            found.append(f"With fewer than {FEWEST_QUERIES} queries, {segments} cannot show any difference.")
+        tests = Counter(result.measure for _, result in self.segment_results if result.has_enough_queries)
+        if max(tests.values(), default=0) > ALPHA * DRAWS:
+            found.append("With so many runs and segments, none can be significant. Compare fewer runs.")
+        return found
+
+    @cached_property
+    def segment_results(self) -> list[tuple[str, Difference]]:
+        """With the tag's value. On each measure, the verdicts are corrected for all segments and runs."""
+        studies = self.segmentation.studies if self.segmentation else {}
+        return [
+            (value, result)
+            for measure in self.measures
+            for value, results in zip(
+                studies, differences_in_segments([*studies.values()], measure, self.baseline), strict=True
+            )
+            for result in results
+        ]
+
+    def segment_summary(self, run: str) -> str:
+        """Where the run differs from the baseline, or may yet: a sentence for each measure."""
+        sentences = []
+        for measure in self.measures:
+            values = defaultdict(list)
+            for value, result in self.segment_results:
+                if (result.run, result.measure) == (run, measure.name):
+                    values[result.verdict].append(value)
+            level = values.pop("not significant", [])
+            parts = [f"{verdict} in {quoted(names, 5)}" for verdict, names in sorted(values.items())]
+            parts += [f"not significantly different in {counted(len(level), 'segment')}"] * bool(level)
+            if parts:
+                sentences.append(
+                    f"On {measure.in_words}, {run} against {self.baseline} is {'; '.join(parts)}."
+                )
+        return " ".join(sentences)
+
+    @property
+    def segments(self) -> "pd.DataFrame":
+        """`differences` for each `value` of the tag `by`."""
+        import pandas as pd
+
+        return pd.DataFrame(self.segment_columns())
+
+    def segment_columns(self) -> dict[str, list[Any]]:
+        values = {"value": [value for value, _ in self.segment_results]}
+        return values | self._columns([result for _, result in self.segment_results])
 
     @property
     def differences(self) -> "pd.DataFrame":
@@ -57,15 +119,20 @@ class Comparison(Report):
         return pd.DataFrame(self.columns())
 
     def columns(self) -> dict[str, list[Any]]:
-        columns = {name: [getattr(r, name) for r in self.results] for name in Difference.__annotations__}
+        return self._columns(self.results)
+
+    def _columns(self, results: list[Difference]) -> dict[str, list[Any]]:
+        columns = {name: [getattr(r, name) for r in results] for name in Difference.__annotations__}
         for name, ends in {"interval": ("low", "high"), "range": ("worst_case", "best_case")}.items():
             spans = [span or (None, None) for span in columns.pop(name)]
             columns |= {end: [span[side] for span in spans] for side, end in enumerate(ends)}
         order = ["low", "high", "queries", "worst_case", "best_case"]
-        hidden = ("may_be_worse", "waits_for", "needs", "queries_to_come")
+        hidden = ("may_be_worse", "waits_for", "needs", "queries_to_come", "effective_queries")
         if corpora := self.study.corpora:
-            columns["corpus"] = [corpora[result.run].name for result in self.results]
+            columns["corpus"] = [corpora[result.run].name for result in results]
             order.append("corpus")
+        if self.study.weighting:
+            order.append("effective_queries")
         return {name: columns[name] for name in [*(n for n in columns if n not in (*order, *hidden)), *order]}
 
     @cached_property
@@ -112,17 +179,19 @@ class Comparison(Report):
 
     def _blocks(self) -> Iterator[Block]:
         yield f"Against {self.baseline}. {self.study.basis}"
-        yield from (self.layout.differences(), self.layout.curve())
+        yield from (self.layout.differences(), self.layout.curve(), self.layout.segments())
         yield from self.notes
 
     def _json(self) -> object:
         sources = [{"name": run, **self.study.sources(run, self.measures)} for run in self.study.runs]
         has_sources = any(len(run) > 1 for run in sources)
+        segments = [{"value": value, **plain(result)} for value, result in self.segment_results]
         return {
             **self.study.summary(),
             "baseline": self.baseline,
             "comparisons": self.results,
             **({"runs": sources, "withheld": self.withheld} if has_sources else {}),
             **({"curve": self.curve_points} if any(m.family.reads_text for m in self.measures) else {}),
+            **({"by": self.segmentation.tag, "segments": segments} if self.segmentation else {}),
             "notes": self.notes,
         }

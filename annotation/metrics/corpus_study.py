@@ -15,6 +15,7 @@ from annotation.metrics.bounds import OpenQrels, OpenScores
 from annotation.metrics.measures import Measure
 from annotation.metrics.qrels import Qrels, Ranking
 from annotation.metrics.unjudged import TOP, top_depth
+from annotation.metrics.weighting import Weighting, Weights, relative
 from annotation.qrels.pair_states import PairStates
 
 
@@ -67,8 +68,11 @@ class CorpusStudy:
     pool: PoolState | None = None
     readings: Mapping[tuple[str, int], Reading] = field(default_factory=dict)
     """By run and threshold, for the measures that read text."""
-    known: dict[tuple[object, ...], Any] = field(default_factory=dict, init=False, repr=False)
-    """What has been computed from this study, since reports and their notes ask for the same."""
+    weighting: Weighting | None = None
+    segment: Flags | None = None
+    """The only queries to score, if not all."""
+    known: dict[tuple[object, ...], Any] = field(default_factory=dict, repr=False)
+    """What has been computed from this study, since reports, their notes and its segments ask for the same."""
 
     @property
     def first_hit_measure(self) -> Measure:
@@ -89,7 +93,16 @@ class CorpusStudy:
 
     def final_queries(self, run: str) -> Flags:
         """Those on which the run is scored once judging is done."""
-        return self.pool.queries[run] if self.pool else np.ones(len(self.qrels.query_ids), bool)
+        queries = self.asked_queries(run)
+        return queries & (self.weighting.values > 0) if self.weighting else queries
+
+    def asked_queries(self, run: str) -> Flags:
+        """The final queries, and those that are left out for their weight of 0."""
+        queries = self.pool.queries[run] if self.pool else np.ones(len(self.qrels.query_ids), bool)
+        return queries if self.segment is None else queries & self.segment
+
+    def weights_of(self, queries: Flags) -> Weights:
+        return relative(self.weighting.values, queries) if self.weighting else None
 
     def scored_queries(self, run: str) -> Flags:
         """Those of the final queries that count already."""
@@ -123,6 +136,8 @@ class CorpusStudy:
 
     def withheld(self, measure: Measure, run: str) -> str | None:
         """Why these labels cannot give this measure for this run, if they cannot."""
+        if self.asked_queries(run).any() and not self.final_queries(run).any():
+            return "all of its queries have the weight 0"
         if self.pool is None:
             return None
         if not self.final_queries(run).any():

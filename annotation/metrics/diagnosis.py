@@ -9,6 +9,7 @@ import numpy as np
 from annotation.arrays import Flags, Floats, Ints
 from annotation.metrics.corpus_study import CorpusStudy
 from annotation.metrics.unjudged import TOP, judged_depth
+from annotation.metrics.weighting import Weights, mean, relative, weighted
 
 
 class Cause(NamedTuple):
@@ -55,6 +56,8 @@ class Diagnosis:
     """In a project, whether an unjudged passage in the top could be the first hit."""
     has_shares: bool = True
     """Whether the queries are judged far enough to stand for the run."""
+    weights: Weights = None
+    """For the shares and the next work. Numbers of queries are plain counts."""
 
     @classmethod
     def of(cls, study: CorpusStudy, run: str, has_shares: bool = True) -> "Diagnosis":
@@ -74,7 +77,9 @@ class Diagnosis:
             unsettled[qrels.query[study.scores(measure, run).missing]] = True
             first[unsettled], cause[unsettled & (cause < 3)] = np.nan, -1
         scored = study.scored_queries(run)
-        return cls(cutoff, first[scored], cause[scored], unsettled[scored], has_shares)
+        return cls(
+            cutoff, first[scored], cause[scored], unsettled[scored], has_shares, study.weights_of(scored)
+        )
 
     @property
     def at_rank_1(self) -> float | None:
@@ -85,7 +90,10 @@ class Diagnosis:
         return self._share(self.cause >= 0)
 
     def _share(self, queries: Flags) -> float | None:
-        return float(queries[~self.unsettled].mean()) if self.has_shares else None
+        return self._mean(queries) if self.has_shares else None
+
+    def _mean(self, values: Floats | Flags) -> float:
+        return mean(values[~self.unsettled], relative(self.weights, ~self.unsettled))
 
     @property
     def misses(self) -> dict[str, int]:
@@ -110,7 +118,7 @@ class Diagnosis:
     def reading(self) -> str:
         if not self.has_shares:
             return f"MRR@{self.cutoff} is a range until the run's top is judged."
-        mrr = round(float(self.reciprocal_rank[~self.unsettled].mean()), 12)
+        mrr = round(self._mean(self.reciprocal_rank), 12)
         words = next(words for least, words in _READINGS if mrr >= least)
         return f"As a rule of thumb, at an MRR@{self.cutoff} of {mrr:.2f} {words}."
 
@@ -122,7 +130,9 @@ class Diagnosis:
         """What costs the most MRR, in a word and in a sentence."""
         late = (self.first_rank > 1) & (self.first_rank < np.inf)
         queries = self.misses | {"ranked_too_low": int(late.sum())}
-        cost = {**queries, "ranked_too_low": float((1 - self.reciprocal_rank[late]).sum())}
+        lost = weighted(1 - self.reciprocal_rank, self.weights)
+        cost = {key: lost[self.cause == index].sum() for index, key in enumerate(CAUSES)}
+        cost["ranked_too_low"] = lost[late].sum()
         key = max(cost, key=cost.__getitem__)
         work, finding, number = CAUSES[key].work, CAUSES[key].finding, queries[key]
         if (unsettled := int(self.unsettled.sum())) > number / 2:

@@ -1,5 +1,6 @@
 """One run against the baseline on one measure: the verdict, and the figures behind it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -9,10 +10,11 @@ from annotation.metrics.score import Score
 from annotation.metrics.significance import ALPHA, Interval
 from annotation.metrics.study import UNFAIR, Study
 from annotation.metrics.verdict import Contest, Verdict, decide
+from annotation.metrics.weighting import effective_count, mean
 from annotation.reports.figures import span
 from annotation.wording import counted
 
-_FEWEST_QUERIES = 6
+FEWEST_QUERIES = 6
 """With five, the lowest p that the randomisation test can give is 0.0625."""
 
 
@@ -28,9 +30,9 @@ class Difference:
     difference: float | None = None
     interval: Interval | None = None
     p_value: float | None = None
-    """From the paired randomisation test."""
+    """From the paired randomisation test. With weights, the larger of its p and that of a test on the mean."""
     p_holm: float | None = None
-    """`p_value` corrected for the number of runs. Once no label can move it across 0.05, it is the verdict."""
+    """`p_value` corrected for all runs and segments. Once no label can move it across 0.05, it is the verdict."""
     p_t_test: float | None = None
     wins: int | None = None
     ties: int | None = None
@@ -45,6 +47,8 @@ class Difference:
     """What an undecided verdict needs next."""
     queries: int
     """Those that both runs were asked and that count already."""
+    effective_queries: float | None = None
+    """If they are weighted, the number of equally weighted ones that would tell as much."""
     queries_to_come: int
     """Those that both were asked and that have no label yet."""
     range: Interval | None
@@ -55,6 +59,11 @@ class Difference:
     """What would settle an undecided verdict, a sentence each."""
     may_be_worse: bool
     """It is worse, or is undecided and significantly behind with unjudged passages as irrelevant."""
+
+    @property
+    def has_enough_queries(self) -> bool:
+        """To show any difference at all."""
+        return self.queries + self.queries_to_come >= FEWEST_QUERIES
 
     @property
     def difference_text(self) -> str:
@@ -70,6 +79,10 @@ class Difference:
             opening = f"Undecided between {runs} on {measure}, as more labels could change the verdict"
             return " ".join([f"{opening}{ends}.", *self.needs])
         over = counted(self.queries + self.queries_to_come, "query")
+        if self.effective_queries is not None:
+            over += ", weighted" + f" (effectively {self.effective_queries:,.1f})" * (
+                not self.queries_to_come
+            )
         if self.difference is None or self.p_holm is None or self.queries_to_come:
             figures = f"on {measure}, over {over}. More labels will not change the verdict"
         else:
@@ -82,8 +95,10 @@ class Difference:
         if self.verdict != "not significant":
             return f"{self.run} is {self.verdict} than {self.baseline} {figures}."
         sentence = f"No significant difference between {runs} {figures}."
-        if self.queries + self.queries_to_come < _FEWEST_QUERIES:
+        if not self.has_enough_queries:
             sentence += " So few queries cannot show any difference."
+        elif self.effective_queries and self.effective_queries < FEWEST_QUERIES and not self.queries_to_come:
+            sentence += " A few queries hold most of the weight, so even a large difference may not show."
         elif self.detectable and not self.queries_to_come:
             sentence += f" These queries can detect a difference of about {self.detectable:.3f}."
         return sentence
@@ -91,34 +106,55 @@ class Difference:
 
 def differences(study: Study, measure: Measure, baseline: str) -> list[Difference]:
     """Each other run's, unless the measure is withheld."""
-    contests = study.contests(measure, baseline)
-    runs = list(contests)
-    rivals = tuple(run for run in study.runs if study.withheld(measure, run, baseline) != UNFAIR)
-    verdicts = decide(contests)
-    so_far = {run: _so_far(study, run, baseline, contest) for run, contest in contests.items()}
-    p_holm = dict(zip(runs, significance.holm([so_far[run].p_now for run in runs]), strict=True))
-    results = [
-        Difference(
+    contests = {(study, run): contest for run, contest in study.contests(measure, baseline).items()}
+    return list(_corrected(contests, measure, baseline).values())
+
+
+def differences_in_segments(
+    segments: Sequence[Study], measure: Measure, baseline: str
+) -> list[list[Difference]]:
+    """`differences` for each segment, corrected for all of them together.
+
+    One with too few queries to show any difference is no chance of a false finding, so it costs the others nothing.
+    """
+    contests = {
+        (study, run): each for study in segments for run, each in study.contests(measure, baseline).items()
+    }
+    tested = {key: each for key, each in contests.items() if len(each.now) >= FEWEST_QUERIES}
+    found = _corrected(tested, measure, baseline)
+    for key, contest in contests.items():
+        if key not in tested and len(contest.now):
+            alone = _corrected({key: contest}, measure, baseline)[key]
+            found[key] = replace(alone, p_holm=alone.p_holm and 1.0, detectable=None)
+    return [[found[study, run] for run in study.runs if (study, run) in found] for study in segments]
+
+
+def _corrected(
+    contests: dict[tuple[Study, str], Contest], measure: Measure, baseline: str
+) -> dict[tuple[Study, str], Difference]:
+    """One family of tests, each of a run in a study."""
+    verdicts, found = decide(contests), {}
+    so_far = [_so_far(study, run, baseline, contest) for (study, run), contest in contests.items()]
+    p_values = significance.holm([begun.p_now for begun in so_far])
+    for ((study, run), contest), begun, p_holm in zip(contests.items(), so_far, p_values, strict=True):
+        verdict, count = verdicts[study, run], len(contest.now)
+        result = Difference(
             measure=measure.name,
             run=run,
             baseline=baseline,
             verdict=verdict,
-            queries=len(so_far[run].now),
-            queries_to_come=len(contest.now) - len(so_far[run].now),
-            range=ends if len(contest.now) and (ends := contest.bounds.means())[0] < ends[1] else None,
+            queries=len(begun.now),
+            effective_queries=effective_count(len(begun.now), begun.weights) if study.weighting else None,
+            queries_to_come=count - len(begun.now),
+            range=ends if count and (ends := contest.bounds.means(contest.weights))[0] < ends[1] else None,
             may_be_worse=verdict == "worse"
-            or (verdict == "undecided" and p_holm[run] < ALPHA and bool(so_far[run].now.sum() < 0)),
-            **_figures(study, measure, (run, baseline), so_far[run], p_holm[run], len(runs)),
-            **_needs(
-                study, measure, (run, baseline) if verdict == "undecided" and len(contest.now) else (), rivals
-            ),
+            or (verdict == "undecided" and p_holm < ALPHA and mean(begun.now, begun.weights) < 0),
+            **_figures(study, measure, (run, baseline), begun, p_holm, len(contests)),
+            **_needs(study, measure, (run, baseline) if verdict == "undecided" and count else ()),
         )
-        for (run, contest), verdict in zip(contests.items(), verdicts.values(), strict=True)
-    ]
-    return [
-        result if measure.family.reads_text or study.cut_alike(result.run, baseline) else _unranked(result)
-        for result in results
-    ]
+        is_fair = measure.family.reads_text or study.cut_alike(run, baseline)
+        found[study, run] = result if is_fair else _unranked(result)
+    return found
 
 
 def _unranked(result: Difference) -> Difference:
@@ -142,12 +178,12 @@ def _figures(
     if study.in_project and any(Score.of(study.runs[run], run, measure, shared).mean is None for run in runs):
         return {}
     score, baseline_score = (
-        study.scores(measure, run).now[study.scored_queries(*runs)].mean() for run in runs
+        mean(study.scores(measure, run).now[study.scored_queries(*runs)], contest.weights) for run in runs
     )
     return {
-        "score": float(score),
-        "baseline_score": float(baseline_score),
-        "difference": float(change.mean()),
+        "score": score,
+        "baseline_score": baseline_score,
+        "difference": mean(change, contest.weights),
         "interval": contest.interval,
         "p_value": contest.p_now,
         "p_holm": p_holm,
@@ -155,16 +191,17 @@ def _figures(
         "wins": int((change > 0).sum()),
         "ties": int((change == 0).sum()),
         "losses": int((change < 0).sum()),
-        "detectable": significance.detectable_difference(change, comparisons),
+        "detectable": significance.detectable_difference(change, comparisons, contest.weights),
     }
 
 
-def _needs(study: Study, measure: Measure, runs: tuple[str, ...], rivals: tuple[str, ...]) -> dict[str, Any]:
+def _needs(study: Study, measure: Measure, runs: tuple[str, ...]) -> dict[str, Any]:
     if not runs:
         return {"pairs_to_judge": 0, "waits_for": (), "needs": ()}
     pairs = study.awaited([measure], runs)
     if not pairs:  # Holm's correction makes a close call wait for the other runs.
-        runs, pairs = rivals, study.awaited([measure], rivals)
+        runs = tuple(run for run in study.runs if study.withheld(measure, run, runs[1]) != UNFAIR)
+        pairs = study.awaited([measure], runs)
     count, needs = pairs.judgeable, pairs.obstacles
     if count and study.sampled and measure.family.has_gain and len(study.parts) == 1:
         needs = (f"Go on judging: the queue picks what tells most, from {counted(count, 'pair')}.", *needs)
@@ -172,4 +209,6 @@ def _needs(study: Study, measure: Measure, runs: tuple[str, ...], rivals: tuple[
         needs = (f"Judge {counted(count, 'pair')} next.", *needs)
     elif measure.family.reads_text and not needs:
         needs = ("Go on judging: the pairs of other runs may add known answers.",)
+    elif not needs and study.parts[0].segment is not None:
+        needs = ("Go on judging: this close call waits for the other segments.",)
     return {"pairs_to_judge": count, "waits_for": runs, "needs": needs}

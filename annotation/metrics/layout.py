@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +17,9 @@ from annotation.wording import counted
 
 if TYPE_CHECKING:
     from annotation.metrics.comparison import Comparison
-    from annotation.metrics.report import RunReport, ScoreReport
+    from annotation.metrics.difference import Difference
+    from annotation.metrics.report import ScoreReport
+    from annotation.metrics.score import Score
     from annotation.metrics.study import Study
 
 
@@ -29,7 +31,10 @@ class ScoreLayout:
         """A row for each run: every mean with its 95% interval, or else its range and the pairs that it needs."""
         study, runs = self.report.study, self.report.runs
         header = ["Run", *map(study.title, self.report.measures)]
-        rows = [[study.marked(run.name), *(_mean(run, m) for m in self.report.measures)] for run in runs]
+        rows = [
+            [study.marked(run.name), *(_mean(run.scores.get(m.name), m) for m in self.report.measures)]
+            for run in runs
+        ]
         if study.in_project and any(
             run.no_results or (run.queries != study.any_scored).any() for run in runs
         ):
@@ -40,6 +45,23 @@ class ScoreLayout:
 
     def plain_scores(self) -> TextTable:
         return _plain(self.report.score_columns())
+
+    def segments(self) -> TextTable:
+        """A row for each segment and run, with the cells of `scores`."""
+        report, study = self.report, self.report.study
+        rows = []
+        for (value, run), group in groupby(report.segment_scores, lambda each: (each.value, each.run)):
+            own = list(group)
+            scores = {each.measure: each.score for each in own}
+            counts = [f"{own[0].queries:,}", *[f"{own[0].effective_queries:,.1f}"] * bool(study.weighting)]
+            rows.append(
+                [value, study.marked(run), *counts, *(_mean(scores.get(m), m) for m in report.measures)]
+            )
+        header = ["Segment", "Run", "Queries", *["Effective"] * bool(study.weighting)]
+        return TextTable([*header, *map(study.title, report.measures)], rows)
+
+    def plain_segments(self) -> TextTable:
+        return _plain(self.report.segment_columns())
 
     def ranges(self) -> TextTable:
         """Where the means can end once everything is judged, for those that can still move."""
@@ -94,15 +116,40 @@ class ComparisonLayout:
 
     def differences(self) -> TextTable:
         """A row for each measure and run."""
+        # In files, every run has the same queries.
+        return self._table(self.comparison.results, with_queries=self.comparison.study.in_project)
+
+    def segments(self) -> TextTable:
+        """A row for each measure, segment and run."""
+        found = self.comparison.segment_results
+        table = self._table([result for _, result in found], with_queries=True)
+        rows = [[value, *row] for (value, _), row in zip(found, table.rows, strict=True)]
+        return TextTable(["Segment", *table.header], rows)
+
+    def plain_segments(self) -> TextTable:
+        return _plain(self.comparison.segment_columns())
+
+    def _table(self, results: list[Difference], with_queries: bool) -> TextTable:
         titles = {measure.name: self.comparison.study.title(measure) for measure in self.comparison.measures}
-        shared = ["Queries"] if self.comparison.study.in_project else []  # In files, every run has the same.
-        header = ["Run", "Measure", "Verdict", *shared, "Baseline", "Score", "Difference", "95% interval"]
+        shared, effective = ["Queries"] * with_queries, ["Effective"] * bool(self.comparison.study.weighting)
+        header = [
+            "Run",
+            "Measure",
+            "Verdict",
+            *shared,
+            *effective,
+            "Baseline",
+            "Score",
+            "Difference",
+            "95% interval",
+        ]
         rows = [
             [
                 self.comparison.study.marked(result.run),
                 titles[result.measure],
                 result.verdict + (f": judge {result.pairs_to_judge:,}" if result.pairs_to_judge else ""),
                 *(f"{result.queries:,}" for _ in shared),
+                *(figure(result.effective_queries, ",.1f") for _ in effective),
                 figure(result.baseline_score, ".4f"),
                 figure(result.score, ".4f"),
                 result.difference_text,
@@ -111,10 +158,10 @@ class ComparisonLayout:
                 "" if result.wins is None else f"{result.wins}/{result.ties}/{result.losses}",
                 _cell(result.detectable, 3),
             ]
-            for result in self.comparison.results
+            for result in results
         ]
         table = TextTable([*header, "p", "p (Holm)", "p (t-test)", "Win/tie/loss", "Detectable"], rows)
-        return _with_corpora(table, self.comparison.study, [result.run for result in self.comparison.results])
+        return _with_corpora(table, self.comparison.study, [result.run for result in results])
 
     def curve(self) -> TextTable:
         """A row for each run, with its share of the known answers at every fourth point of the curve."""
@@ -146,8 +193,7 @@ def _plain(columns: dict[str, list[Any]], digits: int | None = None) -> TextTabl
     return TextTable(list(columns), [[_cell(value, digits) for value in row] for row in rows])
 
 
-def _mean(run: RunReport, measure: Measure) -> str:
-    score = run.scores.get(measure.name)
+def _mean(score: Score | None, measure: Measure) -> str:
     if score is None:
         return "withheld"
     if score.mean is None:

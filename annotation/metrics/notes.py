@@ -17,6 +17,7 @@ from annotation.reports.figures import span
 from annotation.wording import counted, listed
 
 _FEW_QUERIES = 200
+_FEW_EFFECTIVE = 10
 NO_PASSAGE_IN_QRELS = "none of its passages is in the qrels. Check that both use the same passage ids"
 
 
@@ -24,12 +25,35 @@ def notes(study: Study, measures: list[Measure], baseline: str | None = None) ->
     """With a baseline, they are for a comparison."""
     return [
         *study.file_notes,
+        *_about_weights(study),
         *_about_chunkings(study, measures, baseline),
         *_about_answers(study, measures),
         *(_about_pool(study, measures, baseline) if study.in_project else ()),
         *_about_runs(study, measures, baseline),
         *_about_queries(study, measures),
     ]
+
+
+def _about_weights(study: Study) -> Iterator[str]:
+    if not study.weighting:
+        return
+    counts = study.summary()
+    if (weights := study.weights_of(study.any_scored)) is not None:
+        yield Note(
+            f"Means, intervals and tests are weighted, so they differ from trec_eval's. The heaviest query holds "
+            f"{weights.max() / len(weights):.1%} of the weight, and the {len(weights):,} tell as much as "
+            f"{counts['effective_queries']:,.1f} of equal weight would.",
+            [Advice(weighted=False)],
+        )
+        if counts["effective_queries"] < min(_FEW_EFFECTIVE, len(weights) / 2):
+            yield (
+                "A few queries hold most of the weight, so intervals are wide or withheld, and even a large "
+                "difference may not be significant. Flatter weights, such as the square roots, tell more."
+            )
+    if missing := counts["queries_without_weight"]:
+        yield f"The weight {study.weighting.default:g} is used for {counted(missing, 'query')} with none."
+    if weightless := counts["queries_of_weight_0"]:
+        yield f"Left out: {counted(weightless, 'query')} with the weight 0."
 
 
 def _about_chunkings(study: Study, measures: list[Measure], baseline: str | None) -> Iterator[str]:
@@ -181,9 +205,9 @@ def _about_run_in_pool(study: Study, pool: PoolState, run: str, shown: list[Meas
 def _about_ties(study: CorpusStudy, run: str, measures: list[Measure]) -> Iterator[str]:
     """Names the first measure that they change."""
     shown = (m for m in measures if not study.pool or Score.of(study, run, m).mean is not None)
-    for measure, ends in islice(
-        tie_ranges(shown, study.rankings[run], study.qrels, study.scored_queries(run)), 1
-    ):
+    queries = study.scored_queries(run)
+    ranges = tie_ranges(shown, study.rankings[run], study.qrels, queries, study.weights_of(queries))
+    for measure, ends in islice(ranges, 1):
         yield (
             "tied scores are ordered by passage id, as in trec_eval, and not by the file's ranks. "
             f"Other orders of the ties give {measure.name} from {span(ends, '.4f')}"
@@ -202,7 +226,7 @@ def _about_queries(study: Study, measures: list[Measure]) -> Iterator[str]:
             f"The means include {counted(hopeless, 'query')} with no passage of grade {study.relevant_from} or "
             "more, scored 0 wherever that threshold applies."
         )
-    if len(relevant) < _FEW_QUERIES:
+    if len(relevant) < _FEW_QUERIES and study.weights_of(study.any_scored) is None:
         yield (
             f"With {counted(len(relevant), 'query')}, one slipping from rank 1 to 3 moves MRR by "
             f"{(1 - 1 / 3) / len(relevant):.3f}. As a rule of thumb, steady means need {_FEW_QUERIES}."

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from annotation.advice import Advice, Note, for_python
+from annotation.corpus.queries import values_by_tag
 from annotation.corpus.ranking import ranked
 from annotation.corpus.runs import top
 from annotation.errors import InputError
@@ -22,6 +23,8 @@ from annotation.metrics.notes import NO_PASSAGE_IN_QRELS
 from annotation.metrics.qrels import Qrels, Ranking, with_top_pairs
 from annotation.metrics.study import Measures, Study, parse_measures
 from annotation.metrics.unjudged import TOP, top_depth
+from annotation.metrics.weighting import Weighting
+from annotation.wording import quoted
 
 Kept = TypeVar("Kept")
 
@@ -38,7 +41,7 @@ def evaluate(
     sheet: Sheets = None,
     header_row: HeaderRows = None,
 ) -> dict[str, float]:
-    """One run's mean scores, as `trec_eval -c` gives them, keyed by the measures as typed.
+    """One run's mean scores, as `trec_eval -c` gives them, keyed by the measures as typed. They are never weighted.
 
     The other arguments are those of an import. What an import would note comes as a `UserWarning`.
     """
@@ -60,18 +63,25 @@ def score_runs(
     measures: Measures = None,
     *,
     relevant_from: int = 1,
+    queries: "Source | None" = None,
+    by: str | None = None,
+    weighted: bool = True,
     columns: Columns | None = None,
     label_map: Mapping[Any, Any] | None = None,
     all_relevant: bool = False,
     sheet: Sheets = None,
     header_row: HeaderRows = None,
 ) -> report.ScoreReport:
-    """The runs' scores, per query and as means, with intervals and the causes of misses."""
+    """The runs' scores, per query and as means, with intervals and the causes of misses.
+
+    The queries' weights and tags come from the qrels' columns, or from a file of `queries`. `by` names a tag
+    by which to break the scores down.
+    """
     parsed = parse_measures(measures, report.DEFAULT_MEASURES, relevant_from)
     loader = Loader(columns, label_map, all_relevant, sheet=sheet, header_row=header_row)
-    labels = Qrels.from_table(_load_qrels(loader, qrels))
+    labels = Qrels.from_table(_load_qrels(loader, qrels, queries))
     rankings = _by_name(loader.map_runs(partial(_locate, labels), runs))
-    return report.ScoreReport.of(_study(loader, labels, rankings, relevant_from), parsed)
+    return report.ScoreReport.of(_study(loader, labels, rankings, relevant_from, weighted), parsed).by(by)
 
 
 def compare(
@@ -81,37 +91,53 @@ def compare(
     *,
     relevant_from: int = 1,
     baseline: str | None = None,
+    queries: "Source | None" = None,
+    by: str | None = None,
+    weighted: bool = True,
     columns: Columns | None = None,
     label_map: Mapping[Any, Any] | None = None,
     all_relevant: bool = False,
     sheet: Sheets = None,
     header_row: HeaderRows = None,
 ) -> comparison.Comparison:
-    """Each run against the baseline, which is the first unless named."""
+    """Each run against the baseline, which is the first unless named. The other arguments are those of `score_runs`."""
     parsed = parse_measures(measures, comparison.DEFAULT_MEASURES, relevant_from)
     loader = Loader(columns, label_map, all_relevant, sheet=sheet, header_row=header_row)
-    table = _load_qrels(loader, qrels)
+    table = _load_qrels(loader, qrels, queries)
     cutoffs = [measure.cutoff or 0 for measure in parsed]
     deepest = 2 * max(TOP, *cutoffs) if all(cutoffs) else None  # A tie may reach past the cut-off.
     loaded = _by_name(loader.map_runs(lambda _, run: ranked(run, deepest), runs))
     depth = max(TOP, *map(top_depth, parsed))
     labels = Qrels.from_table(with_top_pairs(table, (top(run, depth) for run in loaded.values())))
     rankings = {name: _locate(labels, name, run) for name, run in loaded.items()}
-    return comparison.Comparison.of(_study(loader, labels, rankings, relevant_from), parsed, baseline)
+    return comparison.Comparison.of(
+        _study(loader, labels, rankings, relevant_from, weighted), parsed, baseline
+    ).by(by)
 
 
-def _study(loader: Loader, qrels: Qrels, rankings: dict[str, Ranking], relevant_from: int) -> Study:
+def _study(
+    loader: Loader, qrels: Qrels, rankings: dict[str, Ranking], relevant_from: int, weighted: bool
+) -> Study:
     loader.require_all_used()
     notes = tuple(sorted(loader.notes))  # Runs are read side by side, so their order varies.
-    return Study.of(
-        CorpusStudy(qrels, rankings, relevant_from, float(np.nanmax(qrels.grade))), file_notes=notes
-    )
+    queries = loader.queries().filter(pl.col("query_id").is_in(qrels.query_ids))
+    weights = dict(queries.select("query_id", "weight").drop_nulls().iter_rows()) if weighted else {}
+    weighting, top_grade = Weighting.of(qrels.query_ids, weights), float(np.nanmax(qrels.grade))
+    part = CorpusStudy(qrels, rankings, relevant_from, top_grade, weighting=weighting)
+    return Study.of(part, file_notes=notes, tags=values_by_tag(queries))
 
 
-def _load_qrels(loader: Loader, source: Source) -> pl.DataFrame:
+def _load_qrels(loader: Loader, source: Source, queries: "Source | None" = None) -> pl.DataFrame:
+    listed = None if queries is None else loader.query_ids_in(queries)
     table = loader.qrels(source)
     if not len(table):
         raise InputError("The qrels hold no label.")
+    if listed is not None and not table["query_id"].is_in(listed.implode()).any():
+        raise InputError(
+            f"The file of queries has none of the qrels' queries. It has {quoted(listed.unique().sort(), 3)}; "
+            f"the qrels have {quoted(table['query_id'].unique().sort(), 3)}.",
+            advice=[Advice(columns={"query_id": "HEADER"})],
+        )
     return table
 
 

@@ -19,13 +19,14 @@ from annotation.frames import IDS, is_among
 from annotation.metrics import comparison, report
 from annotation.metrics.answers import of_project as answers
 from annotation.metrics.answers.reading import common_amount
-from annotation.metrics.asked import asked, in_pool, no_results, quoted, removed, with_text
+from annotation.metrics.asked import asked, in_pool, no_results, queries_by_id, quoted, removed, with_text
 from annotation.metrics.corpus_study import CorpusStudy, PoolState
 from annotation.metrics.located import located
 from annotation.metrics.measures import Measure
 from annotation.metrics.qrels import LocatedRuns, Qrels, Ranking, count_within
 from annotation.metrics.study import Coverage, Forecaster, Measures, Study, parse_measures
 from annotation.metrics.unjudged import TOP, open_pairs, top_depth
+from annotation.metrics.weighting import Weighting
 from annotation.qrels.labels import ProjectLabels
 from annotation.qrels.pair_states import PairStates
 from annotation.store.versions import derived
@@ -40,11 +41,12 @@ def evaluate(
     measures: Measures,
     names: Sequence[str] | None,
     relevant_from: int | None,
+    weighted: bool = True,
 ) -> report.ScoreReport:
     if not measures and (cutoff := _first_hits_to(labels, coverage, _chosen(labels.contents, names))):
         measures = [f"RR@{cutoff}", *report.DEFAULT_MEASURES]
     found, parsed = prepared(labels, coverage, names, measures, report.DEFAULT_MEASURES, relevant_from)
-    return report.ScoreReport.of(_with_labels(found), parsed)
+    return report.ScoreReport.of(_with_labels(found if weighted else found.unweighted()), parsed)
 
 
 def compare(
@@ -55,13 +57,14 @@ def compare(
     baseline: str | None,
     relevant_from: int | None,
     forecaster: Forecaster | None,
+    weighted: bool = True,
 ) -> comparison.Comparison:
     names = [baseline, *names] if baseline and names else names
     default = (
         comparison.DEFAULT_MEASURES if cut_alike(labels.contents, names) else comparison.ACROSS_CHUNKINGS
     )
     found, parsed = prepared(labels, coverage, names, measures, default, relevant_from)
-    found = _with_labels(found)
+    found = _with_labels(found if weighted else found.unweighted())
     return comparison.Comparison.of(
         replace(found, forecaster=forecaster) if forecaster else found, parsed, baseline
     )
@@ -128,6 +131,7 @@ def study(
     depth = max([TOP, _first_hits_to(labels, coverage, chosen) or 0, *map(top_depth, measures)])
     thresholds = {measure.relevant_from for measure in measures if measure.family.reads_text}
     parts: dict[str, CorpusStudy] = {}
+    weighting = _weighting(contents)
     for qrels, rankings in located(labels, depth, chosen):
         readings = {
             (name, threshold): answers.reading(labels, contents.run(name), threshold, _stops(coverage))
@@ -136,10 +140,15 @@ def study(
         pool = _pool(labels, coverage, LocatedRuns(qrels, rankings))
         threshold = scale.relevant_from if relevant_from is None else relevant_from
         parts |= dict.fromkeys(
-            rankings, CorpusStudy(qrels, rankings, threshold, len(scale) - 1, pool, readings)
+            rankings, CorpusStudy(qrels, rankings, threshold, len(scale) - 1, pool, readings, weighting)
         )
     corpora = {run.name: contents.corpus_of(run) for run in chosen if len(contents.corpora) > 1}
-    return Study({run.name: parts[run.name] for run in chosen}, corpora)
+    return Study({run.name: parts[run.name] for run in chosen}, corpora, tags=contents.query_tags)
+
+
+@derived
+def _weighting(contents: Contents) -> Weighting | None:
+    return Weighting.of(queries_by_id(contents)["query_id"].to_list(), contents.query_weights)
 
 
 def _chosen(contents: Contents, names: Sequence[str] | None) -> Sequence[Run]:

@@ -131,6 +131,8 @@ class _PaperLayout:
             f"{HIGHER} and {LOWER} mark a score that is significantly higher or lower than that of {self.baseline} "
             f"(two-sided paired randomisation test at the {ALPHA:g} level, {correction})."
         )
+        if self.study.is_uneven:
+            yield "The test is on the weighted differences, and a t-test with Kish's design effect must agree."
 
     def _about_labels(self) -> Iterator[str]:
         study, scores = self.study, [score for column in self.scores.values() for score in column.values()]

@@ -1,7 +1,7 @@
 """Each run's scores, with their intervals and what the means hide."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, product
 from math import isfinite, nan
@@ -16,6 +16,7 @@ from annotation.metrics.layout import ScoreLayout
 from annotation.metrics.measures import Measure
 from annotation.metrics.notes import notes
 from annotation.metrics.score import Score
+from annotation.metrics.segments import Segmentation, SegmentScore, segment_scores
 from annotation.metrics.study import Study
 from annotation.reports.base import Report, plain
 from annotation.reports.figures import span
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 DEFAULT_MEASURES = ("RR@10", "nDCG@10", "R@10", "P@10", "Judged@10")
+_FIGURES = ("score", "low", "high", "best_case", "worst_case")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,15 +47,24 @@ class ScoreReport(Report):
     study: Study = field(repr=False)
     measures: list[Measure]
     runs: list[RunReport] = field(repr=False)
+    segmentation: Segmentation | None = field(default=None, repr=False)
 
     @classmethod
     def of(cls, study: Study, measures: list[Measure]) -> "ScoreReport":
         return cls(study, measures, [_run_report(part, name, measures) for name, part in study.runs.items()])
 
+    def by(self, tag: str | None) -> "ScoreReport":
+        """The same with `segments`: the scores for each value of this tag."""
+        return self if tag is None else replace(self, segmentation=Segmentation.by_tag(self.study, tag))
+
+    @property
+    def segment_notes(self) -> list[str]:
+        return list(self.segmentation.notes()) if self.segmentation else []
+
     @cached_property
     def notes(self) -> list[str]:
         """What a reader must know to read these scores rightly, a sentence or two each."""
-        return notes(self.study, self.measures)
+        return [*notes(self.study, self.measures), *self.segment_notes]
 
     @property
     def layout(self) -> ScoreLayout:
@@ -85,56 +96,60 @@ class ScoreReport(Report):
         """`run`, `measure`, `score`, `low`, `high` and `best_case`. Withheld measures have no row.
 
         A project adds `worst_case`, `queries` and `pairs_to_judge`, and has no `score` while a top lacks labels.
-        One with several corpora adds `corpus`.
+        One with several corpora adds `corpus`, and weights add `effective_queries`.
         """
         import pandas as pd
 
         table = pd.DataFrame(self.score_columns())
-        return table.astype(
-            {name: float for name in ("score", "low", "high", "best_case", "worst_case") if name in table}
-        )
+        return table.astype({name: float for name in _FIGURES if name in table})
 
     @property
     def per_query(self) -> "pd.DataFrame":
-        """`run`, `query_id`, a column for each measure, `first_relevant_rank` and `miss`."""
+        """`run`, `query_id`, a column for each measure, `first_relevant_rank`, `miss` and any `weight`."""
         import pandas as pd
 
         frames = (pd.DataFrame({"run": run.name, **self.query_columns(run)}) for run in self.runs)
         return pd.concat(frames, ignore_index=True).astype({"first_relevant_rank": "Int64"})
 
-    def by_group(self, measure: str, groups: Mapping[str, str]) -> "pd.DataFrame":
-        """`value`, `run`, `queries`, `score`, `low` and `high`, where `groups` gives queries their values."""
+    @cached_property
+    def segment_scores(self) -> list[SegmentScore]:
+        return list(segment_scores(self.segmentation, self.measures)) if self.segmentation else []
+
+    @property
+    def segments(self) -> "pd.DataFrame":
+        """A row for each `value` of the tag `by`, `run` and `measure`: `queries`, `effective_queries`, `score`,
+        `low`, `high`, `worst_case` and `best_case`."""
         import pandas as pd
 
-        values = np.array([groups.get(query_id) or "(none)" for query_id in self.study.query_ids], object)
-        parsed = {each.name: each for each in self.measures}
-        rows = []
-        for value in sorted(set(values[self.study.any_scored])):
-            members = values == value
-            for run in self.runs:
-                if measure in run.scores and (count := int((members & run.queries).sum())):
-                    score = Score.of(self.study.runs[run.name], run.name, parsed[measure], members)
-                    rows.append(
-                        (
-                            value,
-                            run.name,
-                            count,
-                            score.mean,
-                            *(score.interval or score.so_far or (None, None)),
-                        )
-                    )
-        table = pd.DataFrame(rows, columns=["value", "run", "queries", "score", "low", "high"])
-        return table.astype(dict.fromkeys(("score", "low", "high"), float))
+        return pd.DataFrame(self.segment_columns()).astype(dict.fromkeys(_FIGURES, float))
+
+    def by_group(self, measure: str, groups: Mapping[str, str]) -> "pd.DataFrame":
+        """`value`, `run`, `queries`, `score`, `low` and `high`, where `groups` gives queries their values."""
+        measures = [each for each in self.measures if each.name == measure]
+        rows = replace(self, measures=measures, segmentation=Segmentation.of(self.study, "", groups)).segments
+        rows = rows[rows["queries"] > 0].sort_values("value", kind="stable", ignore_index=True)
+        return rows[["value", "run", "queries", "score", "low", "high"]]
+
+    def segment_columns(self) -> dict[str, list[Any]]:
+        rows = [
+            (
+                each.value,
+                each.run,
+                each.measure.name,
+                each.queries,
+                each.effective_queries,
+                *_figures(each.score),
+            )
+            for each in self.segment_scores
+        ]
+        return _columns(["value", "run", "measure", "queries", "effective_queries", *_FIGURES], rows)
 
     def score_columns(self) -> dict[str, list[Any]]:
         rows = [
             (
                 run.name,
                 name,
-                score.mean,
-                *(score.interval or score.so_far or (None, None)),
-                score.best_case,
-                score.range and score.range[0],
+                *_figures(score),
                 int(run.queries.sum()),
                 score.pairs_to_judge,
             )
@@ -143,9 +158,12 @@ class ScoreReport(Report):
         ]
         names = ["run", "measure", "score", "low", "high", "best_case"]
         names += ["worst_case", "queries", "pairs_to_judge"] if self.study.in_project else []
-        columns = {name: [row[index] for row in rows] for index, name in enumerate(names)}
+        columns = _columns(names, rows)
         if corpora := self.study.corpora:
             columns["corpus"] = [corpora[run.name].name for run in self.runs for _ in run.scores]
+        if self.study.weighting:
+            counts = (self.study.effective_queries(run.queries) for run in self.runs for _ in run.scores)
+            columns["effective_queries"] = list(counts)
         return columns
 
     def query_columns(self, run: RunReport) -> dict[str, list[Any]]:
@@ -162,6 +180,8 @@ class ScoreReport(Report):
             columns["partly_judged"] = (pool.partly_judged[run.queries] | run.diagnosis.unsettled).tolist()
             for score in run.scores.values():
                 columns["partly_judged"] = (np.isnan(score.per_query) | columns["partly_judged"]).tolist()
+        if self.study.weights is not None:
+            columns["weight"] = self.study.weights[run.queries].tolist()
         return columns
 
     def to_dict(self, *, per_query: bool = False) -> dict[str, Any]:
@@ -169,12 +189,18 @@ class ScoreReport(Report):
 
     def _blocks(self) -> Iterator[Block]:
         yield f"{self.study.basis} In brackets, 95% intervals."
-        yield from (self.layout.scores(), self.layout.ranges())
+        yield from (self.layout.scores(), self.layout.ranges(), self.layout.segments())
         yield from self.notes
 
     def _json(self, per_query: bool = False) -> object:
         runs = [self._run_dict(run, per_query) for run in self.runs]
-        return {**self.study.summary(), "runs": runs, "notes": self.notes}
+        found = {**self.study.summary(), "runs": runs}
+        if self.segmentation:
+            found |= {
+                "by": self.segmentation.tag,
+                "segments": [each.as_json() for each in self.segment_scores],
+            }
+        return found | {"notes": self.notes}
 
     def _run_dict(self, run: RunReport, per_query: bool) -> dict[str, Any]:
         part, scores = self.study.runs[run.name], run.scores.items()
@@ -201,6 +227,8 @@ class ScoreReport(Report):
                 "so_far": {name: score.so_far for name, score in scores if score.so_far},
                 "pairs_to_judge": {name: score.pairs_to_judge for name, score in scores},
             }
+        if self.study.weighting:
+            result["effective_queries"] = self.study.effective_queries(run.queries)
         if per_query:
             columns = self.query_columns(run)
             query_ids = columns.pop("query_id")
@@ -213,6 +241,15 @@ def _run_report(study: CorpusStudy, name: str, measures: list[Measure]) -> RunRe
     withheld = {m.name: reason for m in measures if (reason := study.withheld(m, name))}
     scores = {m.name: Score.of(study, name, m) for m in measures if m.name not in withheld}
     queries, lead = study.scored_queries(name), study.first_hit_measure
-    has_shares = not study.pool or (queries.any() and Score.of(study, name, lead).mean is not None)
+    has_shares = queries.any() and (not study.pool or Score.of(study, name, lead).mean is not None)
     no_results = int((study.rankings[name].retrieved[study.final_queries(name)] == 0).sum())
     return RunReport(name, queries, no_results, scores, withheld, Diagnosis.of(study, name, bool(has_shares)))
+
+
+def _figures(score: Score) -> tuple[float | None, ...]:
+    ends = score.interval or score.so_far or (None, None)
+    return score.mean, *ends, score.best_case, score.range and score.range[0]
+
+
+def _columns(names: list[str], rows: Sequence[tuple[object, ...]]) -> dict[str, list[Any]]:
+    return {name: [row[index] for row in rows] for index, name in enumerate(names)}

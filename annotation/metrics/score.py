@@ -10,6 +10,7 @@ from annotation.metrics.corpus_study import CorpusStudy, PoolState
 from annotation.metrics.measures import Measure
 from annotation.metrics.significance import Interval, mean_interval
 from annotation.metrics.unjudged import best_case
+from annotation.metrics.weighting import mean, weighted
 from annotation.reports.figures import span
 
 _NEGLIGIBLE = 0.02
@@ -62,28 +63,30 @@ def _score(study: CorpusStudy, run: str, measure: Measure, queries: Flags) -> Sc
 def _of_files(study: CorpusStudy, run: str, measure: Measure, queries: Flags) -> Score:
     """As trec_eval does, with unjudged passages as irrelevant."""
     now = measure.scores(study.rankings[run], study.qrels)[queries]
-    best, mean = best_case(measure, study.rankings[run], study.qrels), float(now.mean())
+    best, weights = best_case(measure, study.rankings[run], study.qrels), study.weights_of(queries)
     can_rise = best is not None and (best[queries] > now).any()
-    ends = (mean, float(best[queries].mean())) if best is not None and can_rise else None
-    return Score(now, mean, mean_interval(now), range=ends)
+    ends = (mean(now, weights), mean(best[queries], weights)) if best is not None and can_rise else None
+    return Score(now, mean(now, weights), mean_interval(now, weights), range=ends)
 
 
 def _judged_share(study: CorpusStudy, run: str, measure: Measure, queries: Flags) -> Score:
     """A query with no results has nothing to judge, so it does not lower the mean."""
     scored = study.scored_queries(run) & queries
-    now = study.scores(measure, run).now[scored]
-    answered = now[study.rankings[run].retrieved[scored] > 0]
-    return Score(now, float(answered.mean()) if len(answered) else 0.0, None)
+    now, answered = study.scores(measure, run).now, scored & (study.rankings[run].retrieved > 0)
+    return Score(
+        now[scored], mean(now[answered], study.weights_of(answered)) if answered.any() else 0.0, None
+    )
 
 
 def _of_project(study: CorpusStudy, pool: PoolState, run: str, measure: Measure, final: Flags) -> Score:
     scores, scored = study.scores(measure, run), final & ~pool.to_come
+    weights = study.weights_of(scored)
     missing = scores.missing[final[study.qrels.query[scores.missing]]]
     lacks_labels = (study.qrels.total(study.qrels.query[missing]) > 0)[scored]
     now, begun, whole = (
         scores.now[scored],
         scores.bounds.of_queries(scored),
-        scores.bounds.of_queries(final).means(),
+        scores.bounds.of_queries(final).means(study.weights_of(final)),
     )
     score = partial(
         Score,
@@ -94,10 +97,12 @@ def _of_project(study: CorpusStudy, pool: PoolState, run: str, measure: Measure,
     # Queries with no results count from the start, so they would weigh too much until the rest are begun.
     if not scored.any() or ((final & pool.to_come).any() and (scored & ~study.begun).any()):
         return score(mean=None, interval=None, so_far=whole)
-    if not whole[0] - 1e-12 <= now.mean() <= whole[1] + 1e-12:  # The queries to come are known to be worse.
+    if (
+        not whole[0] - 1e-12 <= mean(now, weights) <= whole[1] + 1e-12
+    ):  # The queries to come are known to be worse.
         return score(mean=None, interval=None, so_far=whole)
-    doubt = (begun.high - begun.low)[lacks_labels].sum() / len(now)
+    doubt = weighted(begun.high - begun.low, weights)[lacks_labels].sum() / len(now)
     if not lacks_labels.any() or (doubt < _NEGLIGIBLE and not pool.states.for_judges[missing].any()):
-        return score(mean=float(now.mean()), interval=mean_interval(now))
-    below, above = mean_interval(begun.low), mean_interval(begun.high)
-    return score(mean=None, interval=below and above and (below[0], above[1]), so_far=begun.means())
+        return score(mean=mean(now, weights), interval=mean_interval(now, weights))
+    below, above = mean_interval(begun.low, weights), mean_interval(begun.high, weights)
+    return score(mean=None, interval=below and above and (below[0], above[1]), so_far=begun.means(weights))

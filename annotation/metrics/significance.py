@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.arrays import Floats
+from annotation.metrics import weighting
+from annotation.metrics.weighting import Weights, effective_count
 
 ALPHA = 0.05
 POWER = 0.8
@@ -15,28 +17,68 @@ DRAWS = 10_000
 Interval = tuple[float, float]
 
 
-def mean_interval(scores: Floats) -> Interval | None:
+def mean_interval(scores: Floats, weights: Weights = None) -> Interval | None:
     """A 95% interval for the mean of scores between 0 and 1; none for a single query.
 
     Wilson's interval with the variance φ·μ·(1 − μ), where φ comes from the scores. A t-interval, which it
     nears as queries are added, is far too narrow when few queries nearly all score 0 or 1.
+    With weights, the effective number of queries stands for their count.
     """
-    count, mean = len(scores), float(scores.mean())
+    count, mean = effective_count(len(scores), weights), weighting.mean(scores, weights)
     if count < 2:
         return None
-    dispersion = float(scores.var(ddof=1)) / (mean * (1 - mean)) if np.ptp(scores) > 1e-12 else 1
-    spread = _t_critical(count - 1) ** 2 * dispersion / count
+    dispersion = (
+        _variance(scores, weights) / (mean * (1 - mean)) if np.ptp(scores) > 1e-12 and 0 < mean < 1 else 1
+    )
+    spread = _t_critical(int(count) - 1) ** 2 * dispersion / count
     half = (spread * max(mean * (1 - mean), 0) + spread**2 / 4) ** 0.5
     low, high = ((mean + spread / 2 + side * half) / (1 + spread) for side in (-1, 1))
     return max(0.0, min(low, mean)), min(1.0, max(high, mean))
 
 
-def difference_interval(differences: Floats) -> Interval | None:
-    """The paired t-interval, at 95%."""
+def difference_interval(differences: Floats, weights: Weights = None) -> Interval | None:
+    """The paired t-interval, at 95%. With weights, it holds all that `design_test` or a t-test on w·d accepts."""
     if len(differences) < 2:
         return None
-    half = _t_critical(len(differences) - 1) * _standard_error(differences)
-    return float(differences.mean() - half), float(differences.mean() + half)
+    count, centre = effective_count(len(differences), weights), weighting.mean(differences, weights)
+    half = _t_critical(len(differences) - 1) * float(differences.std(ddof=1) / count**0.5)
+    if weights is None:
+        return centre - half, centre + half
+    ends = _fieller_interval(differences, weights)
+    return ends and (max(-1.0, min(ends[0], centre - half)), min(1.0, max(ends[1], centre + half)))
+
+
+def design_test(low: Floats, high: Floats, weights: Floats) -> tuple[float, float]:
+    """The lowest and highest p of a t-test on the weighted mean, for differences within these bounds.
+
+    The standard error has Kish's design effect: s / √(effective queries), with s from all queries alike. So it
+    knows of rare large losses that the few heavy queries happened to miss, which the tests on w·d cannot.
+    """
+    count, centre = len(low), float((low + high).mean() / 2)
+    widest = (np.maximum(centre - low, high - centre) ** 2).sum()
+    for _ in range(50):
+        centre = float(np.clip(centre, low, high).mean())
+    narrowest = ((np.clip(centre, low, high) - centre) ** 2).sum()
+    least, most = weighting.mean(low, weights), weighting.mean(high, weights)
+    squares = np.maximum([narrowest, widest], 1e-24) / (count - 1) / effective_count(count, weights)
+    lowest, highest = p_of_t(np.array([max(-least, most), max(least, -most, 0)]) / np.sqrt(squares), count)
+    return float(lowest), float(highest)
+
+
+def _fieller_interval(differences: Floats, weights: Floats) -> Interval | None:
+    """Each δ that a t-test on w·(d − δ) accepts. With equal weights that is the t-interval.
+
+    There is none with fewer than about four effective queries, as the test then rules out no δ that is far off.
+    """
+    count, centre = len(differences), weighting.mean(differences, weights)
+    t_squared, errors = _t_critical(count - 1) ** 2, differences - centre
+    # For u = δ − centre, the test accepts where u² ≤ Σ factor·(error − u)².
+    factors = count * t_squared / (count - 1 + t_squared) * (weights / count) ** 2
+    square, linear, constant = 1 - factors.sum(), factors @ errors, factors @ errors**2
+    if square <= 0:
+        return None
+    root = (linear**2 + square * constant) ** 0.5
+    return float(centre - (linear + root) / square), float(centre + (root - linear) / square)
 
 
 def t_test(differences: Floats) -> float | None:
@@ -92,14 +134,29 @@ def holm_by_row(p_values: Floats) -> Floats:
     return adjusted
 
 
-def detectable_difference(differences: Floats, comparisons: int = 1) -> float | None:
+def detectable_difference(differences: Floats, comparisons: int = 1, weights: Weights = None) -> float | None:
     """The smallest true difference that this many queries, varying this much, find four times in five."""
     from scipy.special import stdtrit
 
-    if np.ptp(differences) == 0:
+    if np.ptp(differences) == 0 or difference_interval(differences, weights) is None:
         return None
-    quantiles = stdtrit(len(differences) - 1, [1 - ALPHA / 2 / comparisons, POWER])
-    return float(quantiles.sum() * _standard_error(differences))
+    count = effective_count(len(differences), weights)
+    quantiles = stdtrit(count - 1, [1 - ALPHA / 2 / comparisons, POWER])
+    return float(quantiles.sum() * (_variance(differences, weights) ** 0.5 / count**0.5))
+
+
+def _variance(values: Floats, weights: Weights) -> float:
+    """Of one query's value, such that its share for each effective query is the variance of the mean.
+
+    The weighted variance is too small where heavy queries vary most, and the sandwich estimate (HC2) where the
+    few heavy ones happen to agree. So this is the larger. With equal weights both are the sample variance.
+    """
+    if weights is None:
+        return float(values.var(ddof=1))
+    shares, squares = weights / len(weights), (values - weighting.mean(values, weights)) ** 2
+    concentration = shares @ shares
+    sandwich = squares @ (shares**2 / (1 - 2 * shares + concentration)) / concentration
+    return float(max(squares @ shares / (1 - concentration), sandwich))
 
 
 def _standard_error(values: Floats) -> float:

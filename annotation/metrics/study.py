@@ -1,7 +1,7 @@
 """Runs, each located in the qrels of its corpus: what every report and comparison starts from."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property, partial
 from typing import Any
@@ -15,6 +15,7 @@ from annotation.metrics.bounds import Bounds, OpenScores
 from annotation.metrics.corpus_study import CorpusStudy, PoolState
 from annotation.metrics.measures import Measure
 from annotation.metrics.verdict import Contest
+from annotation.metrics.weighting import Weighting, Weights, effective_count
 from annotation.wording import counted
 
 Measures = str | Iterable[object] | None
@@ -49,6 +50,8 @@ class Study:
     forecaster: Forecaster = lambda *_: None
     file_notes: tuple[str, ...] = ()
     """What an import of the same files would note."""
+    tags: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For each tag's name, each query's value."""
 
     @classmethod
     def of(cls, part: CorpusStudy, **more: Any) -> "Study":
@@ -79,6 +82,40 @@ class Study:
     def relevant_from(self) -> int:
         return self.parts[0].relevant_from
 
+    @property
+    def weighting(self) -> Weighting | None:
+        return self.parts[0].weighting
+
+    @property
+    def weights(self) -> Floats | None:
+        """One for each of `query_ids`, if any query has one. Every mean, interval, test and verdict uses them."""
+        return self.weighting.values if self.weighting else None
+
+    @cached_property
+    def is_uneven(self) -> bool:
+        """Whether the weights change any figure."""
+        asked = None if self.weights is None else self.weights[self.any_asked]
+        return asked is not None and (len(np.unique(asked)) > 1 or not asked.all())
+
+    def weights_of(self, queries: Flags) -> Weights:
+        return self.parts[0].weights_of(queries)
+
+    def effective_queries(self, queries: Flags) -> float:
+        return effective_count(int(queries.sum()), self.weights_of(queries))
+
+    def unweighted(self) -> "Study":
+        return self._with(lambda part: replace(part, weighting=None, known={})) if self.weighting else self
+
+    def within(self, queries: Flags) -> "Study":
+        """The same runs and labels, scored on these queries only."""
+        return self._with(
+            lambda part: replace(part, segment=queries if part.segment is None else queries & part.segment)
+        )
+
+    def _with(self, change: Callable[[CorpusStudy], CorpusStudy]) -> "Study":
+        changed = {part: change(part) for part in self.parts}
+        return replace(self, runs={run: changed[part] for run, part in self.runs.items()})
+
     def cut_alike(self, *runs: str) -> bool:
         """Whether these runs, or all, are of one chunking."""
         return not self.corpora or len({self.corpora[run].chunking for run in runs or self.runs}) == 1
@@ -96,6 +133,16 @@ class Study:
         """The queries on which some run is scored."""
         return np.asarray(np.any([part.any_scored for part in self.parts], axis=0))
 
+    @property
+    def any_final(self) -> Flags:
+        """Those on which some run is scored once judging is done."""
+        return np.asarray(np.any([self.final_queries(run) for run in self.runs], axis=0))
+
+    @property
+    def any_asked(self) -> Flags:
+        """Those, and the ones that are left out for their weight of 0."""
+        return np.asarray(np.any([part.asked_queries(run) for run, part in self.runs.items()], axis=0))
+
     def scores(self, measure: Measure, run: str) -> OpenScores:
         return self.runs[run].scores(measure, run)
 
@@ -109,13 +156,12 @@ class Study:
         shared = self.final_queries(run, baseline)
         # Rounded, so that equal sums taken in another order are ties.
         now, low, high = (each[shared].round(12) for each in (own.now - other.now, *own.lead_over(other)))
-        forecast, doubtful = (
-            partial(self.forecaster, measure, run, baseline, len(now)),
-            own.doubtful_lead_over(other),
-        )
-        return Contest(
-            now, Bounds(low, high), forecast, None if doubtful is None else doubtful[shared].round(12)
-        )
+        doubtful, weights = own.doubtful_lead_over(other), self.weights_of(shared)
+        doubtful = None if doubtful is None else doubtful[shared].round(12)
+        contest = Contest(now, Bounds(low, high), doubtful=doubtful, weights=weights)
+        if self.is_uneven:
+            return contest  # A forecast is of the plain mean.
+        return replace(contest, forecast=partial(self.forecaster, measure, run, baseline, len(now)))
 
     def withheld(self, measure: Measure, run: str, baseline: str | None = None) -> str | None:
         """Why the run cannot be given this measure, or be compared on it with a baseline, if it cannot."""
@@ -144,8 +190,12 @@ class Study:
 
     def title(self, measure: Measure) -> str:
         """The heading for the measure's mean."""
-        name = measure.mean_name
-        return f"{name} (relative to the pool)" if self.pools and measure.family.relative_to_pool else name
+        marks = {
+            "weighted": self.weighting,
+            "relative to the pool": self.pools and measure.family.relative_to_pool,
+        }
+        said = ", ".join(mark for mark, applies in marks.items() if applies)
+        return f"{measure.mean_name} ({said})" if said else measure.mean_name
 
     def is_unpooled(self, run: str) -> bool:
         return any(run in pool.unpooled for pool in self.pools)
@@ -155,20 +205,31 @@ class Study:
 
     @property
     def basis(self) -> str:
-        return f"{counted(int(self.any_scored.sum()), 'query')}; relevant from grade {self.relevant_from}."
+        queries = counted(int(self.any_scored.sum()), "query")
+        if self.weighting:
+            queries += f", weighted (effectively {self.effective_queries(self.any_scored):,.1f})"
+        return f"{queries}; relevant from grade {self.relevant_from}."
 
     @property
     def disputed(self) -> int:
         """Pairs that count by their consensus, and wait for a lead's decision."""
         return len({pair for pool in self.pools for pair in pool.disputed.tolist()})
 
-    def summary(self) -> dict[str, int]:
+    def summary(self) -> dict[str, Any]:
         """The counts that every score rests on. A query is counted if it is so in any of the corpora."""
         flags = {"queries_without_relevant": [part.without_relevant for part in self.parts]}
         if self.pools:
             flags["queries_not_begun"] = [pool.not_begun for pool in self.pools]
             flags["queries_partly_judged"] = [pool.partly_judged for pool in self.pools]
-        counts = {name: int(np.any(queries, axis=0).sum()) for name, queries in flags.items()}
+        counts: dict[str, Any] = {name: int(np.any(queries, axis=0).sum()) for name, queries in flags.items()}
+        if self.weighting:
+            asked = self.any_asked
+            counts |= {
+                "weighted": True,
+                "effective_queries": self.effective_queries(self.any_scored),
+                "queries_without_weight": int((asked & ~self.weighting.is_given).sum()),
+                "queries_of_weight_0": int((asked & (self.weighting.values == 0)).sum()),
+            }
         return {"queries": int(self.any_scored.sum()), "relevant_from": self.relevant_from, **counts}
 
     def sources(self, run: str, measures: Iterable[Measure]) -> dict[str, Any]:

@@ -9,10 +9,11 @@ import numpy as np
 from annotation.arrays import Flags
 from annotation.metrics.measures import Measure
 from annotation.metrics.qrels import Qrels, Ranking, count_within
+from annotation.metrics.weighting import Weights, mean
 
 
 def tie_ranges(
-    measures: Iterable[Measure], ranking: Ranking, qrels: Qrels, queries: Flags
+    measures: Iterable[Measure], ranking: Ranking, qrels: Qrels, queries: Flags, weights: Weights = None
 ) -> Iterator[tuple[Measure, tuple[float, float]]]:
     """The measures whose mean the ties change, each with the mean if all are broken in the worst way, or the best."""
     if ranking.ties is None:
@@ -24,7 +25,9 @@ def tie_ranges(
             continue
         counts = qrels.grade[pair] >= (1 if measure.family.has_gain else measure.relevant_from)
         if not measure.family.describes_labels and (counts & (first <= (measure.cutoff or np.inf))).any():
-            worst, best = (float(measure.scores(retied(way), qrels)[queries].mean()) for way in (False, True))
+            worst, best = (
+                mean(measure.scores(retied(way), qrels)[queries], weights) for way in (False, True)
+            )
             if round(worst, 4) < round(best, 4):
                 yield measure, (worst, best)
 

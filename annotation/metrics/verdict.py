@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -11,8 +11,10 @@ from annotation.arrays import Flags, Floats
 from annotation.metrics import significance
 from annotation.metrics.bounds import Bounds
 from annotation.metrics.significance import ALPHA
+from annotation.metrics.weighting import Weights, relative, weighted
 
 Verdict = Literal["better", "worse", "not significant", "undecided"]
+Key = TypeVar("Key")
 
 SURE = 0.99
 """The share of a forecast's draws that must agree on a verdict. It is high because people look again and again."""
@@ -31,27 +33,37 @@ class Contest:
     """Draws of the t statistic that the fully judged pool would give, if it can be forecast. It may be slow."""
     doubtful: Floats | None = None
     """What `now` may be in truth, where even complete labels leave a doubt. A lead must hold on both."""
+    weights: Weights = None
+    """With them, a lead must pass both the randomisation test on w·d and `significance.design_test`."""
 
     def of_queries(self, queries: Flags) -> "Contest":
         doubtful = None if self.doubtful is None else self.doubtful[queries]
-        return Contest(self.now[queries], self.bounds.of_queries(queries), doubtful=doubtful)
+        bounds, weights = self.bounds.of_queries(queries), relative(self.weights, queries)
+        return Contest(self.now[queries], bounds, doubtful=doubtful, weights=weights)
 
     @cached_property
     def tested(self) -> Floats:
-        """The differences between `now` and `doubtful` whose sum is nearest to 0."""
-        if self.doubtful is None or not (shift := self.doubtful - self.now).sum():
-            return self.now
-        return np.asarray(self.now + shift * np.clip(-self.now.sum() / shift.sum(), 0, 1))
+        """The weighted differences between `now` and `doubtful` whose sum is nearest to 0."""
+        now = weighted(self.now, self.weights)
+        if self.doubtful is None or not (shift := weighted(self.doubtful, self.weights) - now).sum():
+            return now
+        return np.asarray(now + shift * np.clip(-now.sum() / shift.sum(), 0, 1))
 
     @property
     def interval(self) -> significance.Interval | None:
         readings = (self.now,) if self.doubtful is None else (self.now, self.doubtful)
-        ends = [end for each in readings for end in significance.difference_interval(each) or ()]
+        ends = [
+            end for each in readings for end in significance.difference_interval(each, self.weights) or ()
+        ]
         return (min(ends), max(ends)) if ends else None
 
     @cached_property
     def p_now(self) -> float:
-        return significance.randomisation_test(self.tested)
+        p = significance.randomisation_test(self.tested)
+        if self.weights is None:
+            return p
+        differences = self.tested / self.weights
+        return max(p, significance.design_test(differences, differences, self.weights)[1])
 
     @cached_property
     def p_range(self) -> tuple[float, float]:
@@ -61,14 +73,17 @@ class Contest:
             return self.p_now, self.p_now
         if self.doubtful is not None:
             least, most = np.minimum(least, self.doubtful), np.maximum(most, self.doubtful)
+        floors = (0.0, 0.0) if self.weights is None else significance.design_test(least, most, self.weights)
+        least, most = weighted(least, self.weights), weighted(most, self.weights)
         ends = [(least, most), (-most, -least)]
         clearest = [x for low, high in ends if high.sum() > 0 for x in (_clearest_lead(low, high), high)]
         faintest = [x for low, high in ends if low.sum() > 0 for x in (_faintest_lead(low, high), low)]
-        return min(map(_p, clearest), default=1), max(map(_p, faintest), default=1)
+        lowest, highest = min(map(_p, clearest), default=1), max(map(_p, faintest), default=1)
+        return max(lowest, floors[0]), max(highest, floors[1])
 
 
-def decide(contests: Mapping[str, Contest]) -> dict[str, Verdict]:
-    """For each run against one baseline, the verdict of a randomisation test with Holm's correction.
+def decide(contests: Mapping[Key, Contest]) -> dict[Key, Verdict]:
+    """For each run against one baseline, or each in each segment: a randomisation test with Holm's correction.
 
     It is `undecided` unless the test comes out the same for any labels that may follow, or in nearly all draws
     of a forecast.
@@ -76,7 +91,9 @@ def decide(contests: Mapping[str, Contest]) -> dict[str, Verdict]:
     if not contests:
         return {}
     lowest, highest = np.array([contest.p_range for contest in contests.values()]).T
-    ahead = np.array([contest.bounds.low.sum() > 0 for contest in contests.values()])
+    ahead = np.array(
+        [weighted(contest.bounds.low, contest.weights).sum() > 0 for contest in contests.values()]
+    )
     verdicts = _agreed(lowest[None], highest[None], ahead[None])
     if "undecided" in verdicts and (draws := _draws(list(contests.values()), lowest, highest, ahead)):
         verdicts = _agreed(*draws)

@@ -27,6 +27,24 @@ def answer_curves(points: pd.DataFrame, runs: list[str]) -> alt.LayerChart:
     return alt.LayerChart(layer=layers, height=320)
 
 
+def as_scores(differences: pd.DataFrame) -> pd.DataFrame:
+    """A comparison's rows as `intervals` takes them: each difference with its interval, or else its range."""
+    is_known = differences["difference"].notna()
+    return differences.assign(
+        score=differences["difference"],
+        low=differences["low"].where(is_known, differences["worst_case"]),
+        high=differences["high"].where(is_known, differences["best_case"]),
+    )
+
+
+def segments(rows: pd.DataFrame, title: str, *, around_zero: bool = False) -> alt.LayerChart:
+    """`intervals` for one run's segments, each named with its number of queries and any verdict that stands out."""
+    names = rows["value"] + " (" + rows["queries"].astype(str) + ")"
+    if "verdict" in rows:
+        names = names.where(rows["verdict"] == "not significant", names + ": " + rows["verdict"])
+    return intervals(rows.assign(run=names), title, around_zero=around_zero)
+
+
 def intervals(rows: pd.DataFrame, title: str, *, around_zero: bool = False) -> alt.LayerChart:
     """A dot for each `run` at its `score`, best first, on a line from `low` to `high`.
 

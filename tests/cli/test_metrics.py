@@ -99,3 +99,17 @@ def test_scoring_files_loads_neither_the_database_nor_pandas(command):
     assert "polars" in loaded
     assert not loaded & {"streamlit", "sqlalchemy", "pandas"}
     assert command == "compare" or "scipy" not in loaded
+
+
+def test_a_file_of_queries_gives_weights_and_segments(tmp_path):
+    rows = "".join(f"q{n},about {n},{n + 1},{'head' if n > 2 else 'tail'}\n" for n in range(10))
+    (tmp_path / "queries.csv").write_text("query_id,query,frequency,band\n" + rows)
+    line = "qrels good.run bad.run -m RR@10 --queries queries.csv --by band"
+    text = run(f"compare {line}").stdout
+    for words in ("10 queries, weighted (effectively 7.9)", 'worse in "head"', "(--no-weighted)"):
+        assert words in text
+    found = json.loads(run(f"eval {line} --json").stdout)
+    assert (found["weighted"], found["by"], found["segments"][1]["score"]) == (True, "band", 0.5)
+    table = list(csv.DictReader(run(f"eval {line} --no-weighted --format csv").stdout.splitlines()))
+    assert [(row["value"], row["effective_queries"]) for row in table[::2]] == [("head", "7"), ("tail", "3")]
+    assert "No query has the tag" in refusal(run("eval qrels good.run --by band"))

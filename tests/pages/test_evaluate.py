@@ -114,3 +114,15 @@ def test_across_chunkings_the_pages_lead_with_the_answers_found_in_the_same_amou
     assert table_with(page, "Verdict")["Corpus"].tolist() == ["small"]
     assert "nDCG@10 is withheld for small" in shown(pick(page, "Measure", "nDCG@10"))
     assert "does not tell which chunking is better" in shown(pick(page, "Measure", "MRR@10"))
+
+
+def test_weights_order_the_losses_and_can_be_switched_off(project, render):
+    add_run(project, "one", "abc")
+    add_run(project, "two", "cba")
+    judge_all(project, "ann", lambda pair: 3 * (pair.doc_id in ("ab" if pair.query_id == "q2" else "a")))
+    project.edit_query("q2", weight=8, tags={"band": "head"})
+    page = open_view(render("evaluate", project), "Compare runs")
+    assert "Weighted difference -0.5333" in shown(page)
+    assert table_with(page, "Effect")[["Id", "Effect"]].iloc[0].tolist() == ["q2", -0.4]
+    assert table_with(pick(page, "Tag", "band"), "Segment")["Segment"].tolist() == ["head", "(none)"]
+    assert "Difference -0.6111" in shown(labelled(page.toggle, "Weight").set_value(False).run())

@@ -11,13 +11,13 @@ from annotation.store.tables import GuidelineRow, JudgmentRow, PairRow, PassageR
 from annotation.store.transactions import PROJECT, Transaction
 from annotation.wording import storable
 
-_QUERIES = select(QueryRow.query_id, QueryRow.text, QueryRow.description, QueryRow.tags)
+_QUERIES = select(QueryRow.query_id, QueryRow.text, QueryRow.description, QueryRow.tags, QueryRow.weight)
 _IS_OWN = QueryRow.earlier_of.is_(None)
 _PASSAGES = select(PassageRow.doc_id, PassageRow.text, PassageRow.title, PassageRow.fields, PassageRow.hidden)
 
 
 def queries(tx: Transaction, query_ids: Sequence[str] | None = None) -> pl.DataFrame:
-    """query_id, text, description, tags (JSON), for all queries or these."""
+    """query_id, text, description, tags (JSON), weight (as text), for all queries or these."""
     rows = _QUERIES.where(QueryRow.project_pk == tx.project_pk, _IS_OWN)
     if query_ids is None:
         return bulk.read(tx.connection, rows.where(_is_listed(tx, QueryRow)).order_by(QueryRow.pk))
@@ -76,6 +76,13 @@ def retired_queries(tx: Transaction) -> pl.DataFrame:
 def retired_passages(tx: Transaction) -> pl.DataFrame:
     rows = select(PassageRow.pk.label("passage_pk"), PassageRow.doc_id).where(column("retired"))
     return bulk.scan(tx.connection, rows.where(PassageRow.project_pk == tx.project_pk))
+
+
+def query_weights(tx: Transaction) -> pl.DataFrame:
+    """query_id and weight, of those that have one."""
+    rows = select(QueryRow.query_id, QueryRow.weight).where(QueryRow.weight.is_not(None), ~QueryRow.removed)
+    found = bulk.read(tx.connection, rows.where(QueryRow.project_pk == tx.project_pk, _IS_OWN))
+    return found.cast({"weight": pl.Float64})
 
 
 def query_texts(tx: Transaction) -> dict[str, str | None]:

@@ -6,6 +6,7 @@ from sqlalchemy import exists, or_, select
 
 from annotation.corpus.queries import Query
 from annotation.errors import NotFoundError
+from annotation.formats.sheet import as_text
 from annotation.importing.stored import texts
 from annotation.store.tables import (
     AsideRow,
@@ -52,8 +53,8 @@ def described(tx: Transaction, row: QueryRow) -> Query:
     has_labels = tx.exists(PairRow.query_pk == row.pk, _is_read) or tx.exists(
         QuoteRow.project_pk == PROJECT, QuoteRow.query_pk == row.pk
     )
-    tags = json.loads(row.tags or "{}")
-    return Query(row.query_id, row.text, row.description, tags, row.retired, row.wording, has_labels)
+    tags, weight = json.loads(row.tags or "{}"), None if row.weight is None else float(row.weight)
+    return Query(row.query_id, row.text, row.description, tags, row.retired, row.wording, has_labels, weight)
 
 
 def add(tx: Transaction, query: Query, empty: QueryRow | None) -> None:
@@ -75,4 +76,5 @@ def replace(tx: Transaction, row: QueryRow, query: Query, by: str) -> None:
 
 def _values(query: Query) -> dict[str, str | None]:
     tags = json.dumps(query.tags, ensure_ascii=False) if query.tags else None
-    return {"text": query.text, "description": query.description, "tags": tags}
+    weight = as_text(query.weight) or None
+    return {"text": query.text, "description": query.description, "tags": tags, "weight": weight}

@@ -53,7 +53,7 @@ class BundleBuilder:
 
     def bundle(self) -> Bundle:
         return Bundle(
-            queries=merged_texts(pl.concat(self.catalog.queries)),
+            queries=merged_texts(self.catalog.query_rows()),
             passages=merged_texts(pl.concat(self.catalog.passages)),
             pairs=merged(pl.concat(self._pairs), IDS),
             runs=self._runs,

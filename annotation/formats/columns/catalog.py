@@ -19,6 +19,7 @@ from annotation.formats.columns.other_columns import GIVE_AS_LABELS
 from annotation.formats.columns.quotes import quotes_in
 from annotation.formats.columns.rankings import first_answers
 from annotation.formats.columns.texts import passages_in, queries_in, stated_query_ids
+from annotation.formats.columns.weights import refuse_two_weights
 from annotation.formats.roles import NAMING_PASSAGES, RELEVANT, RETRIEVED, USUAL_NAMES, Kind, Role, plain
 from annotation.formats.sources import Source
 from annotation.formats.text import File
@@ -65,6 +66,12 @@ class Catalog:
         done = tuple(f"{source}: " for source in self._read_as_labels)
         notes = dict.fromkeys(self.notes)
         return tuple(note for note in notes if not (note.startswith(done) and note.endswith(GIVE_AS_LABELS)))
+
+    def query_rows(self) -> pl.DataFrame:
+        """All that was said of queries, which gives none of them two weights."""
+        rows = pl.concat(self.queries)
+        refuse_two_weights(rows)
+        return rows
 
     def note(self, table: MappedSheet, *notes: Note | str) -> None:
         for note in notes:
@@ -120,7 +127,7 @@ class Catalog:
 
     def _add_queries(self, table: MappedSheet) -> pl.Series:
         """The id of each row's query."""
-        if not table.has(Role.QUERY, Role.DESCRIPTION, Role.TAG):
+        if not table.has(Role.QUERY, Role.DESCRIPTION, Role.WEIGHT, Role.TAG):
             return stated_query_ids(table, self.query_ids)
         rows = queries_in(table, self.query_ids)
         rows = self.earlier.without(rows, self.query_ids.text_of, loosely=table.kind is Kind.RUN)

@@ -9,6 +9,7 @@ from annotation.formats.columns.label_columns import find_labels
 from annotation.formats.columns.list_columns import find_lists, has_only_quotes, is_ground_truth
 from annotation.formats.columns.other_columns import place_others
 from annotation.formats.columns.run_columns import find_order, find_retriever
+from annotation.formats.columns.weights import find_weight
 from annotation.formats.roles import ANSWERS, RELEVANT, RETRIEVED, WORDS, Kind, Role, Roles, name_tiers, words
 from annotation.formats.sheet import Sheet
 from annotation.wording import quoted
@@ -36,6 +37,7 @@ def recognise(
     has_row_a_query = kind is Kind.QUERIES or only_quotes or guess.has(*RETRIEVED, *RELEVANT)
     if kind is not Kind.PASSAGES:
         _find_query(guess, has_row_a_query)
+        find_weight(guess, has_row_a_query)
     if not has_row_a_query:
         find_passage(guess)
     if kind is not Kind.PASSAGES:

@@ -10,6 +10,7 @@ from annotation.folding import comparable
 from annotation.formats import limits
 from annotation.formats.columns import ids
 from annotation.formats.columns.mapped_sheet import MappedSheet
+from annotation.formats.columns.weights import weights_in
 from annotation.formats.roles import Kind, Role
 from annotation.formats.sheet import map_distinct
 from annotation.frames import all_comparable, spaced_alike
@@ -43,6 +44,7 @@ def queries_in(table: MappedSheet, known: ids.KnownIds) -> pl.DataFrame:
         text=_or_null(pl.col("text")),
         description=_optional(table, Role.DESCRIPTION),
         tags=as_objects(table, Role.TAG),
+        weight=weights_in(table.sheet, table.header(Role.WEIGHT)) if table.has(Role.WEIGHT) else _NOTHING,
         **table.places(),
     )
 

@@ -38,7 +38,7 @@ class TextKind(NamedTuple):
 
 
 QUERIES = TextKind(
-    QueryRow, "query", "query_pk", "query_id", ("text", "description", "tags"), EarlierQueryRow
+    QueryRow, "query", "query_pk", "query_id", ("text", "description", "tags", "weight"), EarlierQueryRow
 )
 PASSAGES = TextKind(
     PassageRow, "passage", "passage_pk", "doc_id", ("text", "title", "fields", "hidden"), EarlierPassageRow

@@ -7,6 +7,7 @@ import numpy as np
 from annotation.metrics.measures import Measure
 from annotation.metrics.significance import mean_interval
 from annotation.metrics.study import Study
+from annotation.metrics.weighting import mean
 
 _POINTS = 20
 
@@ -30,11 +31,11 @@ def curve(study: Study, measure: Measure) -> list[CurvePoint]:
     for run in runs:
         queries[study.runs[run].qrels.query[study.scores(measure, run).missing]] = False
     amounts = np.unique(np.linspace(0, measure.cutoff or 0, _POINTS + 1).round().astype(int))[1:].tolist()
-    points = []
+    points, weights = [], study.weights_of(queries)
     for run in runs if queries.any() else ():
         reading = study.runs[run].readings[run, measure.relevant_from]
         for amount in amounts:
             shares = reading.share_within(amount)[queries]
-            low, high = mean_interval(shares) or (None, None)
-            points.append(CurvePoint(run, amount, float(shares.mean()), low, high, len(shares)))
+            low, high = mean_interval(shares, weights) or (None, None)
+            points.append(CurvePoint(run, amount, mean(shares, weights), low, high, len(shares)))
     return points

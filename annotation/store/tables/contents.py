@@ -18,6 +18,8 @@ class QueryRow(Row, table=True):
     description: Mapped[str | None] = default(None)
     tags: Mapped[str | None] = default(None)
     """A JSON object."""
+    weight: Mapped[str | None] = default(None)
+    """A number from 0. It is text, as is every value that an import compares, journals and puts back."""
     removed: Mapped[bool] = default(False)
     """Its import was undone. It keeps its text only if that was handed out, and then counts as having none."""
     retired: Mapped[bool] = default(False)

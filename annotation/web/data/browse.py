@@ -35,7 +35,8 @@ def queries(project: Project) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(gap=None):
                 tags = (f"{name}: {value}" for name, value in row["tags"].items())
-                widgets.caption(" · ".join([query_id, *["Retired"] * row["retired"], *tags]))
+                weight = [] if row["weight"] == "" else [f"Weight {row['weight']:,.15g}"]
+                widgets.caption(" · ".join([query_id, *["Retired"] * row["retired"], *weight, *tags]))
                 _text(row["text"], session.key(f"data.query.{query_id!r}"))
                 if row["description"]:
                     widgets.caption(row["description"][:_CHARACTERS_SHOWN])
@@ -85,6 +86,7 @@ def _list(
     def find() -> list[Row]:
         return (
             browse(search, retired=_STATES[state], offset=offset, limit=_PAGE + 1)
+            .astype(object)
             .fillna("")
             .to_dict("records")
         )

@@ -10,6 +10,7 @@ ROLE_NAMES = {
     Role.QUERY_ID: "Query id",
     Role.QUERY: "Query",
     Role.DESCRIPTION: "Query's description",
+    Role.WEIGHT: "Query's weight",
     Role.TAG: "Tag on the query",
     Role.DOC_ID: "Passage id",
     Role.PASSAGE: "Passage",

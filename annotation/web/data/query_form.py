@@ -13,6 +13,7 @@ from annotation.web.memory import once
 
 _DESCRIPTION = "Description: what the searcher wants. Judges see it."
 _TAGS = "Tags, each on a line of its own as name=value"
+_WEIGHT = "Weight: how much it counts in a mean, such as how often it is asked"
 _HOLD = {
     "Yes, it asks the same, as after a typo": True,
     "No, have its pairs judged again. The trace keeps the old labels.": False,
@@ -27,9 +28,10 @@ def add(project: Project) -> None:
         query_id = st.text_input("Its id", placeholder="Made from the text", key=f"{form}.id").strip()
         description = st.text_area(_DESCRIPTION, height=68, key=f"{form}.description")
         tags = st.text_area(_TAGS, height=68, key=f"{form}.tags")
+        weight = st.text_input(_WEIGHT, key=f"{form}.weight")
         with widgets.errors():
             if st.form_submit_button("Add the query", type="primary", key=f"{form}.save"):
-                given = {"query_id": query_id or None, "description": description}
+                given = {"query_id": query_id or None, "description": description, "weight": weight}
                 act = partial(project.add_query, text, tags=parse_tags(tags.splitlines()), **given)
                 query = once(f"{added}.once", (form, text, given, tags), act)
                 st.session_state[added] = st.session_state.get(added, 0) + 1
@@ -58,6 +60,8 @@ def edit(project: Project, query_id: str) -> None:
         title: st.text_area(label, stored[title], height=68, key=draft.key(title, stored[title]))
         for title, label in {"Text": "Text", "Description": _DESCRIPTION, "Tags": _TAGS}.items()
     }
+    stored["Weight"] = "" if query.weight is None else f"{query.weight:.15g}"
+    typed["Weight"] = st.text_input(_WEIGHT, stored["Weight"], key=draft.key("Weight", stored["Weight"]))
     with st.container():
         # An answer holds only for the wording that was on screen.
         key = session.key(f"{name}.hold.{hash((query.text, query.description))}")
@@ -76,6 +80,7 @@ def edit(project: Project, query_id: str) -> None:
                 text=changed.get("Text"),
                 description=changed.get("Description"),
                 tags=parse_tags(changed["Tags"].splitlines()) if "Tags" in changed else None,
+                weight=changed.get("Weight"),
                 labels_hold=_HOLD[answer] if answer else None,
                 seen=query,
                 by=session.visitor().name,

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from annotation import Project, ScoreReport
+from annotation import Project
 from annotation.web import charts, widgets
 from annotation.web.auth import session
-from annotation.web.evaluate import controls, queries
+from annotation.web.evaluate import controls, queries, segments
 
 
-def show(project: Project, run: str) -> None:
+def show(project: Project, run: str, weighted: bool) -> None:
     st.subheader("All runs")
     offered = controls.measures(project)
     if not project.cut_alike():
@@ -22,7 +22,7 @@ def show(project: Project, run: str) -> None:
         help=f"{controls.MEASURE_HELP} The charts and the list of queries follow the first.",
     )
     with widgets.errors():
-        report = project.evaluate(measures)
+        report = project.evaluate(measures, weighted=weighted)
         measure = report.measures[0]
         scores = report.scores
         fair = [
@@ -57,22 +57,5 @@ def show(project: Project, run: str) -> None:
             st.dataframe(report.layout.ranges().frame(), hide_index=True)
         for reason in dict.fromkeys(reason for scored in report.runs for reason in scored.withheld.values()):
             st.caption(f"Withheld, because {reason}.")
-        _by_tag(project, report, run)
+        segments.scores(report, run)
         queries.show(project, report, [run])
-
-
-def _by_tag(project: Project, report: ScoreReport, run: str) -> None:
-    tags = project.query_tags()
-    if not tags:
-        return
-    st.subheader("By tag")
-    tag = st.selectbox("Tag", list(tags), width=360, key=session.key("evaluate.tag"))
-    measure = report.measures[0]
-    scores = report.by_group(measure.name, tags[tag])
-    own = scores[scores["run"] == run].sort_values("queries").tail(charts.MOST_ROWS)
-    if len(own):
-        rows = own.assign(run=own["value"] + " (" + own["queries"].astype(str) + ")")
-        st.altair_chart(charts.intervals(rows, f"{report.study.title(measure)} of {run}"))
-        st.caption("In brackets, the number of queries. Few queries make a wide interval.")
-    with st.expander("Every run by this tag"):
-        st.dataframe(scores.round(4), hide_index=True)

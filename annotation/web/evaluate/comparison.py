@@ -7,13 +7,13 @@ import streamlit as st
 from annotation import AnnotationError, Comparison, Coverage, Difference, Project, span
 from annotation.web import charts, widgets
 from annotation.web.auth import session
-from annotation.web.evaluate import controls, queries
+from annotation.web.evaluate import controls, queries, segments
 from annotation.wording import counted
 
 _ANSWERS_HELP = " Answers@2000 reads 2,000 characters of each list."
 
 
-def show(project: Project, runs: list[str]) -> None:
+def show(project: Project, runs: list[str], weighted: bool) -> None:
     left, middle, right = st.columns(3)
     baseline = left.selectbox("Baseline", runs, key=session.key("evaluate.baseline"))
     rivals = [name for name in runs if name != baseline]
@@ -27,7 +27,7 @@ def show(project: Project, runs: list[str]) -> None:
         key=session.key("evaluate.measure" + ".across" * across),
     )
     with widgets.errors():
-        comparison = project.compare(measure, baseline=baseline)
+        comparison = project.compare(measure, baseline=baseline, weighted=weighted)
         result = next((result for result in comparison.results if result.run == run), None)
         if result:
             _verdict(project, comparison, result)
@@ -37,9 +37,12 @@ def show(project: Project, runs: list[str]) -> None:
             widgets.notice(f"{measure} is withheld for {run}, because {reason}.", "warning")
         widgets.caption("\n".join(comparison.notes))
         if result:
+            segments.verdicts(comparison, run)
             _all_runs(comparison)
             queries.show(
-                project, project.evaluate(comparison.measures[0].name, runs=[baseline, run]), [baseline, run]
+                project,
+                project.evaluate(comparison.measures[0].name, runs=[baseline, run], weighted=weighted),
+                [baseline, run],
             )
 
 
@@ -66,7 +69,7 @@ def _verdict(project: Project, comparison: Comparison, result: Difference) -> No
     difference, chance, record, detectable = st.columns(4)
     controls.metric(
         difference,
-        "Difference",
+        "Weighted difference" if comparison.study.weighting else "Difference",
         f"{result.difference:+.4f}",
         f"95% interval: {span(result.interval, '+.3f')}",
     )
@@ -104,11 +107,6 @@ def _all_runs(comparison: Comparison) -> None:
     if not comparison.measures[0].family.reads_text:
         rows = rows[[comparison.study.cut_alike(run, comparison.baseline) for run in rows["run"]]]
     if len(rows) > 1:
-        differences = rows.assign(
-            score=rows["difference"],
-            low=rows["low"].where(rows["difference"].notna(), rows["worst_case"]),
-            high=rows["high"].where(rows["difference"].notna(), rows["best_case"]),
-        )
         title = f"Difference in {comparison.study.title(comparison.measures[0])}"
-        st.altair_chart(charts.intervals(differences, title, around_zero=True))
+        st.altair_chart(charts.intervals(charts.as_scores(rows), title, around_zero=True))
     controls.table(comparison.layout.differences(), comparison.layout.plain_differences(), "comparison")

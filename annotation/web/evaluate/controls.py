@@ -36,6 +36,13 @@ def lead_button(label: str, key: str, *, primary: bool = False) -> bool:
     return session.may_change() and st.button(label, key=key, type="primary" if primary else "secondary")
 
 
+def weighted(project: Project) -> bool:
+    """A switch, where queries have weights."""
+    about = "Each query counts by its weight in every mean, share and verdict. Unweighted figures match trec_eval's."
+    key = session.key("evaluate.weighted")
+    return not project.query_weights() or st.toggle("Weight the queries", True, help=about, key=key)
+
+
 def queue_button(project: Project, pairs: int, measures: Sequence[Measure], runs: Sequence[str]) -> None:
     """Its key holds no count, so a click still lands when a judge has just lowered that."""
     key = session.key(f"evaluate.queue.{runs}")

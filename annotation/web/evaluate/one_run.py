@@ -30,10 +30,12 @@ _MRR_HELP = (
 )
 
 
-def show(project: Project, name: str) -> None:
+def show(project: Project, name: str, weighted: bool) -> None:
     cutoff = project.settings.cutoff if project.order.coverage is Coverage.FIRST_HITS else TOP
     report = project.evaluate(
-        [f"{family}@{cutoff}" for family in ("RR", "nDCG", "R", "P", "Judged")], runs=[name]
+        [f"{family}@{cutoff}" for family in ("RR", "nDCG", "R", "P", "Judged")],
+        runs=[name],
+        weighted=weighted,
     )
     run = report.runs[0]
     if corpus := report.study.corpora.get(name):
@@ -68,6 +70,10 @@ def _figures(report: ScoreReport, run: RunReport) -> None:
         "more not begun": counts["queries_not_begun"],
     }
     states = ", ".join(f"{number:,} {state}" for state, number in unfinished.items() if number)
+    if study.weighting:
+        states = ", ".join(
+            filter(None, [f"Weighted: effectively {counts['effective_queries']:,.1f}", states])
+        )
     controls.metric(queries, "Queries", f"{counts['queries']:,}", states)
     left, middle, right, _ = st.columns(4)
     _score(left, ndcg.name, run, ndcg)

@@ -17,9 +17,14 @@ def show(project: Project, report: ScoreReport, runs: list[str]) -> None:
     if queries.empty:
         return
     st.subheader("Queries")
-    st.caption(
-        f"{'Largest losses' if len(runs) > 1 else 'Lowest scores'} first. Tick a row to open its query."
-    )
+    first = "Largest losses" if len(runs) > 1 else "Lowest scores"
+    if report.study.weighting:
+        first = (
+            "Largest losses in the weighted mean"
+            if len(runs) > 1
+            else "Those that cost the weighted mean most"
+        )
+    st.caption(f"{first} first. Tick a row to open its query.")
     picked = st.dataframe(
         queries,
         hide_index=True,
@@ -27,7 +32,9 @@ def show(project: Project, report: ScoreReport, runs: list[str]) -> None:
         column_config={
             "Query": st.column_config.TextColumn(width=280),
             "Miss": st.column_config.TextColumn(width=110),
-            **dict.fromkeys(("Change", "Baseline", "Score"), st.column_config.NumberColumn(format="%.4f")),
+            **dict.fromkeys(
+                ("Effect", "Change", "Baseline", "Score"), st.column_config.NumberColumn(format="%.4f")
+            ),
         },
         key=key,
         on_select="rerun",
@@ -58,15 +65,21 @@ def _queries(project: Project, report: ScoreReport, runs: list[str]) -> pd.DataF
         own = own.merge(baseline[0][["query_id", measure]].rename(columns={measure: "baseline"}))
     texts = project.query_texts()
     table = pd.DataFrame({"Query": [texts.get(id_) or id_ for id_ in own["query_id"]]})
+    change = own[measure].astype(float) - (own["baseline"].astype(float) if baseline else 1)
+    if "weight" in own:
+        table["Weight"] = own["weight"].astype(float)
+        table["Effect"] = change * table["Weight"] / table["Weight"].sum()
     if baseline:
-        table["Change"] = own[measure].astype(float) - own["baseline"].astype(float)
+        table["Change"] = change
         table["Baseline"] = own["baseline"].astype(float)
     table["Score"] = own[measure].astype(float)
     table["First relevant"] = own["first_relevant_rank"].astype("Int64")
     table["Miss"] = own["miss"].map({key: cause.label for key, cause in CAUSES.items()}).fillna("")
     table["Judged"] = own["partly_judged"].map({True: "partly", False: "fully"})
     table["Id"] = own["query_id"]
-    return table.sort_values("Change" if baseline else "Score", kind="stable")
+    return table.sort_values(
+        next(name for name in ("Effect", "Change", "Score") if name in table), kind="stable"
+    )
 
 
 def _list(project: Project, run: str, query_id: str) -> None:

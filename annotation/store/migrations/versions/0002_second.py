@@ -21,6 +21,7 @@ def upgrade() -> None:
     _snapshots()
     _model_jobs()
     _imports()
+    _weights()
     _editing()
 
 
@@ -267,6 +268,11 @@ def _imports() -> None:
     op.create_index(
         "ix_passage_removed", "passage", ["project_pk"], sqlite_where=removed, postgresql_where=removed
     )
+
+
+def _weights() -> None:
+    """A tag such as `frequency` stays a tag, so no score moves."""
+    op.add_column("query", sa.Column("weight", sa.String(), nullable=True))
 
 
 def _editing() -> None:
