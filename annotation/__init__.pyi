@@ -94,6 +94,9 @@ from .reports.figures import span as span
 from .reports.figures import span_outward as span_outward
 from .reports.paper_table import PaperTable as PaperTable
 from .reports.text_table import TextTable as TextTable
+from .retrievers.failures import RetrieverError as RetrieverError
+from .retrievers.pull import Pulled as Pulled
+from .retrievers.trial import RetrieverTrial as RetrieverTrial
 from .scale import Grade as Grade
 from .scale import Scale as Scale
 from .settings import CONSENSUS_RULES as CONSENSUS_RULES

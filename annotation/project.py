@@ -62,6 +62,9 @@ if TYPE_CHECKING:
     from annotation.metrics.study import Measures
     from annotation.projects.team import Member
     from annotation.publishing.paper import Paper
+    from annotation.retrievers.calling import Search
+    from annotation.retrievers.pull import Pulled
+    from annotation.retrievers.trial import RetrieverTrial
     from annotation.settings import Settings
     from annotation.store.transactions import ProjectStore
 
@@ -353,6 +356,48 @@ class Project:
             return to_pandas(runs.with_columns(names) if len(contents.corpora) > 1 else runs)
 
     # Series
+
+    def pull(
+        self,
+        series: str,
+        search: Search | str | None = None,
+        *,
+        date: Date | None = None,
+        depth: int | None = None,
+        fields: Sequence[str] | None = None,
+        corpus: str | None = None,
+        on_change: str | None = None,
+        concurrency: int | None = None,
+        timeout: float | None = None,
+        dry_run: bool = False,
+        progress: Progress | None = None,
+        by: str = OWNER,
+    ) -> Pulled:
+        """Asks every query, and adds the answers to the series as a dated run. A failed pull changes nothing.
+
+        `search(query_text)` gives `[{"doc_id": ..., "text": ...}, ...]`, best first, and may be async. In its
+        place goes a retriever's name, by default the series'. Judges see a result's text, its title and the
+        keys in `fields`. `depth`, `corpus` and `on_change` are those of `import_data`.
+
+        Up to 8 calls are under way at once, on other threads, and each may take 60 seconds. With
+        `concurrency=1` all are made on this thread, for a function that is not thread-safe.
+        """
+        from annotation.retrievers import pull
+
+        options = pull.PullOptions(date, depth, fields, corpus, on_change, concurrency, timeout, dry_run, by)
+        return pull.pull(self._store, series, search, options, progress or (lambda *_: None))
+
+    def retrievers(self) -> dict[str, str]:
+        """The kind of each named retriever that this project may ask."""
+        from annotation.retrievers import definitions
+
+        return definitions.kinds(self._store.database, self.name)
+
+    def try_retriever(self, name: str, query: str | None = None, /, **settings: object) -> RetrieverTrial:
+        """Its results for one query, by default the project's first. It is tried as `settings` would change it."""
+        from annotation.retrievers import trial
+
+        return trial.try_out(self._store, name, query, settings)
 
     def series(self) -> pd.DataFrame:
         """Each series' runs, oldest first: series, run, date, no_results (queries), median_ms, p95_ms, baseline."""

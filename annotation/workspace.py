@@ -76,6 +76,18 @@ class Workspace:
             self.access.sign_out_owner()
         return self.access.invite_owner(url)
 
+    def define_retriever(self, name: str, /, **settings: object) -> Path:
+        """Adds a named retriever, or changes some of its settings. Returns the file that holds them all."""
+        from annotation.retrievers import definitions
+
+        return definitions.save(self._database, name, definitions.drafted(self._database, name, settings))
+
+    def remove_retriever(self, name: str) -> None:
+        """Its runs stay."""
+        from annotation.retrievers import definitions
+
+        definitions.save(self._database, name, None)
+
     def backup(self, path: str | Path | None = None) -> Path:
         """Writes a consistent copy, as a SQLite file, while people go on judging. Returns its path."""
         return backup.back_up(self._database, Path(path) if path else None)

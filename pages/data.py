@@ -4,7 +4,7 @@ import streamlit as st
 
 from annotation.web import widgets
 from annotation.web.auth import session
-from annotation.web.data import browse, imports, runs, search, upload
+from annotation.web.data import browse, imports, pull, runs, search, upload
 from annotation.wording import counted
 
 project = session.lead_project()
@@ -36,13 +36,16 @@ if status.queries and status.passages and not status.pairs:
         )
         runs.bm25_button(project, "first", primary=True)
 
-import_tab, past_tab, queries_tab, passages_tab, runs_tab, search_tab = st.container().tabs(
-    ["Import", "Past imports", "Queries", "Passages", "Runs", "Find a passage"],
+import_tab, pull_tab, past_tab, queries_tab, passages_tab, runs_tab, search_tab = st.container().tabs(
+    ["Import", "Pull", "Past imports", "Queries", "Passages", "Runs", "Find a passage"],
     key="data.tab",
     on_change="rerun",
 )
 with import_tab:
     upload.show(project, status)
+if pull_tab.open:
+    with pull_tab:
+        pull.show(project)
 if past_tab.open:
     with past_tab:
         imports.show(project)

@@ -1,8 +1,5 @@
 """Commands that import data and change the pool."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -23,11 +20,11 @@ from annotation.cli.options import (
     UnnamedJudges,
     open_project,
 )
-from annotation.cli.output import print_json, print_table, say
+from annotation.cli.output import print_json, print_table, progress_bar, say
 from annotation.cli.parsing import parse_columns, parse_label_map, parse_layout
 
 if TYPE_CHECKING:
-    from annotation import Imported, Progress
+    from annotation import Imported
 
 commands = typer.Typer()
 
@@ -95,7 +92,7 @@ def import_data(
     as_json: AsJson = False,
 ) -> None:
     """Import queries, passages, runs, pairs and labels: all or nothing. Each file option takes several."""
-    with _progress_bar() as progress:
+    with progress_bar() as progress:
         imported = open_project(context, project).import_data(
             queries=queries,
             passages=passages,
@@ -123,7 +120,7 @@ def import_data(
             dry_run=dry_run,
             progress=progress,
         )
-    _report(context, imported, as_json, dry_run)
+    report_import(context, imported, as_json, dry_run)
 
 
 @commands.command("bm25")
@@ -137,7 +134,7 @@ def bm25(
     as_json: AsJson = False,
 ) -> None:
     """Make a BM25 run from the project's queries and passages, and pool from it."""
-    _report(
+    report_import(
         context,
         open_project(context, project).add_bm25_run(name, depth=depth, replace=replace, corpus=corpus),
         as_json,
@@ -203,32 +200,15 @@ def add_pair(
     context: typer.Context, query_id: str, doc_id: str, corpus: CorpusName = None, project: ProjectName = None
 ) -> None:
     """Pool a passage that no run found, at the front of the queue."""
-    _report(context, open_project(context, project).add_pair(query_id, doc_id, corpus=corpus), as_json=False)
+    report_import(
+        context, open_project(context, project).add_pair(query_id, doc_id, corpus=corpus), as_json=False
+    )
 
 
-def _report(context: typer.Context, imported: "Imported", as_json: bool, dry_run: bool = False) -> None:
+def report_import(context: typer.Context, imported: "Imported", as_json: bool, dry_run: bool = False) -> None:
     if as_json:
         print_json(advised_json(context, asdict(imported)))
         return
     say(imported.sentence(dry_run))
     for note in advised_notes(context, imported.notes):
         say(note)
-
-
-@contextmanager
-def _progress_bar() -> Iterator["Progress | None"]:
-    """On a terminal only, and gone when the import ends."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = (
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.TimeElapsedColumn(),
-    )
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Starting", total=1.001)  # A finished task's clock would stop.
-        yield lambda step, share: bar.update(task, description=repr(step)[1:-1], completed=share)

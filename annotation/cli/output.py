@@ -1,13 +1,17 @@
 """Text, tables and JSON on a terminal."""
 
 import json
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import typer
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from annotation import Progress
 
 # A terminal would obey these where a user's text holds them.
 _CONTROLS = {
@@ -35,3 +39,22 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 def records(table: "pd.DataFrame") -> list[dict[str, Any]]:
     """The rows as plain values: None for what is missing, and times as text."""
     return list(json.loads(table.to_json(orient="records", date_format="iso", date_unit="s")))
+
+
+@contextmanager
+def progress_bar() -> Iterator["Progress | None"]:
+    """On a terminal only, and gone when the work ends."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=1.001)  # A finished task's clock would stop.
+        yield lambda step, share: bar.update(task, description=repr(step)[1:-1], completed=share)

@@ -1,13 +1,108 @@
 """Commands for series, and for the retrievers that fill them."""
 
-import json
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from annotation.cli.options import AsJson, ProjectName, open_project
-from annotation.cli.output import print_json, print_table, say
+from annotation.cli.importing import Depth, report_import
+from annotation.cli.options import AsJson, ProjectName, RunDate, open_project, open_workspace
+from annotation.cli.output import print_json, print_table, progress_bar, records, say
+from annotation.errors import InputError
+
+if TYPE_CHECKING:
+    from annotation import RetrieverTrial
 
 commands = typer.Typer()
+
+_SHOWN, _CHARACTERS = 10, 200
+
+
+@commands.command("pull")
+def pull(
+    context: typer.Context,
+    series: str,
+    retriever: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The one to ask. Default: that of the series' name.")
+    ] = None,
+    date: RunDate = None,
+    depth: Depth = None,
+    corpus: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Where the results belong. A new name starts a corpus.")
+    ] = None,
+    on_change: Annotated[
+        str | None,
+        typer.Option(
+            metavar="rejudge|keep", help="What becomes of the labels of a passage whose text changed."
+        ),
+    ] = None,
+    concurrency: Annotated[
+        int | None, typer.Option(metavar="N", help="How many queries to ask at once.")
+    ] = None,
+    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="For one answer.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Ask, and say what would be added.")] = False,
+    project: ProjectName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Ask a named retriever every query, and add a dated run to the series: all or nothing."""
+    with progress_bar() as progress:
+        pulled = open_project(context, project).pull(
+            series,
+            retriever,
+            date=date,
+            depth=depth,
+            corpus=corpus,
+            on_change=on_change,
+            concurrency=concurrency,
+            timeout=timeout,
+            dry_run=dry_run,
+            progress=progress,
+        )
+    report_import(context, pulled, as_json, dry_run)
+
+
+@commands.command("retriever")
+def set_up_retriever(
+    context: typer.Context,
+    name: str,
+    settings: Annotated[
+        list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", show_default=False)
+    ] = None,
+    query: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The trial query. Default: the project's first.")
+    ] = None,
+    trial: Annotated[bool, typer.Option(help="Save only after a trial query has been answered.")] = True,
+    remove: Annotated[bool, typer.Option("--remove", help="Remove the retriever. Its runs stay.")] = False,
+    project: ProjectName = None,
+) -> None:
+    """Set up or change a retriever, and show its results for a trial query. KEY= takes a setting out.
+
+    \b
+    kind=opensearch url=http://HOST:9200/INDEX body=query.json text=description
+    kind=solr url=http://HOST:8983/solr/CORE/select params.defType=edismax
+    kind=http 'url=https://HOST/search?q={{query}}' results=items id=sku
+    kind=python function=module:function
+    Also: title, fields, size, concurrency, timeout, on_change, projects,
+    and 'headers.Authorization=Bearer {{env.SEARCH_KEY}}'.
+    """
+    if remove:
+        open_workspace(context).remove_retriever(name)
+        say(f"Removed the retriever {name}.")
+        return
+    changes = _parsed(settings or [])
+    if trial:
+        _show(open_project(context, project).try_retriever(name, query, **changes))
+    if changes:
+        say(f"Saved {name} in {open_workspace(context).define_retriever(name, **changes)}.")
+
+
+@commands.command("retrievers")
+def list_retrievers(context: typer.Context, project: ProjectName = None, as_json: AsJson = False) -> None:
+    """List the retrievers that the project may ask."""
+    kinds = open_project(context, project).retrievers()
+    if as_json:
+        print_json({"retrievers": [{"name": name, "kind": kind} for name, kind in kinds.items()]})
+    else:
+        print_table(["name", "kind"], kinds.items())
 
 
 @commands.command("series")
@@ -15,7 +110,7 @@ def list_series(context: typer.Context, project: ProjectName = None, as_json: As
     """List each series' runs, with their dates and how long their answers took."""
     runs = open_project(context, project).series()
     if as_json:
-        print_json({"runs": json.loads(runs.to_json(orient="records", date_format="iso"))})
+        print_json({"runs": records(runs)})
     elif runs.empty:
         say("There is no series yet. Pull a run, or import one with --series.")
     else:
@@ -27,3 +122,31 @@ def list_series(context: typer.Context, project: ProjectName = None, as_json: As
             },
         )
         print_table(list(shown.columns), shown.itertuples(index=False))
+
+
+def _parsed(settings: list[str]) -> dict[str, Any]:
+    """`params.q.op=AND` is the key `q.op` of `params`. A parameter may be given several times."""
+    parsed: dict[str, Any] = {}
+    for place, setting in enumerate(settings, 1):
+        key, equals, value = setting.partition("=")
+        outer, dot, inner = key.partition(".")
+        if not (equals and outer.isidentifier()) or not isinstance(parsed.get(outer, {}), dict):
+            # It is not quoted, as it may be a secret that has slipped out of its quotes.
+            raise InputError(f"Setting {place} is not a new KEY=VALUE. Put one that has spaces in quotes.")
+        if not dot:
+            parsed[key] = value
+        elif outer == "params" and value:
+            parsed.setdefault(outer, {}).setdefault(inner, []).append(value)
+        else:
+            parsed.setdefault(outer, {})[inner] = value
+    return parsed
+
+
+def _show(trial: "RetrieverTrial") -> None:
+    say(trial.sentence())
+    for rank, hit in enumerate(trial.hits[:_SHOWN], 1):
+        say("  ".join(filter(None, [f"{rank:2}.", hit.doc_id, hit.title])))
+        if hit.text:
+            say(f"     {' '.join(hit.text.split())[:_CHARACTERS]}")
+    for note in trial.notes:
+        say(note)

@@ -29,6 +29,11 @@ _FEW_ABSENT = 5
 """A run file that lacks this many queries, and half of all, was run on a part of them: no retriever fails so often."""
 
 
+def check_depth(depth: int | None) -> None:
+    if depth is not None and not (isinstance(depth, Integral) and 0 <= depth <= MAX_DEPTH):
+        raise InputError(f"The depth must be a whole number from 0 to {MAX_DEPTH:,}, not {depth!r}.")
+
+
 class RunChanges:
     def __init__(
         self,
@@ -50,8 +55,7 @@ class RunChanges:
         ids in them. `restored` has earlier values of their rows.
         """
         for value in (depth, *depths.values()):
-            if value is not None and not (isinstance(value, Integral) and 0 <= value <= MAX_DEPTH):
-                raise InputError(f"The depth must be a whole number from 0 to {MAX_DEPTH:,}, not {value!r}.")
+            check_depth(value)
         self.known = {run.name: run for run in contents.runs}
         self.depths: dict[str, int | None] = {name: run.depth for name, run in self.known.items()}
         self.content: dict[str, dict[str, Any]] = {}

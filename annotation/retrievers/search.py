@@ -29,7 +29,7 @@ def add_bm25_run(
             raise InputError("A BM25 run needs queries with their text. Import them first.")
         contents = Contents.of(tx)
         chosen = contents.corpus(corpus)
-        index = _index(contents, chosen)
+        index = index_of(contents, chosen)
     length = max(RUN_LENGTH, depth or 0)
     lists = [
         index.search(text, length).with_columns(query_id=pl.lit(query_id))
@@ -56,7 +56,7 @@ def add_bm25_run(
 def search(contents: Contents, query_id: str, words: str | None, limit: int) -> pl.DataFrame:
     if limit < 1:
         raise InputError(f"The limit must be at least 1, not {limit}.")
-    query, index = texts.query(contents.tx, query_id), _index(contents, contents.corpus())
+    query, index = texts.query(contents.tx, query_id), index_of(contents, contents.corpus())
     hits = index.search(words or query["text"][0] or "", limit).join(
         index.passages, "doc_id", maintain_order="left"
     )
@@ -68,7 +68,7 @@ def search(contents: Contents, query_id: str, words: str | None, limit: int) -> 
 
 
 @incremental
-def _index(contents: Contents, earlier: Bm25Index | None, corpus: Corpus) -> Bm25Index:
+def index_of(contents: Contents, earlier: Bm25Index | None, corpus: Corpus) -> Bm25Index:
     """Adding a pair changes the contents, but must not cost a new index."""
     passages = contents.texts_in(corpus).select("doc_id", "title", "text", "fields").drop_nulls("text")
     if passages.is_empty():

@@ -1,6 +1,7 @@
 """What the pages share. Streamlit reads most text as Markdown; whatever goes through here stays as typed."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
 from importlib.resources import files
@@ -76,6 +77,24 @@ def errors() -> Iterator[None]:
         yield
     except AnnotationError as error:
         notice(error.message, "error")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float], None]]:
+    place, shown_at = st.empty(), 0.0
+
+    def update(step: str, share: float) -> None:
+        nonlocal shown_at
+        if share >= 1 or time.monotonic() > shown_at + 0.2:
+            shown_at = time.monotonic()
+            with place.container(gap=None):
+                caption(step)
+                st.progress(min(share, 1.0))
+
+    try:
+        yield update
+    finally:
+        place.empty()
 
 
 def link(page: str, label: str, **query: str) -> None:

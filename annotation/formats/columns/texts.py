@@ -60,7 +60,7 @@ def passages_in(table: MappedSheet, known: ids.KnownIds) -> pl.DataFrame:
     else:
         header = table.header(Role.PASSAGE if table.has(Role.PASSAGE) else Role.TITLE)
         table.sheet.refuse(text.is_null(), f'"{header}" is empty.')
-        rows = _passage_ids(text, title, known)
+        rows = passage_ids(text, title, known)
     return rows.select(
         doc_id="id",
         text="text",
@@ -137,7 +137,7 @@ def _ids_from_text(
     return rows.with_columns(pl.when(found.is_null(), pl.col("id").is_first_distinct()).then("text"))
 
 
-def _passage_ids(text: pl.Series, title: pl.Series, known: ids.KnownIds) -> pl.DataFrame:
+def passage_ids(text: pl.Series, title: pl.Series, known: ids.KnownIds) -> pl.DataFrame:
     """`id`, found or else made; and each new `text` and `title` once, as it was first spelled."""
     rows = pl.DataFrame({"text": text, "title": title}).with_row_index("row")
     rows = rows.with_columns(first=pl.col("row").first().over("text", "title"))

@@ -1,13 +1,10 @@
 """The Data page's import: upload, check each file, see what would be added, import."""
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 import streamlit as st
 
-from annotation import MAX_DEPTH, Imported, ImportPreview, ImportRequest, Kind, Progress, Project, Status
+from annotation import MAX_DEPTH, Imported, ImportPreview, ImportRequest, Kind, Project, Status
 from annotation.errors import AnnotationError
 from annotation.web import widgets
 from annotation.web.auth import session
@@ -60,13 +57,13 @@ def _offer(project: Project, request: ImportRequest, version: object) -> None:
 
     def look() -> ImportPreview | str:
         try:
-            with _progress_bar() as bar:
+            with widgets.progress_bar() as bar:
                 return project.preview_import(request, depth=depth, replace=replaces, progress=bar)
         except AnnotationError as error:
             return error.message
 
     def save() -> Imported:
-        with _progress_bar() as bar:
+        with widgets.progress_bar() as bar:
             return project.import_request(
                 request, depth=depth, replace=replaces, progress=bar, by=session.visitor().name
             )
@@ -130,21 +127,3 @@ def _report(imported: Imported, dry_run: bool) -> None:
     widgets.notice(imported.sentence(dry_run), "info" if dry_run else "success")
     if imported.notes:
         widgets.caption("\n".join(imported.notes))
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    place, shown_at = st.empty(), 0.0
-
-    def update(step: str, share: float) -> None:
-        nonlocal shown_at
-        if share >= 1 or time.monotonic() > shown_at + 0.2:
-            shown_at = time.monotonic()
-            with place.container(gap=None):
-                widgets.caption(step)
-                st.progress(min(share, 1.0))
-
-    try:
-        yield update
-    finally:
-        place.empty()
