@@ -76,6 +76,9 @@ from .metrics.measures import Measure as Measure
 from .metrics.report import DEFAULT_MEASURES as DEFAULT_MEASURES
 from .metrics.report import RunReport as RunReport
 from .metrics.report import ScoreReport as ScoreReport
+from .metrics.series.check import Check as Check
+from .metrics.series.trend import Trend as Trend
+from .metrics.series.trend import TrendPoint as TrendPoint
 from .metrics.study import Coverage as Coverage
 from .metrics.study import Study as Study
 from .metrics.unjudged import TOP as TOP

@@ -14,7 +14,7 @@ from typing import IO, TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
-from annotation.corpus import corpus_list
+from annotation.corpus import baselines, corpus_list
 from annotation.corpus import series as run_series
 from annotation.corpus.contents import Contents
 from annotation.corpus.stored import pairs as stored_pairs
@@ -32,7 +32,7 @@ from annotation.metrics.unjudged import TOP
 from annotation.projects import configuring, progress, team
 from annotation.projects.next_steps import Step, about_aside, is_settled, next_steps
 from annotation.projects.stored import access, projects
-from annotation.qrels import models, snapshots, trace
+from annotation.qrels import models, snapshots, substitutes, trace
 from annotation.qrels.carrying import of_project as carrying
 from annotation.qrels.carrying.checks import CarryingCheck
 from annotation.qrels.evidence import quote_texts
@@ -59,6 +59,8 @@ if TYPE_CHECKING:
     from annotation.importing.preview import ImportPreview
     from annotation.importing.summary import Imported
     from annotation.importing.undo import Undone
+    from annotation.metrics.series.check import Check
+    from annotation.metrics.series.trend import Trend
     from annotation.metrics.study import Measures
     from annotation.projects.team import Member
     from annotation.publishing.paper import Paper
@@ -83,9 +85,9 @@ class Project:
         return f"<Project {self.name!r}>"
 
     @contextmanager
-    def _labels(self) -> Iterator[ProjectLabels]:
+    def _labels(self, snapshot: str | None = None, fill_from: str | None = None) -> Iterator[ProjectLabels]:
         with self._store.read() as tx:
-            yield ProjectLabels.of(tx)
+            yield substitutes.chosen(ProjectLabels.of(tx), snapshot, fill_from)
 
     @contextmanager
     def _contents(self) -> Iterator[Contents]:
@@ -403,6 +405,54 @@ class Project:
         """Each series' runs, oldest first: series, run, date, no_results (queries), median_ms, p95_ms, baseline."""
         with self._contents() as contents:
             return to_pandas(run_series.listed(contents.series))
+
+    def current_runs(self) -> list[str]:
+        """The names of those that count unless others are named: of a series, the newest two and the baseline."""
+        with self._contents() as contents:
+            return [run.name for run in contents.current_runs]
+
+    def trend(
+        self, series: str, measure: str | None = None, *, last: int | None = None, weighted: bool = True
+    ) -> Trend:
+        """The score of each run, or of the `last` so many, by today's labels and on the queries that all share."""
+        from annotation.metrics.series import trend
+
+        with self._labels() as labels:
+            return trend.trend(labels, orders.coverage(labels.settings), series, measure, last, weighted)
+
+    def check(
+        self,
+        series: str,
+        measures: Measures = None,
+        *,
+        baseline: str | None = None,
+        weighted: bool = True,
+        snapshot: str | None = None,
+        fill_from: str | None = None,
+        queue: bool = True,
+    ) -> Check:
+        """Whether the newest run is worse than `baseline`: by default the pinned run, or else the one before.
+
+        If labels are needed to tell, their pairs go first in the queue, unless no label could count: in a snapshot
+        or an archived project. `snapshot` and `fill_from` are as in `evaluate`.
+        """
+        from annotation.importing import pool
+        from annotation.metrics.series import check
+
+        with self._labels(snapshot, fill_from) as labels:
+            coverage, forecaster = orders.coverage(labels.settings), orders.forecaster(labels)
+            found = check.check(labels, coverage, forecaster, series, measures, baseline, weighted)
+        if not queue or snapshot is not None or found.pairs.is_empty():
+            return found
+        return replace(found, queued=pool.put_first(self._store, lambda _: found.pairs).pairs)
+
+    def pinned_baseline(self, series: str) -> str | None:
+        with self._contents() as contents:
+            return run.name if (run := baselines.pinned(contents, series)) else None
+
+    def pin_baseline(self, series: str, run: str | None) -> None:
+        """From now on `check` compares with this run of the series, and so catches a slow slide. None clears it."""
+        baselines.pin(self._store, series, run)
 
     # Browsing and editing
 
@@ -740,9 +790,14 @@ class Project:
         relevant_from: int | None = None,
         by: str | None = None,
         weighted: bool = True,
+        snapshot: str | None = None,
+        fill_from: str | None = None,
     ) -> report.ScoreReport:
-        """Scores these runs, or all, by the consensus. Queries with no label yet are left out."""
-        with self._labels() as labels:
+        """Scores these runs by the consensus: by default all but a series' past ones. Unjudged queries are left out.
+
+        `snapshot` takes the labels from that. `fill_from` names a model whose labels count where people gave none.
+        """
+        with self._labels(snapshot, fill_from) as labels:
             coverage = orders.coverage(labels.settings)
             return scoring.evaluate(labels, coverage, measures, runs, relevant_from, weighted).by(by)
 
@@ -755,12 +810,15 @@ class Project:
         relevant_from: int | None = None,
         by: str | None = None,
         weighted: bool = True,
+        snapshot: str | None = None,
+        fill_from: str | None = None,
     ) -> comparison.Comparison:
         """These runs, or all, against the baseline, which is the first unless named.
 
         Across chunkings, the first of the default measures is `Answers`, which gives each run as much text.
+        `snapshot` and `fill_from` are as in `evaluate`.
         """
-        with self._labels() as labels:
+        with self._labels(snapshot, fill_from) as labels:
             coverage, forecaster = orders.coverage(labels.settings), orders.forecaster(labels)
             return scoring.compare(
                 labels, coverage, measures, runs, baseline, relevant_from, forecaster, weighted
@@ -771,10 +829,16 @@ class Project:
         with self._contents() as contents:
             return scoring.cut_alike(contents, runs)
 
-    def results(self, run: str, query_id: str, depth: int = TOP) -> pd.DataFrame:
-        """A run's list for one query: `rank`, `doc_id`, `relevance` (missing if unjudged), `title`, `text`."""
+    def results(
+        self, run: str, query_id: str, depth: int = TOP, *, against: str | None = None
+    ) -> pd.DataFrame:
+        """A run's list for one query: `rank`, `doc_id`, `relevance` (missing if unjudged), `title`, `text`.
+
+        `against` another run, it adds each result's `other_rank` there, and whether its `text_changed`.
+        """
         with self._labels() as labels:
-            return to_pandas(scoring.results(labels, run, query_id, depth))
+            found = scoring.results(labels, run, query_id, depth, against)
+            return to_pandas(found, *(["other_rank"] if against is not None else []))
 
     def queue_unjudged(self, measures: Measures = None, *, runs: Sequence[str] | None = None) -> Queued:
         """Puts first in the queue the unjudged top pairs that could change these measures."""

@@ -5,7 +5,7 @@ import streamlit as st
 from annotation import Coverage
 from annotation.web import widgets
 from annotation.web.auth import session
-from annotation.web.evaluate import all_runs, comparison, controls, estimate, one_run, paper
+from annotation.web.evaluate import all_runs, comparison, controls, estimate, one_run, paper, trend
 
 project = session.project("viewer")
 st.title("Evaluate")
@@ -18,11 +18,18 @@ if not runs:
 if not project.status().judged_pairs:
     widgets.empty("Runs are scored by their labels, and there are none yet.", "judge")
 
-views = ["Scores", "Compare runs", "Estimate"] if len(runs) > 1 else ["Scores", "Estimate"]
+offered = {
+    "Scores": True,
+    "Trend": len(project.series()) > 0,
+    "Compare runs": len(runs) > 1,
+    "Estimate": True,
+    "For a paper": True,
+}
+views = [view for view, applies in offered.items() if applies]
 first = "Estimate" if project.order.coverage is Coverage.SAMPLE else "Scores"
 view = st.segmented_control(
     "View",
-    [*views, "For a paper"],
+    views,
     default=first,
     required=True,
     label_visibility="collapsed",
@@ -30,12 +37,14 @@ view = st.segmented_control(
 )
 if view == "Compare runs":
     comparison.show(project, runs, controls.weighted(project))
+elif view == "Trend":
+    trend.show(project, controls.weighted(project))
 elif view == "Estimate":
     estimate.show(project)
 elif view == "For a paper":
     paper.show(project, runs)
 else:
     weighted = controls.weighted(project)
-    run = st.selectbox("Run", runs, width=360, key=session.key("evaluate.run"))
+    run = st.selectbox("Run", runs, len(runs) - 1, width=360, key=session.key("evaluate.run"))
     one_run.show(project, run, weighted)
     all_runs.show(project, run, weighted)

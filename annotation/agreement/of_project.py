@@ -63,7 +63,7 @@ def _with_runs(labels: ProjectLabels, level: str) -> AgreementReport:
     reasons = {
         "whose top is not judged yet": [run.name for run in comparable if run.name not in kept],
         "whose corpus is cut differently": [
-            run.name for run in labels.contents.runs if run not in comparable
+            run.name for run in labels.contents.current_runs if run not in comparable
         ],
     }
     for reason, names in reasons.items():

@@ -26,7 +26,7 @@ def review_order(labels: ProjectLabels) -> pl.DataFrame:
         least, most = (
             look_up(qrels.pairs, waiting, end).fill_null(0).to_numpy() for end in ("least", "most")
         )
-        share_of_runs = len(rankings) / len(labels.contents.runs)
+        share_of_runs = len(rankings) / len(labels.contents.current_runs)
         by_pair = qrels.pairs.select(
             "pair_pk", effect=effects(qrels, rankings, least, most, scale.relevant_from) * share_of_runs
         )

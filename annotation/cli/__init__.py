@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import sys
+import traceback
 from typing import Annotated, Any
 
 import typer
@@ -20,6 +21,7 @@ from annotation.cli import (
     importing,
     imports,
     metrics,
+    monitoring,
     projects,
     publishing,
     pulling,
@@ -41,7 +43,18 @@ class _Commands(TyperGroup):
             return super().invoke(ctx)
         except AnnotationError as error:
             say(f"Error: {advised(ctx, error.message, error.advice)}", err=True)
-            raise typer.Exit(1) from None
+            raise typer.Exit(_error_code(ctx)) from None
+        except Exception as error:
+            # Python ends with 1 too. Typer's own exceptions bring their codes, and a wrong option's is 2.
+            if _error_code(ctx) == 1 or hasattr(error, "exit_code"):
+                raise
+            traceback.print_exc()
+            raise typer.Exit(_error_code(ctx)) from None
+
+
+def _error_code(context: typer.Context) -> int:
+    """From `check`, 1 means a regression."""
+    return 2 if context.invoked_subcommand == "check" else 1
 
 
 app = typer.Typer(
@@ -63,6 +76,7 @@ for module in (
     agreement,
     review,
     metrics,
+    monitoring,
     estimation,
     assistant,
     publishing,

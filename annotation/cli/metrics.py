@@ -62,6 +62,12 @@ Weighted = Annotated[
 QueriesFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="With files: the queries, for their weights and tags.")
 ]
+SnapshotName = Annotated[
+    str | None, typer.Option("--snapshot", metavar="NAME", help="Take the labels from this snapshot.")
+]
+FillFrom = Annotated[
+    str | None, typer.Option(metavar="MODEL", help="Use this model's labels where people gave none.")
+]
 AsFormat = Annotated[
     OutputFormat, typer.Option("--format", help="trec is trec_eval's three columns, for eval.")
 ]
@@ -86,6 +92,8 @@ def evaluate(
     by: ByTag = None,
     weighted: Weighted = True,
     queries: QueriesFile = None,
+    snapshot: SnapshotName = None,
+    fill_from: FillFrom = None,
     columns: ColumnRoles = None,
     label_map: LabelMap = None,
     sheet: SheetNames = None,
@@ -104,13 +112,14 @@ def evaluate(
     names = [*(measures or DEFAULT_MEASURES), *(name for name, _ in least_scores)]
     chosen = names if measures or least_scores else None
     reading = _reading(files, queries, columns, label_map, all_relevant) | parse_layout(sheet, header_row)
+    source = _label_source(files, snapshot, fill_from)
     if files:
         report = score_runs(
             *_split(files, runs), chosen, relevant_from=_or_one(relevant_from), weighted=weighted, **reading
         )
     else:
         report = open_project(context, project).evaluate(
-            chosen, runs=runs, weighted=weighted, relevant_from=relevant_from
+            chosen, runs=runs, weighted=weighted, relevant_from=relevant_from, **source
         )
     metrics_output.print_report(
         context, report.by(by), "json" if as_json else output, per_query=per_query, brief=bool(measures)
@@ -139,6 +148,8 @@ def compare(
     by: ByTag = None,
     weighted: Weighted = True,
     queries: QueriesFile = None,
+    snapshot: SnapshotName = None,
+    fill_from: FillFrom = None,
     columns: ColumnRoles = None,
     label_map: LabelMap = None,
     sheet: SheetNames = None,
@@ -158,6 +169,7 @@ def compare(
     if paper and by is not None:
         raise InputError("A table for a paper has no segments. Leave out --paper or --by.")
     reading = _reading(files, queries, columns, label_map, all_relevant) | parse_layout(sheet, header_row)
+    source = _label_source(files, snapshot, fill_from)
     if files:
         result = compare_files(
             *_split(files, runs),
@@ -170,7 +182,7 @@ def compare(
     else:
         opened = open_project(context, project)
         result = opened.compare(
-            measures, runs=runs, weighted=weighted, baseline=baseline, relevant_from=relevant_from
+            measures, runs=runs, weighted=weighted, baseline=baseline, relevant_from=relevant_from, **source
         )
     if paper:
         metrics_output.print_paper_table(context, result, output)
@@ -222,6 +234,12 @@ def _reading(
         "label_map": parse_label_map(label_map or (), files or ()),
         "all_relevant": all_relevant,
     }
+
+
+def _label_source(files: list[Path] | None, snapshot: str | None, fill_from: str | None) -> dict[str, Any]:
+    if files and (snapshot, fill_from) != (None, None):
+        raise InputError("--snapshot and --fill-from are for a project's runs. Give no files with them.")
+    return {"snapshot": snapshot, "fill_from": fill_from}
 
 
 def _or_one(relevant_from: int | None) -> int:

@@ -1,12 +1,13 @@
 """What a project holds to be judged, at one revision."""
 
 from collections.abc import Mapping
+from itertools import accumulate
 from types import MappingProxyType
 
 import polars as pl
 
 from annotation.corpus import corpora, runs, series
-from annotation.corpus.corpora import FIRST, Corpus
+from annotation.corpus.corpora import FIRST, Corpus, MemberKeys
 from annotation.corpus.queries import values_by_tag
 from annotation.corpus.runs import Run
 from annotation.corpus.stored import corpora as stored_corpora
@@ -18,7 +19,7 @@ from annotation.frames import IDS, best_ranks, is_among, look_up
 from annotation.settings import Settings
 from annotation.store.tables import PassageRow, QueryRow
 from annotation.store.transactions import Transaction
-from annotation.store.versions import Versioned, derived
+from annotation.store.versions import Versioned, derived, incremental
 
 
 class Contents(Versioned[int]):
@@ -168,8 +169,8 @@ class Contents(Versioned[int]):
     @property
     @derived
     def runs(self) -> tuple[Run, ...]:
-        """In the order in which they were imported."""
-        return stored_runs.listed(self.tx)
+        """In the order in which they were imported, but those of a series in order of date."""
+        return series.in_order(stored_runs.listed(self.tx))
 
     def run(self, name: str) -> Run:
         return runs.named(self.runs, name)
@@ -205,7 +206,7 @@ class Contents(Versioned[int]):
         return corpora.named(self.corpora, name)
 
     def corpus_of(self, run: Run) -> Corpus:
-        return next(corpus for corpus in self.corpora if corpus.number == run.corpus)
+        return self._corpora_by_number[run.corpus]
 
     @property
     @derived
@@ -227,6 +228,17 @@ class Contents(Versioned[int]):
             return own
         own = own.filter(~is_among(aliases, "doc_id"), ~is_among(aliases, "own_id"))
         return pl.concat([own, self.passages.join(aliases, "doc_id")])
+
+    @incremental
+    def member_keys(self, earlier: MemberKeys | None, corpus: Corpus) -> MemberKeys:
+        """Of its `members`. A new corpus does not have those of the others worked out again."""
+        stamp = (
+            hash(stored_corpora.packed_aliases(self.tx, corpus.number)),
+            self._digests_by_home[corpus.number],
+        )
+        if earlier and earlier.stamp == stamp:
+            return earlier
+        return MemberKeys(self.members(corpus)["passage_pk"].to_numpy(), stamp)
 
     def own_ids(self, corpus: Corpus) -> pl.DataFrame | None:
         """own_id and doc_id of a corpus's passages, or None if those are the project's passages and ids."""
@@ -269,7 +281,7 @@ class Contents(Versioned[int]):
         if self._is_all(corpus):
             return self.pairs.select("pair_pk")
         pairs = self.pairs.filter(is_among(self.members(corpus), "passage_pk"))
-        return pairs.filter(~is_among(self._pooled_by_other_chunkings(corpus.chunking))).select("pair_pk")
+        return pairs.filter(~is_among(self.pooled_by_other_chunkings(corpus.chunking))).select("pair_pk")
 
     @property
     @derived
@@ -307,13 +319,28 @@ class Contents(Versioned[int]):
             return rows.with_columns(home=pl.lit(FIRST, pl.Int64))
         return rows.with_columns(look_up(rows, later, "home", on="passage_pk").fill_null(FIRST))
 
+    @property
     @derived
-    def _pooled_by_other_chunkings(self, chunking: int) -> pl.DataFrame:
+    def _corpora_by_number(self) -> Mapping[int, Corpus]:
+        return {corpus.number: corpus for corpus in self.corpora}
+
+    @property
+    @derived
+    def _digests_by_home(self) -> Mapping[int, int]:
+        """For each corpus, a digest of the passages that came with it or before."""
+        digest = (pl.struct("passage_pk", "doc_id").hash() // 2**32).sum()
+        own = dict(self.passages.group_by("home").agg(digest).iter_rows())
+        numbers = sorted(self.chunkings)
+        return dict(zip(numbers, accumulate(own.get(number, 0) for number in numbers), strict=True))
+
+    @derived
+    def pooled_by_other_chunkings(self, chunking: int) -> pl.DataFrame:
         """pair_pk, among the pairs of the passages that came with this chunking."""
         own = [run for run in self.runs if self.chunkings[run.corpus] == chunking]
+        others = [run for run in self.runs if run.depth and self.chunkings[run.corpus] != chunking]
         homes = [number for number, its in self.chunkings.items() if its == chunking]
         pairs = self.pairs_by_id.filter(pl.col("home").is_in(homes)).select(*IDS, "pair_pk")
-        tops = (runs.top(self.ranking(run), run.depth) for run in self.runs if run not in own)
+        tops = (runs.top(self.ranking(run), run.depth) for run in others)
         found = pairs.join(best_ranks(tops), IDS, how="semi")
         for run in own if len(found) else ():
             found = found.join(self.ranking(run).select(IDS).cast(pl.String), IDS, how="anti")

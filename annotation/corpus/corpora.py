@@ -6,9 +6,11 @@ that has not changed is the same passage in every corpus, with the same pairs an
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
+from annotation.arrays import Ints
 from annotation.errors import NotFoundError
 
 FIRST = 1
@@ -23,6 +25,13 @@ class Corpus:
     chunking: int
     """The number of the first corpus that was cut this way."""
     created_at: int
+
+
+class MemberKeys(NamedTuple):
+    keys: Ints
+    """passage_pk of a corpus's passages."""
+    stamp: tuple[int, int]
+    """Differs whenever those could."""
 
 
 def default_name(number: int) -> str:

@@ -1,5 +1,8 @@
 """A project's corpora as a table."""
 
+from collections import Counter
+
+import numpy as np
 import polars as pl
 
 from annotation.corpus.contents import Contents
@@ -13,13 +16,15 @@ _SCHEMA = pl.Schema(
 @derived
 def listed(contents: Contents) -> pl.DataFrame:
     firsts = {corpus.chunking: corpus.name for corpus in reversed(contents.corpora)}
+    no_text = contents.passages.filter(~pl.col("has_text"))["passage_pk"].to_numpy()
+    runs = Counter(run.corpus for run in contents.runs)
     rows = [
         (
             corpus.name,
             corpus.created_at,
             firsts[corpus.chunking],
-            contents.members(corpus)["has_text"].sum(),
-            sum(run.corpus == corpus.number for run in contents.runs),
+            int(np.isin(contents.member_keys(corpus).keys, no_text, invert=True).sum()),
+            runs[corpus.number],
         )
         for corpus in contents.corpora
     ]

@@ -38,6 +38,8 @@ class Run:
     series: str | None = None
     made_at: int = 0
     """Its date in the series, or else when it was imported."""
+    created_at: int = 0
+    """When it came into the project, whatever its date."""
     is_baseline: bool = False
     """It is pinned as the one with which its series' newest run is compared."""
     latency: Latency | None = None

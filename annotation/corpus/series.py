@@ -21,6 +21,12 @@ def by_name(runs: Iterable[Run]) -> dict[str, tuple[Run, ...]]:
     return {name: tuple(sorted(own, key=lambda run: run.made_at)) for name, own in found.items()}
 
 
+def in_order(runs: Sequence[Run]) -> tuple[Run, ...]:
+    """The same, but the runs of each series take their places in order of date."""
+    by_date = {name: iter(own) for name, own in by_name(runs).items()}
+    return tuple(run if run.series is None else next(by_date[run.series]) for run in runs)
+
+
 def named(series: Mapping[str, tuple[Run, ...]], name: str) -> tuple[Run, ...]:
     if name not in series:
         raise NotFoundError(

@@ -154,7 +154,7 @@ def _is_out_of_reach(study: CorpusStudy, measure: Measure, run: str, queries: Fl
 
 
 def _about_corpora(labels: ProjectLabels, found: ProjectPool, study: Study) -> Iterator[str]:
-    if others := [run.name for run in labels.contents.runs if run.name not in study.runs]:
+    if others := [run.name for run in labels.contents.current_runs if run.name not in study.runs]:
         corpus = quoted([next(iter(study.corpora.values())).name])
         yield (
             f"The estimates are for the runs of the corpus {corpus}. They leave out {quoted(others, 5)}, "

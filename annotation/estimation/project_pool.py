@@ -33,8 +33,8 @@ class ProjectPool(NamedTuple):
 
 def runs_by_corpus(contents: Contents) -> list[list[Run]]:
     """The newest corpus first. An estimate has one ideal ranking, so it is for the runs of one corpus."""
-    numbers = sorted({run.corpus for run in contents.runs}, reverse=True)
-    return [[run for run in contents.runs if run.corpus == number] for number in numbers]
+    numbers = sorted({run.corpus for run in contents.current_runs}, reverse=True)
+    return [[run for run in contents.current_runs if run.corpus == number] for number in numbers]
 
 
 def read(

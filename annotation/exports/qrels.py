@@ -174,10 +174,7 @@ def _today(labels: ProjectLabels, fill_from: str | None, name: str | None) -> tu
     )
     if fill_from is not None:
         model = models.named(labels, fill_from)
-        # A pair that a lead has kept out of the qrels stays out.
-        filling = models.labels_of(labels, model).filter(
-            is_among(contents.pairs_in(corpus)), ~is_among(table), ~is_among(labels.decisions)
-        )
+        filling = models.filling(labels, model).filter(is_among(contents.pairs_in(corpus)))
         table = pl.concat(
             [table, filling.select("pair_pk", relevance="label", disputed=False, source=pl.lit("model"))]
         )

@@ -1,6 +1,6 @@
 """The pairs that some scores wait for, in one corpus or several."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,6 +18,12 @@ class Awaited:
     """A pair that is in two of the corpora counts once."""
 
     pairs: Mapping[CorpusStudy, Flags]
+
+    @classmethod
+    def union(cls, some: Sequence["Awaited"]) -> "Awaited":
+        """Of the same study, or of its segments."""
+        parts = [*zip(*(each.pairs.values() for each in some), strict=True)]
+        return cls({part: np.any(pairs, axis=0) for part, pairs in zip(some[0].pairs, parts, strict=True)})
 
     def __bool__(self) -> bool:
         return any(pairs.any() for pairs in self.pairs.values())

@@ -1,6 +1,6 @@
 """The least and the most that scores and their differences can become, whatever the missing labels say."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -36,6 +36,16 @@ class OpenQrels:
     top_grade: float
     keys: Ints | None = None
     """For each pair, a number that it has in other corpora too."""
+
+    @staticmethod
+    def top_grade_for(measure: Measure, highest: float) -> float:
+        """A threshold above the `highest` grade could still be met by a pair that has none yet."""
+        return highest if measure.family.has_gain else max(highest, measure.relevant_from)
+
+    def with_open(self, pairs: Ints) -> "OpenQrels":
+        more = self.open.copy()
+        more[pairs] = True
+        return replace(self, open=more)
 
     def keys_of(self, pairs: Ints) -> Ints:
         return pairs if self.keys is None else self.keys[pairs]

@@ -188,6 +188,7 @@ class Comparison(Report):
         segments = [{"value": value, **plain(result)} for value, result in self.segment_results]
         return {
             **self.study.summary(),
+            **self.study.label_source.to_dict(),
             "baseline": self.baseline,
             "comparisons": self.results,
             **({"runs": sources, "withheld": self.withheld} if has_sources else {}),

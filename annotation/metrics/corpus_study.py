@@ -189,7 +189,7 @@ class CorpusStudy:
 
     def _open_qrels(self, measure: Measure) -> OpenQrels:
         depth = top_depth(measure)
-        grade = self.top_grade if measure.family.has_gain else max(self.top_grade, measure.relevant_from)
+        grade = OpenQrels.top_grade_for(measure, self.top_grade)
         key = OpenQrels, depth, grade, measure.family.reads_text
         if key not in self.known:
             if self.pool:

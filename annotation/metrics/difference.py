@@ -94,14 +94,18 @@ class Difference:
             )
         if self.verdict != "not significant":
             return f"{self.run} is {self.verdict} than {self.baseline} {figures}."
-        sentence = f"No significant difference between {runs} {figures}."
+        return f"No significant difference between {runs} {figures}. {self.power}".strip()
+
+    @property
+    def power(self) -> str:
+        """A sentence on what these queries could have shown, if that is known."""
         if not self.has_enough_queries:
-            sentence += " So few queries cannot show any difference."
-        elif self.effective_queries and self.effective_queries < FEWEST_QUERIES and not self.queries_to_come:
-            sentence += " A few queries hold most of the weight, so even a large difference may not show."
-        elif self.detectable and not self.queries_to_come:
-            sentence += f" These queries can detect a difference of about {self.detectable:.3f}."
-        return sentence
+            return "So few queries cannot show any difference."
+        if self.effective_queries and self.effective_queries < FEWEST_QUERIES and not self.queries_to_come:
+            return "A few queries hold most of the weight, so even a large difference may not show."
+        if self.detectable and not self.queries_to_come:
+            return f"These queries can detect a difference of about {self.detectable:.3f}."
+        return ""
 
 
 def differences(study: Study, measure: Measure, baseline: str) -> list[Difference]:

@@ -16,9 +16,9 @@ from annotation.qrels.pair_states import PairStates
 
 def comparable_runs(contents: Contents) -> list[Run]:
     """Those of the chunking with the most runs, or the first of such: across chunkings, no order is fair."""
-    chunking = {run: contents.corpus_of(run).chunking for run in contents.runs}
+    chunking = {run: contents.corpus_of(run).chunking for run in contents.current_runs}
     commonest = [number for number, _ in Counter(chunking.values()).most_common(1)]
-    return [run for run in contents.runs if chunking[run] in commonest]
+    return [run for run in contents.current_runs if chunking[run] in commonest]
 
 
 def judged_runs(labels: ProjectLabels) -> tuple[list[LocatedRuns], Flags | None]:
@@ -32,7 +32,7 @@ def judged_runs(labels: ProjectLabels) -> tuple[list[LocatedRuns], Flags | None]
         missing = np.isnan(qrels.grade) & PairStates.of(labels, qrels.pairs).for_judges
         for name, top in tops.items():
             is_judged = qrels.labelled_queries & (qrels.total(top.query, missing[top.pair]) == 0)
-            covered[name] = is_judged & asked(contents, contents.run(name), top)
+            covered[name] = is_judged & asked(contents, contents.run(name), top.retrieved > 0)
     kept, queries = set(), None
     for name in sorted(covered, key=lambda name: -int(covered[name].sum())):
         shared = covered[name] if queries is None else queries & covered[name]

@@ -24,6 +24,7 @@ NO_PASSAGE_IN_QRELS = "none of its passages is in the qrels. Check that both use
 def notes(study: Study, measures: list[Measure], baseline: str | None = None) -> list[str]:
     """With a baseline, they are for a comparison."""
     return [
+        *study.label_source.sentences(),
         *study.file_notes,
         *_about_weights(study),
         *_about_chunkings(study, measures, baseline),
@@ -106,6 +107,12 @@ def _shown(study: Study, measures: list[Measure], baseline: str | None, *runs: s
 
 def _about_pool(study: Study, measures: list[Measure], baseline: str | None) -> Iterator[str]:
     counts = study.summary()
+    if study.past_runs:
+        yield Note(
+            "A series stands for its newest runs and its baseline. "
+            f"Its trend has the {counted(study.past_runs, 'other run')}.",
+            [Advice("trend SERIES"), Advice(runs="NAME")],
+        )
     if not_begun := counts["queries_not_begun"]:
         where = " in a run's corpus" * (len(study.parts) > 1)
         yield f"Left out, not scored 0: {counted(not_begun, 'query')} with no label yet{where}."

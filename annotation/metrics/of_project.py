@@ -9,26 +9,28 @@ import polars as pl
 
 from annotation.advice import Advice
 from annotation.arrays import Flags, Ints
-from annotation.corpus import runs
+from annotation.corpus import runs, series
 from annotation.corpus.contents import Contents
 from annotation.corpus.corpora import Corpus
 from annotation.corpus.runs import Run
 from annotation.corpus.stored import texts
 from annotation.errors import InputError
 from annotation.frames import IDS, is_among
-from annotation.metrics import comparison, report
+from annotation.metrics import asked, comparison, report
 from annotation.metrics.answers import of_project as answers
 from annotation.metrics.answers.reading import common_amount
-from annotation.metrics.asked import asked, in_pool, no_results, queries_by_id, quoted, removed, with_text
 from annotation.metrics.corpus_study import CorpusStudy, PoolState
+from annotation.metrics.label_source import LabelSource
 from annotation.metrics.located import located
 from annotation.metrics.measures import Measure
+from annotation.metrics.moves import with_moves
 from annotation.metrics.qrels import LocatedRuns, Qrels, Ranking, count_within
 from annotation.metrics.study import Coverage, Forecaster, Measures, Study, parse_measures
 from annotation.metrics.unjudged import TOP, open_pairs, top_depth
 from annotation.metrics.weighting import Weighting
 from annotation.qrels.labels import ProjectLabels
 from annotation.qrels.pair_states import PairStates
+from annotation.qrels.substitutes import FilledLabels
 from annotation.store.versions import derived
 
 _OWN_POOL = 0.95
@@ -43,7 +45,7 @@ def evaluate(
     relevant_from: int | None,
     weighted: bool = True,
 ) -> report.ScoreReport:
-    if not measures and (cutoff := _first_hits_to(labels, coverage, _chosen(labels.contents, names))):
+    if not measures and (cutoff := first_hit_cutoff(labels, coverage, _chosen(labels.contents, names))):
         measures = [f"RR@{cutoff}", *report.DEFAULT_MEASURES]
     found, parsed = prepared(labels, coverage, names, measures, report.DEFAULT_MEASURES, relevant_from)
     return report.ScoreReport.of(_with_labels(found if weighted else found.unweighted()), parsed)
@@ -59,7 +61,8 @@ def compare(
     forecaster: Forecaster | None,
     weighted: bool = True,
 ) -> comparison.Comparison:
-    names = [baseline, *names] if baseline and names else names
+    if baseline and (names or baseline in series.past(labels.contents.runs)):
+        names = [baseline, *(names or (run.name for run in labels.contents.current_runs))]
     default = (
         comparison.DEFAULT_MEASURES if cut_alike(labels.contents, names) else comparison.ACROSS_CHUNKINGS
     )
@@ -71,11 +74,11 @@ def compare(
 
 
 def cut_alike(contents: Contents, names: Sequence[str] | None) -> bool:
-    chosen = map(contents.run, names) if names else contents.runs
+    chosen = map(contents.run, names) if names else contents.current_runs
     return len({contents.corpus_of(run).chunking for run in chosen}) <= 1
 
 
-def results(labels: ProjectLabels, run: str, query_id: str, depth: int) -> pl.DataFrame:
+def results(labels: ProjectLabels, run: str, query_id: str, depth: int, against: str | None) -> pl.DataFrame:
     """One run's list for one query: rank, doc_id, relevance (null if unjudged), title, text.
 
     The ids are those of the run's corpus.
@@ -90,6 +93,8 @@ def results(labels: ProjectLabels, run: str, query_id: str, depth: int) -> pl.Da
     )
     passages = texts.passages(labels.tx, top["doc_id"].to_list()).select("doc_id", "title", "text")
     listed = top.join(grades, "doc_id", how="left").join(passages, "doc_id", how="left")
+    if against is not None:
+        listed = with_moves(contents, listed, chosen, contents.run(against), query_id)
     return contents.with_own_ids(listed, contents.corpus_of(chosen)).sort("rank")
 
 
@@ -106,7 +111,7 @@ def prepared(
     `Answers` with no amount of text gets one that every run's list reaches.
     """
     chosen = _chosen(labels.contents, names)
-    if cutoff := _first_hits_to(labels, coverage, chosen):
+    if cutoff := first_hit_cutoff(labels, coverage, chosen):
         default = [name.replace(f"@{TOP}", f"@{cutoff}") for name in default]
     threshold = labels.settings.scale.relevant_from if relevant_from is None else relevant_from
     parsed = parse_measures(measures, default, threshold)
@@ -125,10 +130,10 @@ def study(
     measures: Sequence[Measure] = (),
     relevant_from: int | None = None,
 ) -> Study:
-    """These runs, or all. Its qrels list every unjudged top pair that could change these measures."""
+    """These runs, or the current ones. Its qrels list every unjudged top pair that could change these measures."""
     contents, scale = labels.contents, labels.settings.scale
     chosen = _chosen(contents, names)
-    depth = max([TOP, _first_hits_to(labels, coverage, chosen) or 0, *map(top_depth, measures)])
+    depth = max([TOP, first_hit_cutoff(labels, coverage, chosen) or 0, *map(top_depth, measures)])
     thresholds = {measure.relevant_from for measure in measures if measure.family.reads_text}
     parts: dict[str, CorpusStudy] = {}
     weighting = _weighting(contents)
@@ -137,18 +142,38 @@ def study(
             (name, threshold): answers.reading(labels, contents.run(name), threshold, _stops(coverage))
             for name, threshold in product(rankings, thresholds)
         }
-        pool = _pool(labels, coverage, LocatedRuns(qrels, rankings))
+        pool = _pool(labels, coverage, LocatedRuns(qrels, rankings), depth)
         threshold = scale.relevant_from if relevant_from is None else relevant_from
         parts |= dict.fromkeys(
             rankings, CorpusStudy(qrels, rankings, threshold, len(scale) - 1, pool, readings, weighting)
         )
     corpora = {run.name: contents.corpus_of(run) for run in chosen if len(contents.corpora) > 1}
-    return Study({run.name: parts[run.name] for run in chosen}, corpora, tags=contents.query_tags)
+    return Study(
+        {run.name: parts[run.name] for run in chosen},
+        corpora,
+        tags=contents.query_tags,
+        label_source=_label_source(labels, parts.values()),
+        has_series=any(run.series for run in chosen),
+        past_runs=0 if names else len(contents.runs) - len(chosen),
+    )
 
 
 @derived
 def _weighting(contents: Contents) -> Weighting | None:
-    return Weighting.of(queries_by_id(contents)["query_id"].to_list(), contents.query_weights)
+    return Weighting.of(asked.queries_by_id(contents)["query_id"].to_list(), contents.query_weights)
+
+
+def _label_source(labels: ProjectLabels, parts: Iterable[CorpusStudy]) -> LabelSource:
+    snapshot = labels.snapshot.name if labels.snapshot else None
+    if not isinstance(labels, FilledLabels):
+        return LabelSource(snapshot)
+    used = pl.concat(
+        part.qrels.pairs.select("pair_pk").filter(
+            ~np.isnan(part.qrels.grade) & part.any_scored[part.qrels.query]
+        )
+        for part in set(parts)
+    ).unique()
+    return LabelSource(snapshot, labels.model.title, len(used.filter(is_among(labels.filling))), len(used))
 
 
 def _chosen(contents: Contents, names: Sequence[str] | None) -> Sequence[Run]:
@@ -156,23 +181,27 @@ def _chosen(contents: Contents, names: Sequence[str] | None) -> Sequence[Run]:
         raise InputError(
             "This project has no run to score yet. Import one first.", advice=[Advice("import", runs="FILE")]
         )
-    return [contents.run(name) for name in dict.fromkeys(names)] if names else contents.runs
+    return [contents.run(name) for name in dict.fromkeys(names)] if names else contents.current_runs
 
 
-def _pool(labels: ProjectLabels, coverage: Coverage, corpus: LocatedRuns) -> PoolState:
+def _pool(labels: ProjectLabels, coverage: Coverage, corpus: LocatedRuns, depth: int) -> PoolState:
     (qrels, rankings), contents = corpus, labels.contents
     chosen = [contents.run(name) for name in rankings]
-    first_hits_to = _first_hits_to(labels, coverage, chosen)
+    first_hits_to = first_hit_cutoff(labels, coverage, chosen)
     states, unlabelled = PairStates.of(labels, qrels.pairs), np.isnan(qrels.grade)
     pooled = qrels.pairs["pooled"].fill_null(False).to_numpy()
-    has_quote = quoted(contents) & with_text(contents)
-    begun = qrels.labelled_queries | has_quote
-    # A corpus whose runs are not pooled has no pairs yet, and waits for the queries that the others are judged on.
-    expected = pooled | in_pool(contents)[qrels.query] if len(contents.corpora) > 1 else pooled
-    to_come = ~begun & with_text(contents) & (qrels.total(qrels.query, expected & states.open) > 0)
+    begun = asked.begun(contents, qrels.labelled_queries)
+    if labels.snapshot:
+        # As with a qrels file, only these runs' own tops can be missing, whatever has been pooled since.
+        in_top = np.zeros(len(pooled), bool)
+        for ranking in rankings.values():
+            in_top[ranking.top(depth).pair] = True
+        states = states.limited_to(in_top & begun[qrels.query])
+        pooled = pooled & (in_top | ~unlabelled)
+    to_come = asked.to_come(contents, begun, qrels.has_any(pooled & states.open), qrels.has_any(states.open))
     outside = ~pooled & unlabelled & states.open
     queries = {
-        run.name: ((begun | to_come) & asked(contents, run, rankings[run.name])) | no_results(contents, run)
+        run.name: asked.to_score(contents, run, rankings[run.name].retrieved > 0, begun | to_come)
         for run in chosen
     }
     above = _above_first_hits(labels, qrels, rankings.values()) if first_hits_to else None
@@ -185,9 +214,9 @@ def _pool(labels: ProjectLabels, coverage: Coverage, corpus: LocatedRuns) -> Poo
         top_rank=qrels.pairs["top_rank"].cast(pl.Float64).to_numpy(),
         above_first_hits=above,
         queries=queries,
-        quoted=has_quote,
+        quoted=asked.quoted(contents) & asked.with_text(contents),
         to_come=to_come,
-        not_begun=to_come | ~np.any([begun, removed(contents), *queries.values()], axis=0),
+        not_begun=to_come | ~np.any([begun, asked.removed(contents), *queries.values()], axis=0),
         partly_judged=begun & (qrels.total(qrels.query, wanted & unlabelled & states.open) > 0),
         depths={run.name: run.depth for run in chosen},
         unpooled=frozenset(
@@ -221,8 +250,10 @@ def _stops(coverage: Coverage) -> bool:
     return coverage is Coverage.FIRST_HITS
 
 
-def _first_hits_to(labels: ProjectLabels, coverage: Coverage, chosen: Iterable[Run]) -> int | None:
+def first_hit_cutoff(labels: ProjectLabels, coverage: Coverage, chosen: Iterable[Run]) -> int | None:
     """None once the pools of these runs' corpora are judged in full, whatever the order."""
+    if labels.snapshot and not labels.snapshot.unjudged:
+        return None
     corpora = {labels.contents.corpus_of(run) for run in chosen} if _stops(coverage) else ()
     return labels.settings.cutoff if any(_has_pairs_left(labels, corpus) for corpus in corpora) else None
 

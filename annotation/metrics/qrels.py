@@ -44,6 +44,12 @@ class Qrels:
         """For each query, the sum of its values, or their number."""
         return np.bincount(query, values, len(self.query_ids)).astype(np.float64)
 
+    def has_any(self, pairs: Flags | Ints) -> Flags:
+        """For each query, whether any of these pairs is its own."""
+        found = np.zeros(len(self.query_ids), bool)
+        found[self.query[pairs]] = True
+        return found
+
     def relevant(self, relevant_from: int) -> Floats:
         """How many relevant passages each query has."""
         return self.total(self.query[self.grade >= relevant_from])

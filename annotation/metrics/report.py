@@ -194,7 +194,7 @@ class ScoreReport(Report):
 
     def _json(self, per_query: bool = False) -> object:
         runs = [self._run_dict(run, per_query) for run in self.runs]
-        found = {**self.study.summary(), "runs": runs}
+        found = {**self.study.summary(), **self.study.label_source.to_dict(), "runs": runs}
         if self.segmentation:
             found |= {
                 "by": self.segmentation.tag,

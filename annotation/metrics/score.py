@@ -1,16 +1,18 @@
 """One run's mean on one measure or, while its top lacks labels, the range in which that lies."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from annotation.arrays import Flags, Floats
+from annotation.metrics.bounds import Bounds
 from annotation.metrics.corpus_study import CorpusStudy, PoolState
 from annotation.metrics.measures import Measure
 from annotation.metrics.significance import Interval, mean_interval
 from annotation.metrics.unjudged import best_case
-from annotation.metrics.weighting import mean, weighted
+from annotation.metrics.weighting import mean, relative, weighted
 from annotation.reports.figures import span
 
 _NEGLIGIBLE = 0.02
@@ -52,6 +54,42 @@ class Score:
         return span(self.so_far) if self.mean is None else f"{self.mean:.4f}"
 
 
+class QueryScores(NamedTuple):
+    """All that a project's `Score` is made from, with an entry for each query."""
+
+    now: Floats
+    bounds: Bounds
+    lacks_labels: Flags
+    """In the run's own top, where they matter."""
+    waits_for_judges: Flags
+    """A judge can be given one of those pairs."""
+    begun: Flags
+    to_come: Flags
+
+    def score(self, all_weights: Floats | None, final: Flags) -> Score:
+        """The mean over the `final` queries, or the range that stands in its place."""
+        scored = final & ~self.to_come
+        weights, lacks_labels = relative(all_weights, scored), self.lacks_labels[scored]
+        now, begun = self.now[scored], self.bounds.of_queries(scored)
+        whole = self.bounds.of_queries(final).means(relative(all_weights, final))
+        score = partial(
+            Score, np.where(lacks_labels, np.nan, now), range=whole if whole[1] - whole[0] > 1e-12 else None
+        )
+        # Queries with no results count from the start, so they would weigh too much until the rest are begun.
+        if not scored.any() or ((final & self.to_come).any() and (scored & ~self.begun).any()):
+            return score(mean=None, interval=None, so_far=whole)
+        average = mean(now, weights)
+        if not whole[0] - 1e-12 <= average <= whole[1] + 1e-12:  # The queries to come are known to be worse.
+            return score(mean=None, interval=None, so_far=whole)
+        doubt = weighted(begun.high - begun.low, weights)[lacks_labels].sum() / len(now)
+        if not lacks_labels.any() or (doubt < _NEGLIGIBLE and not self.waits_for_judges[final].any()):
+            return score(mean=average, interval=mean_interval(now, weights))
+        below, above = mean_interval(begun.low, weights), mean_interval(begun.high, weights)
+        return score(
+            mean=None, interval=below and above and (below[0], above[1]), so_far=begun.means(weights)
+        )
+
+
 def _score(study: CorpusStudy, run: str, measure: Measure, queries: Flags) -> Score:
     if study.pool is None:
         return _of_files(study, run, measure, queries)
@@ -79,30 +117,11 @@ def _judged_share(study: CorpusStudy, run: str, measure: Measure, queries: Flags
 
 
 def _of_project(study: CorpusStudy, pool: PoolState, run: str, measure: Measure, final: Flags) -> Score:
-    scores, scored = study.scores(measure, run), final & ~pool.to_come
-    weights = study.weights_of(scored)
-    missing = scores.missing[final[study.qrels.query[scores.missing]]]
-    lacks_labels = (study.qrels.total(study.qrels.query[missing]) > 0)[scored]
-    now, begun, whole = (
-        scores.now[scored],
-        scores.bounds.of_queries(scored),
-        scores.bounds.of_queries(final).means(study.weights_of(final)),
+    scores, qrels = study.scores(measure, run), study.qrels
+    missing = scores.missing
+    lacking = qrels.has_any(missing), qrels.has_any(missing[pool.states.for_judges[missing]])
+    by_query = QueryScores(scores.now, scores.bounds, *lacking, study.begun, pool.to_come)
+    return replace(
+        by_query.score(study.weighting.values if study.weighting else None, final),
+        pairs_to_judge=study.judgeable(scores.awaited[final[qrels.query[scores.awaited]]]),
     )
-    score = partial(
-        Score,
-        np.where(lacks_labels, np.nan, now),
-        range=whole if whole[1] - whole[0] > 1e-12 else None,
-        pairs_to_judge=study.judgeable(scores.awaited[final[study.qrels.query[scores.awaited]]]),
-    )
-    # Queries with no results count from the start, so they would weigh too much until the rest are begun.
-    if not scored.any() or ((final & pool.to_come).any() and (scored & ~study.begun).any()):
-        return score(mean=None, interval=None, so_far=whole)
-    if (
-        not whole[0] - 1e-12 <= mean(now, weights) <= whole[1] + 1e-12
-    ):  # The queries to come are known to be worse.
-        return score(mean=None, interval=None, so_far=whole)
-    doubt = weighted(begun.high - begun.low, weights)[lacks_labels].sum() / len(now)
-    if not lacks_labels.any() or (doubt < _NEGLIGIBLE and not pool.states.for_judges[missing].any()):
-        return score(mean=mean(now, weights), interval=mean_interval(now, weights))
-    below, above = mean_interval(begun.low, weights), mean_interval(begun.high, weights)
-    return score(mean=None, interval=below and above and (below[0], above[1]), so_far=begun.means(weights))

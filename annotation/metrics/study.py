@@ -13,6 +13,7 @@ from annotation.corpus.corpora import Corpus
 from annotation.metrics.awaited import Awaited
 from annotation.metrics.bounds import Bounds, OpenScores
 from annotation.metrics.corpus_study import CorpusStudy, PoolState
+from annotation.metrics.label_source import LabelSource
 from annotation.metrics.measures import Measure
 from annotation.metrics.verdict import Contest
 from annotation.metrics.weighting import Weighting, Weights, effective_count
@@ -52,6 +53,11 @@ class Study:
     """What an import of the same files would note."""
     tags: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each tag's name, each query's value."""
+    label_source: LabelSource = field(default_factory=LabelSource)
+    has_series: bool = False
+    """Then the runs keep their order, which is by date, wherever they are listed."""
+    past_runs: int = 0
+    """How many runs of series are left out for their age."""
 
     @classmethod
     def of(cls, part: CorpusStudy, **more: Any) -> "Study":

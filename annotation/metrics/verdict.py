@@ -68,18 +68,29 @@ class Contest:
     @cached_property
     def p_range(self) -> tuple[float, float]:
         """The lowest and the highest p that more labels could lead to."""
-        least, most = self.bounds
-        if (least == most).all():
+        if (self.bounds.low == self.bounds.high).all():
             return self.p_now, self.p_now
-        if self.doubtful is not None:
-            least, most = np.minimum(least, self.doubtful), np.maximum(most, self.doubtful)
-        floors = (0.0, 0.0) if self.weights is None else significance.design_test(least, most, self.weights)
-        least, most = weighted(least, self.weights), weighted(most, self.weights)
-        ends = [(least, most), (-most, -least)]
-        clearest = [x for low, high in ends if high.sum() > 0 for x in (_clearest_lead(low, high), high)]
-        faintest = [x for low, high in ends if low.sum() > 0 for x in (_faintest_lead(low, high), low)]
-        lowest, highest = min(map(_p, clearest), default=1), max(map(_p, faintest), default=1)
+        floors = (0.0, 0.0) if self.weights is None else significance.design_test(*self._widest, self.weights)
+        faintest = [x for low, high in self._leads if low.sum() > 0 for x in (_faintest_lead(low, high), low)]
+        lowest, highest = min(_lowest_p(*lead) for lead in self._leads), max(map(_p, faintest), default=1)
         return max(lowest, floors[0]), max(highest, floors[1])
+
+    @property
+    def can_fall_behind(self) -> bool:
+        """Whether more labels could make the verdict `worse`, where this is the only contest."""
+        return max(self.p_range[0], _lowest_p(*self._leads[1])) < ALPHA
+
+    @property
+    def _widest(self) -> Bounds:
+        if self.doubtful is None:
+            return self.bounds
+        return Bounds(np.minimum(self.bounds.low, self.doubtful), np.maximum(self.bounds.high, self.doubtful))
+
+    @property
+    def _leads(self) -> tuple[Bounds, Bounds]:
+        """The weighted bounds on the run's lead, and on the baseline's."""
+        least, most = (weighted(end, self.weights) for end in self._widest)
+        return Bounds(least, most), Bounds(-most, -least)
 
 
 def decide(contests: Mapping[Key, Contest]) -> dict[Key, Verdict]:
@@ -140,6 +151,11 @@ def _p(differences: Floats) -> float:
     if differences.sum() ** 2 > 25 * (differences**2).sum():
         return 1 / (significance.DRAWS + 1)
     return significance.randomisation_test(differences)
+
+
+def _lowest_p(low: Floats, high: Floats) -> float:
+    """Of any lead within these bounds."""
+    return min(_p(_clearest_lead(low, high)), _p(high)) if high.sum() > 0 else 1
 
 
 def _clearest_lead(low: Floats, high: Floats) -> Floats:

@@ -30,7 +30,7 @@ def is_settled(labels: ProjectLabels) -> bool:
         found = estimate(labels, Coverage.SAMPLE, None, True)
     except InputError:  # There is nothing to estimate yet.
         return False
-    return found.settled and len(found.scores) == len(labels.contents.runs)
+    return found.settled and len(found.scores) == len(labels.contents.current_runs)
 
 
 def next_steps(status: Status, settings: Settings, team_size: int, settled: bool) -> Iterator[Step]:

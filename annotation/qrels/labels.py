@@ -1,6 +1,6 @@
 """A project's labels at one version: the value from which every report, score and export is made."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
@@ -17,6 +17,9 @@ from annotation.settings import Settings
 from annotation.store.tables import DecisionRow, JudgmentRow, ModelFailureRow, ModelLabelRow
 from annotation.store.transactions import Transaction
 from annotation.store.versions import Versioned, derived, incremental
+
+if TYPE_CHECKING:
+    from annotation.qrels.snapshots import Snapshot
 
 has_label = pl.col("label").is_not_null()
 
@@ -48,6 +51,11 @@ class ProjectLabels(Versioned[LabelsVersion]):
     @property
     def settings(self) -> Settings:
         return self.tx.settings
+
+    @property
+    def snapshot(self) -> "Snapshot | None":
+        """Today's labels are of none. See `substitutes`."""
+        return None
 
     @property
     @derived

@@ -6,6 +6,7 @@ import polars as pl
 
 from annotation.advice import Advice
 from annotation.errors import NotFoundError
+from annotation.frames import is_among
 from annotation.qrels.labels import ProjectLabels
 from annotation.qrels.stored import models as stored
 from annotation.store.tables.models import IMPORTED
@@ -57,6 +58,11 @@ def named(labels: ProjectLabels, name: str | None = None) -> Model:
 def labels_of(labels: ProjectLabels, model: Model) -> pl.DataFrame:
     """pair_pk, label."""
     return labels.contents.not_retired(stored.labels(labels.tx, model.pk))
+
+
+def filling(labels: ProjectLabels, model: Model) -> pl.DataFrame:
+    """`labels_of` the pairs that the qrels lack. One that a lead has kept out of them stays out."""
+    return labels_of(labels, model).filter(~is_among(labels.qrels), ~is_among(labels.decisions))
 
 
 def in_full(labels: ProjectLabels, model: Model) -> pl.DataFrame:

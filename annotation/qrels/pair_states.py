@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,8 @@ class PairStates:
     for_review: Flags
     """Its judges could not judge it, and no lead has decided it."""
     has_text: Flags
-    archived: bool
+    closed: str | None
+    """Why no judge can add to these labels at all, if none can. `{}` stands for the pairs."""
     retired: Flags
     """It gets no label, and counts as finished."""
 
@@ -47,7 +48,7 @@ class PairStates:
             unfinished.to_numpy(),
             for_review.to_numpy(),
             has_text,
-            labels.settings.archived,
+            _closed(labels),
             retired.to_numpy(),
         )
 
@@ -55,16 +56,20 @@ class PairStates:
     def joined(cls, parts: Sequence[PairStates]) -> PairStates:
         flags = ((part.unfinished, part.for_review, part.has_text, part.retired) for part in parts)
         unfinished, for_review, has_text, retired = map(np.concatenate, zip(*flags, strict=True))
-        return cls(unfinished, for_review, has_text, parts[0].archived, retired)
+        return cls(unfinished, for_review, has_text, parts[0].closed, retired)
 
     def of_pairs(self, pairs: Flags | Ints) -> PairStates:
         return PairStates(
             self.unfinished[pairs],
             self.for_review[pairs],
             self.has_text[pairs],
-            self.archived,
+            self.closed,
             self.retired[pairs],
         )
+
+    def limited_to(self, pairs: Flags) -> PairStates:
+        """With all others taken as finished."""
+        return replace(self, unfinished=self.unfinished & pairs, for_review=self.for_review & pairs)
 
     @cached_property
     def open(self) -> Flags:
@@ -79,15 +84,21 @@ class PairStates:
     @cached_property
     def judgeable(self) -> Flags:
         """The queue would hand it out."""
-        return self.for_judges & (not self.archived)
+        return self.for_judges & (not self.closed)
 
     def obstacles(self) -> tuple[str, ...]:
         """Why some of these pairs go to no judge, and what would help, a sentence each."""
         found = []
-        if self.archived and self.unfinished.any():
-            found.append("The project is archived, and hands out no pairs.")
+        if self.closed and (unfinished := np.count_nonzero(self.unfinished)):
+            found.append(self.closed.format(counted(int(unfinished), "pair")))
         if no_text := np.count_nonzero(self.unfinished & ~self.has_text):
             found.append(f"Import the missing text of {counted(int(no_text), 'pair')}.")
         if for_review := np.count_nonzero(self.for_review):
             found.append(f"In review, decide {counted(int(for_review), 'pair')} that could not be judged.")
         return tuple(found)
+
+
+def _closed(labels: ProjectLabels) -> str | None:
+    if labels.snapshot:
+        return "The snapshot lacks {}, and never changes. Use today's labels, or a newer snapshot."
+    return "The project is archived, and hands out no pairs." if labels.settings.archived else None

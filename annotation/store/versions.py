@@ -46,6 +46,12 @@ class Versioned(Generic[Version]):
         value: Self = tx.values[cls]
         return value
 
+    @classmethod
+    def beside(cls, other: "Versioned[Version]", name: Hashable, **fields: Any) -> Self:
+        """A variant of a value, with derived tables of its own. The name must tell it from all other variants."""
+        results = _memory(other.tx.store, (cls.__name__, name)).results_at(other.version)
+        return cls(other.version, other.tx, results, **fields)
+
     @staticmethod
     def read_version(tx: Transaction) -> Version:
         """Differs whenever any table of the value could."""
@@ -100,5 +106,5 @@ class _Memory:
 
 
 @lru_cache(maxsize=32)
-def _memory(store: ProjectStore, kind: str) -> _Memory:
+def _memory(store: ProjectStore, kind: Hashable) -> _Memory:
     return _Memory()

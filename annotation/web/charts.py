@@ -45,15 +45,17 @@ def segments(rows: pd.DataFrame, title: str, *, around_zero: bool = False) -> al
     return intervals(rows.assign(run=names), title, around_zero=around_zero)
 
 
-def intervals(rows: pd.DataFrame, title: str, *, around_zero: bool = False) -> alt.LayerChart:
-    """A dot for each `run` at its `score`, best first, on a line from `low` to `high`.
+def intervals(
+    rows: pd.DataFrame, title: str, *, around_zero: bool = False, ranked: bool = True
+) -> alt.LayerChart:
+    """A dot for each `run` at its `score`, best first if `ranked`, on a line from `low` to `high`.
 
     A run with no score gets a band and no dot, and then the runs are not ranked.
     """
     rows = rows[["run", "score", "low", "high"]].astype({"score": float, "low": float, "high": float})
     is_range = rows["score"].isna()
     rows = rows.assign(run=rows["run"].where(~is_range, rows["run"] + " (range)"))
-    rows = rows if is_range.any() else rows.sort_values("score", ascending=False)
+    rows = rows if is_range.any() or not ranked else rows.sort_values("score", ascending=False)
     scale = alt.Scale() if around_zero else alt.Scale(domain=[0, 1])
     y = alt.Y(
         "run:N", scale=alt.Scale(domain=rows["run"].tolist()), title=None, axis=alt.Axis(labelLimit=260)

@@ -108,7 +108,7 @@ def test_across_chunkings_the_pages_lead_with_the_answers_found_in_the_same_amou
     verdict = "small is better than large on known answers found within 180 characters"
     assert verdict in shown(render("overview", project))
     page = render("evaluate", project)
-    assert "Scored within the corpus large" in shown(page)
+    assert "Scored within the corpus small" in shown(page)
     assert verdict in shown(open_view(page, "Compare runs"))
     assert "Answers found as more text is read" in shown(page)
     assert table_with(page, "Verdict")["Corpus"].tolist() == ["small"]

@@ -1,7 +1,7 @@
 """Stored corpora. A project's first corpus has no row until it gets a name or an alias."""
 
 import polars as pl
-from sqlalchemy import column, func, literal_column, or_, select
+from sqlalchemy import bindparam, column, func, literal_column, or_, select
 
 from annotation.corpus.corpora import ALIASES, FIRST, Corpus, default_name
 from annotation.store import bulk
@@ -10,6 +10,7 @@ from annotation.store.transactions import PROJECT, Transaction
 from annotation.wording import storable
 
 _in_project = CorpusRow.project_pk == PROJECT
+_ALIASES = select(CorpusRow.aliases).where(_in_project, CorpusRow.number == bindparam("number"))
 # Spelled out, since SQLite uses a partial index only for a condition that it can see.
 _IS_LATER = or_(PassageRow.home > literal_column(str(FIRST)), column("keeps_labels"))
 
@@ -30,8 +31,12 @@ def ever_made(tx: Transaction) -> dict[Corpus, bool]:
 
 
 def aliases(tx: Transaction, number: int) -> pl.DataFrame:
-    packed = tx.execute(select(CorpusRow.aliases).where(_in_project, CorpusRow.number == number)).scalar()
+    packed = packed_aliases(tx, number)
     return ALIASES.to_frame() if packed is None else bulk.unpack(packed)
+
+
+def packed_aliases(tx: Transaction, number: int) -> bytes | None:
+    return tx.execute(_ALIASES, number=number).scalar()
 
 
 def doc_id_of(tx: Transaction, number: int, own_id: str) -> str:

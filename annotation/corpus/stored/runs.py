@@ -25,6 +25,7 @@ _LISTED = (
         RunRow.corpus,
         RunRow.series,
         func.coalesce(RunRow.made_at, RunRow.created_at).label("made_at"),
+        RunRow.created_at,
         RunRow.is_baseline,
         RunRow.latency_median,
         RunRow.latency_p95,
@@ -44,6 +45,10 @@ def ranking(tx: Transaction, run: Run) -> pl.DataFrame:
 
 def packed(tx: Transaction, run: Run) -> bytes:
     return tx.execute(select(RunRow.ranking).where(RunRow.pk == run.pk)).scalar_one()
+
+
+def mark_baseline(tx: Transaction, run: Run, is_baseline: bool) -> None:
+    tx.update(RunRow, run.pk, is_baseline=is_baseline)
 
 
 def _run(

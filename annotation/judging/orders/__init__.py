@@ -72,5 +72,6 @@ def coverage(settings: Settings) -> Coverage:
 
 
 def forecaster(labels: ProjectLabels) -> Forecaster | None:
+    """Only today's labels by people have a future to forecast."""
     make = named(labels.settings.order).forecaster
-    return make(labels) if make else None
+    return make(labels) if make and type(labels) is ProjectLabels else None

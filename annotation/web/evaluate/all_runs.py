@@ -11,7 +11,7 @@ from annotation.web.evaluate import controls, queries, segments
 def show(project: Project, run: str, weighted: bool) -> None:
     st.subheader("All runs")
     offered = controls.measures(project)
-    if not project.cut_alike():
+    if not project.cut_alike(*controls.current_with(project, run)):
         offered.append(controls.ANSWERS)
     measures = st.multiselect(
         "Measures",
@@ -22,7 +22,7 @@ def show(project: Project, run: str, weighted: bool) -> None:
         help=f"{controls.MEASURE_HELP} The charts and the list of queries follow the first.",
     )
     with widgets.errors():
-        report = project.evaluate(measures, weighted=weighted)
+        report = project.evaluate(measures, runs=controls.current_with(project, run), weighted=weighted)
         measure = report.measures[0]
         scores = report.scores
         fair = [
@@ -32,8 +32,14 @@ def show(project: Project, run: str, weighted: bool) -> None:
         ]
         if len(shown := scores[(scores["measure"] == measure.name) & scores["run"].isin(fair)]) > 1:
             runs = shown.assign(run=shown["run"].map(report.study.marked))
-            st.altair_chart(charts.intervals(runs, report.study.title(measure)))
+            st.altair_chart(
+                charts.intervals(runs, report.study.title(measure), ranked=not report.study.has_series)
+            )
         st.caption("In brackets, the 95% interval: where the mean over all such queries is likely to lie.")
+        if len(report.runs) < len(project.runs()):
+            st.caption(
+                "A series stands here for its newest runs and its baseline. The view Trend has all of them."
+            )
         if not report.study.cut_alike():
             st.caption(
                 "These runs are of different chunkings, and each is scored within its own corpus. "

@@ -1,5 +1,6 @@
 """Is a run better than the baseline, and on which queries?"""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import streamlit as st
@@ -15,9 +16,13 @@ _ANSWERS_HELP = " Answers@2000 reads 2,000 characters of each list."
 
 def show(project: Project, runs: list[str], weighted: bool) -> None:
     left, middle, right = st.columns(3)
-    baseline = left.selectbox("Baseline", runs, key=session.key("evaluate.baseline"))
+    listed = project.series()
+    series = dict(zip(listed["run"], listed["series"], strict=True))
+    first = runs.index(_first_baseline(project, runs, series))
+    baseline = left.selectbox("Baseline", runs, first, key=session.key("evaluate.baseline"))
     rivals = [name for name in runs if name != baseline]
-    run = middle.selectbox("Run", rivals, _first_rival(project, rivals), key=session.key("evaluate.rival"))
+    first = len(rivals) - 1 if runs[-1] in series else _first_rival(project, rivals)
+    run = middle.selectbox("Run", rivals, first, key=session.key("evaluate.rival"))
     across = not project.cut_alike(baseline, run)
     measure = right.selectbox(
         "Measure",
@@ -26,13 +31,22 @@ def show(project: Project, runs: list[str], weighted: bool) -> None:
         help=controls.MEASURE_HELP + _ANSWERS_HELP * across,
         key=session.key("evaluate.measure" + ".across" * across),
     )
+    # Two runs of a series are compared alone, as in its trend and its check.
+    alone = run in series and series[run] == series.get(baseline)
+    of_two(project, baseline, run, measure, weighted, [] if alone else controls.current_with(project, run))
+
+
+def of_two(
+    project: Project, baseline: str, run: str, measure: str, weighted: bool, among: Sequence[str] = ()
+) -> None:
+    """The verdict is corrected for the runs that this one is `among`."""
     with widgets.errors():
-        comparison = project.compare(measure, baseline=baseline, weighted=weighted)
+        comparison = project.compare(measure, runs=among or [run], baseline=baseline, weighted=weighted)
         result = next((result for result in comparison.results if result.run == run), None)
         if result:
             _verdict(project, comparison, result)
             _curve(comparison, [baseline, run])
-        elif across:
+        elif not comparison.study.cut_alike(baseline, run):
             reason = comparison.withheld[run][comparison.measures[0].name]
             widgets.notice(f"{measure} is withheld for {run}, because {reason}.", "warning")
         widgets.caption("\n".join(comparison.notes))
@@ -44,6 +58,12 @@ def show(project: Project, runs: list[str], weighted: bool) -> None:
                 project.evaluate(comparison.measures[0].name, runs=[baseline, run], weighted=weighted),
                 [baseline, run],
             )
+
+
+def _first_baseline(project: Project, runs: list[str], series: dict[str, str]) -> str:
+    """If the newest run is of a series, the run before it there. Otherwise the first."""
+    earlier = [run for run in runs[:-1] if runs[-1] in series and series.get(run) == series[runs[-1]]]
+    return earlier[-1] if earlier else project.current_runs()[0]
 
 
 def _first_rival(project: Project, runs: list[str]) -> int:
@@ -108,5 +128,9 @@ def _all_runs(comparison: Comparison) -> None:
         rows = rows[[comparison.study.cut_alike(run, comparison.baseline) for run in rows["run"]]]
     if len(rows) > 1:
         title = f"Difference in {comparison.study.title(comparison.measures[0])}"
-        st.altair_chart(charts.intervals(charts.as_scores(rows), title, around_zero=True))
+        st.altair_chart(
+            charts.intervals(
+                charts.as_scores(rows), title, around_zero=True, ranked=not comparison.study.has_series
+            )
+        )
     controls.table(comparison.layout.differences(), comparison.layout.plain_differences(), "comparison")

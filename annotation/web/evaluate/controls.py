@@ -43,6 +43,12 @@ def weighted(project: Project) -> bool:
     return not project.query_weights() or st.toggle("Weight the queries", True, help=about, key=key)
 
 
+def current_with(project: Project, run: str) -> list[str]:
+    """The runs that stand for the project, and this one even if it is past. They keep their order."""
+    shown = {*project.current_runs(), run}
+    return [name for name in project.runs()["name"] if name in shown]
+
+
 def queue_button(project: Project, pairs: int, measures: Sequence[Measure], runs: Sequence[str]) -> None:
     """Its key holds no count, so a click still lands when a judge has just lowered that."""
     key = session.key(f"evaluate.queue.{runs}")

@@ -1,9 +1,12 @@
 """The queries behind a score, and for any of them the runs' lists side by side."""
 
+from collections.abc import Hashable, Mapping
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
-from annotation import CAUSES, Project, ScoreReport
+from annotation import CAUSES, TOP, Project, ScoreReport
 from annotation.web import widgets
 from annotation.web.auth import session
 
@@ -45,7 +48,9 @@ def show(project: Project, report: ScoreReport, runs: list[str]) -> None:
     widgets.heading(text)
     for column, run in zip(st.columns(len(runs)), runs, strict=True):
         with column:
-            _list(project, run, query_id)
+            _list(
+                project, run, query_id, next((other for other in runs if other != run), None), run == runs[-1]
+            )
 
 
 def _as_ticked(queries: pd.DataFrame, key: str) -> pd.DataFrame:
@@ -82,12 +87,27 @@ def _queries(project: Project, report: ScoreReport, runs: list[str]) -> pd.DataF
     )
 
 
-def _list(project: Project, run: str, query_id: str) -> None:
+def _move(row: Mapping[Hashable, Any], is_later: bool) -> str:
+    """Markdown for what became of a baseline's result, or for where the later run's result came from."""
+    rank, other = row["rank"], row["other_rank"]
+    if other is None or other > TOP:
+        beyond = "" if other is None else f", {'from' if is_later else 'now at'} rank {other}"
+        move = f":blue-badge[+ New{beyond}]" if is_later else f":orange-badge[− Lost{beyond}]"
+    elif is_later and other != rank:
+        move = f":gray-badge[{'↑ Moved up' if rank < other else '↓ Moved down'} from rank {other}]"
+    else:
+        move = ""
+    return f"{move} :gray-badge[Text changed]" if is_later and row["text_changed"] else move
+
+
+def _list(project: Project, run: str, query_id: str, other: str | None, is_later: bool) -> None:
     scale = project.settings.scale
-    results = project.results(run, query_id)
+    results = project.results(run, query_id, against=other)
     widgets.caption(run if len(results) else f"{run} has no result for this query.")
     for row in results.astype(object).where(results.notna(), None).to_dict("records"):
         with st.container(border=True, gap="xsmall"):
+            if other and (move := _move(row, is_later)):
+                st.markdown(move)
             grade = row["relevance"]
             if grade is None:
                 label = "unjudged"

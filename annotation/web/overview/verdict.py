@@ -52,7 +52,7 @@ def is_settled(project: Project, status: Status) -> bool:
         found = _recent(project, status, "overview.estimate", project.estimate)
     except AnnotationError:  # `show` says why.
         return False
-    return found.settled and len(found.scores) == status.runs
+    return found.settled and len(found.scores) == len(project.current_runs())
 
 
 def _chunkings(project: Project, status: Status) -> None:

@@ -1,0 +1,26 @@
+"""How one run's list for a query differs from another's."""
+
+import polars as pl
+
+from annotation.corpus.contents import Contents
+from annotation.corpus.runs import Run
+
+
+def with_moves(contents: Contents, listed: pl.DataFrame, run: Run, other: Run, query_id: str) -> pl.DataFrame:
+    """Adds `other_rank`, null where the other run lacks the result, and `text_changed` to a list with doc_id.
+
+    Within a chunking, a result is known by its own id, so a product with a new description is the same result.
+    Across chunkings an id says nothing, and only the same text is.
+    """
+    theirs = contents.ranking(other).filter(query_id=query_id)
+    theirs = theirs.select(pl.col("doc_id").cast(pl.String), other_rank=pl.col("rank").cast(pl.Int64))
+    corpora = contents.corpus_of(run), contents.corpus_of(other)
+    own, theirs = (rows.with_columns(text_id="doc_id") for rows in (listed, theirs))
+    if corpora[0].chunking == corpora[1].chunking:
+        own, theirs = (
+            contents.with_own_ids(rows, corpus) for rows, corpus in zip((own, theirs), corpora, strict=True)
+        )
+    found = own.join(theirs.unique("doc_id", keep="first"), "doc_id", how="left", maintain_order="left")
+    return listed.with_columns(
+        found["other_rank"], text_changed=(found["text_id"] != found["text_id_right"]).fill_null(False)
+    )

@@ -1,0 +1,160 @@
+"""Whether the newest run of a series is a regression: the question that CI asks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from typing import Literal, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from annotation.advice import Advice
+from annotation.corpus import baselines
+from annotation.corpus.contents import Contents
+from annotation.errors import InputError
+from annotation.frames import IDS
+from annotation.metrics.awaited import Awaited
+from annotation.metrics.difference import Difference, differences
+from annotation.metrics.label_source import LabelSource
+from annotation.metrics.measures import Measure
+from annotation.metrics.series import check_summary
+from annotation.metrics.series.measure import prepared
+from annotation.metrics.series.vanished import Vanished, vanished
+from annotation.metrics.study import Coverage, Forecaster, Measures, Study
+from annotation.metrics.weighting import weighted as weighted_by
+from annotation.qrels.labels import ProjectLabels
+from annotation.reports.base import Report
+
+Outcome = Literal["passed", "regression", "labels needed"]
+
+_EXIT_CODES = {"passed": 0, "regression": 1, "labels needed": 3}
+_LOSSES = 5
+
+
+class Loss(NamedTuple):
+    query_id: str
+    query: str | None
+    baseline_score: float
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Check(Report):
+    series: str
+    runs: int
+    """How many the series has."""
+    run: str
+    baseline: str | None
+    """None if there is no other run to compare with."""
+    pinned: bool
+    """Whether the baseline is the series' pinned one."""
+    outcome: Outcome = "passed"
+    comparisons: Sequence[Difference] = ()
+    """One for each measure. An undecided one passes if no labels could make it `worse`."""
+    vanished: Vanished | None = None
+    losses: Sequence[Loss] = ()
+    """The largest on the first measure, among the queries on which both tops are judged."""
+    pairs: pl.DataFrame = field(default_factory=pl.Schema(dict.fromkeys(IDS, pl.String)).to_frame, repr=False)
+    """query_id and doc_id of those whose labels are needed."""
+    queued: int = 0
+    """How many of them were put first in the queue."""
+    needs: Sequence[str] = ()
+    """What keeps others from the judges, a sentence each."""
+    label_source: LabelSource = field(default_factory=LabelSource)
+    disputed: int = 0
+
+    @property
+    def exit_code(self) -> int:
+        return _EXIT_CODES[self.outcome]
+
+    def markdown(self) -> str:
+        """A summary for a pull request."""
+        return check_summary.markdown(self)
+
+    def _json(self) -> object:
+        own = {name: value for name, value in vars(self).items() if name != "label_source"}
+        more = {"pairs": self.pairs.to_dicts(), "exit_code": self.exit_code, "markdown": self.markdown()}
+        return own | self.label_source.to_dict() | more
+
+
+def check(
+    labels: ProjectLabels,
+    coverage: Coverage,
+    forecaster: Forecaster | None,
+    series: str,
+    measures: Measures,
+    baseline: str | None,
+    weighted: bool,
+) -> Check:
+    """It fails if any of the measures has the verdict `worse`, or if results have vanished."""
+    contents = labels.contents
+    runs = contents.runs_of(series)
+    other = baselines.usual(contents, series) if baseline is None else contents.run(baseline)
+    run, baseline, is_pinned = runs[-1].name, other.name, other == baselines.pinned(contents, series)
+    study, parsed = prepared(labels, coverage, [baseline, run], measures)
+    if baseline == run:
+        return Check(series, len(runs), run, None, is_pinned)
+    study = study if weighted else study.unweighted()
+    study = replace(study, forecaster=forecaster) if forecaster else study
+
+    gone = vanished(contents, study, run, baseline)
+    found = Check(
+        series,
+        len(runs),
+        run,
+        baseline,
+        is_pinned,
+        vanished=gone,
+        label_source=study.label_source,
+        disputed=study.disputed,
+    )
+    if error := next(filter(None, (_refusal(study, measure, run, baseline) for measure in parsed)), None):
+        if gone.is_regression:
+            return replace(found, outcome="regression")
+        raise error
+    results = [differences(study, measure, baseline)[0] for measure in parsed]
+    found = replace(found, comparisons=results, losses=_losses(contents, study, parsed[0], run, baseline))
+    if gone.is_regression or any(result.verdict == "worse" for result in results):
+        return replace(found, outcome="regression")
+    undecided = compress(parsed, (result.verdict == "undecided" for result in results))
+    if (awaited := _awaited(study, list(undecided), run, baseline)) is None:
+        return found
+    return replace(found, outcome="labels needed", pairs=awaited.ids, needs=awaited.obstacles)
+
+
+def _refusal(study: Study, measure: Measure, run: str, baseline: str) -> InputError | None:
+    """A check that cannot tell must not pass."""
+    cannot = f'"{run}" cannot be checked against "{baseline}" on {measure.name}, because'
+    if not (measure.family.reads_text or study.cut_alike()):
+        return InputError(f"{cannot} their corpora are cut differently.", advice=[Advice(measures="Answers")])
+    if reason := study.withheld(measure, run, baseline):
+        return InputError(f"{cannot} {reason}.")
+    if not study.final_queries(run, baseline).any():
+        return InputError(f"{cannot} they have no judged query in common.")
+    return None
+
+
+def _awaited(study: Study, undecided: list[Measure], run: str, baseline: str) -> Awaited | None:
+    """The pairs that could move a difference which could still turn out `worse`. None if there is no such."""
+    found = []
+    for measure in undecided:
+        contest = study.contests(measure, baseline)[run]
+        if contest.can_fall_behind:
+            moving = np.zeros(len(study.query_ids), bool)
+            moving[study.final_queries(run, baseline)] = contest.bounds.high > contest.bounds.low
+            found.append(study.within(moving).awaited([measure]))
+    return Awaited.union(found) if found else None
+
+
+def _losses(contents: Contents, study: Study, measure: Measure, run: str, baseline: str) -> list[Loss]:
+    own, other = (study.scores(measure, name) for name in (run, baseline))
+    judged = study.scored_queries(run, baseline)
+    for scores in own, other:
+        judged[scores.labels.qrels.query[scores.missing]] = False
+    change = weighted_by(np.where(judged, own.now - other.now, 0).round(12), study.weights)
+    worst = [query for query in np.argsort(change, kind="stable")[:_LOSSES] if change[query] < 0]
+    ids = [study.query_ids[query] for query in worst]
+    return [
+        Loss(id_, contents.query_texts.get(id_), float(other.now[query]), float(own.now[query]))
+        for id_, query in zip(ids, worst, strict=True)
+    ]

@@ -1,0 +1,95 @@
+"""A check as a few lines of Markdown. Whatever a user wrote stands in a code span, and in no table."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from annotation.metrics.difference import Difference
+from annotation.metrics.measures import Measure
+from annotation.metrics.notes import about_disputed
+from annotation.reports.figures import figure, span
+from annotation.reports.text_table import TextTable
+from annotation.wording import counted
+
+if TYPE_CHECKING:
+    from annotation.metrics.series.check import Check
+
+_HEADINGS = {
+    "passed": "No regression in",
+    "regression": "Regression in",
+    "labels needed": "Labels are needed to check",
+}
+_LONGEST = 120
+
+
+def markdown(check: Check) -> str:
+    return "\n\n".join([f"### {_HEADINGS[check.outcome]} {code(check.series)}", *_paragraphs(check)]) + "\n"
+
+
+def code(text: str) -> str:
+    """Backslashes stop neither a mention, an issue's number nor a bare address. A code span stops them all."""
+    line = " ".join(text.split())
+    line = line if len(line) <= _LONGEST else f"{line[:_LONGEST]}…"
+    fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
+    return f"{fence} {line} {fence}" if "`" in line or not line else f"`{line}`"
+
+
+def _paragraphs(check: Check) -> Iterator[str]:
+    if check.baseline is None:
+        which = "is its only run" if check.runs == 1 else "is itself the baseline"
+        yield f"The run {code(check.run)} {which}, so there is nothing to compare it with."
+        return
+    whose = "the pinned baseline " * check.pinned
+    first = check.comparisons[0] if check.comparisons else None
+    over = f", over {counted(first.queries + first.queries_to_come, 'query')}" if first else ""
+    yield f"The run {code(check.run)} against {whose}{code(check.baseline)}{over}."
+    if check.comparisons:
+        yield TextTable.of(map(_row, check.comparisons)).markdown().strip()
+    if sentences := [*_about_results(check), *_about_labels(check)]:
+        yield " ".join(sentences)
+    if first and check.losses and check.outcome == "regression":
+        yield f"Largest losses on {first.measure}:"
+        yield "\n".join(
+            f"- {loss.baseline_score:.2f} to {loss.score:.2f}: {code(loss.query or loss.query_id)}"
+            for loss in check.losses
+        )
+    if notes := check.label_source.sentences(code) + [about_disputed(check.disputed)] * bool(check.disputed):
+        yield " ".join(notes)
+
+
+def _row(result: Difference) -> dict[str, str]:
+    return {
+        "Measure": Measure.parse(result.measure).mean_name,
+        "Verdict": result.verdict,
+        "Baseline": figure(result.baseline_score, ".4f"),
+        "Run": figure(result.score, ".4f"),
+        "Difference": result.difference_text,
+        "95% interval": span(result.interval, "+z.3f", "–"),
+        "p": figure(result.p_holm, ".2g"),
+        "Win/tie/loss": "–" if result.wins is None else f"{result.wins}/{result.ties}/{result.losses}",
+    }
+
+
+def _about_results(check: Check) -> Iterator[str]:
+    if (gone := check.vanished) and gone.queries:
+        sentence = f"Results have vanished for {gone.queries:,} of {counted(gone.out_of, 'query')}"
+        sentence += f", and have come for {gone.regained:,}." if gone.regained else "."
+        yield f"**{sentence}**" if gone.is_regression else sentence
+    if check.outcome == "passed":
+        if any(result.verdict == "undecided" for result in check.comparisons):
+            yield "More labels could show the run to be better, but not worse."
+        yield from (
+            result.power
+            for result in check.comparisons[:1]
+            if result.verdict == "not significant" and result.power
+        )
+
+
+def _about_labels(check: Check) -> Iterator[str]:
+    if check.queued:
+        yield f"Put {counted(check.queued, 'pair')} first in the queue. Check again once they are judged."
+    elif len(check.pairs):
+        yield f"The verdict waits for {counted(len(check.pairs), 'pair')}. Nothing was queued."
+    yield from check.needs

@@ -1,0 +1,198 @@
+"""A series as a line over time: each run's score on the queries that all share, by today's labels."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from annotation import clock
+from annotation.advice import Advice, Note
+from annotation.corpus.contents import Contents
+from annotation.corpus.runs import Run
+from annotation.errors import InputError
+from annotation.metrics.measures import Measure
+from annotation.metrics.score import Score
+from annotation.metrics.series.measure import prepared
+from annotation.metrics.series.run_scores import ScoredRun, run_scores
+from annotation.metrics.significance import Interval
+from annotation.metrics.study import Coverage
+from annotation.qrels.labels import ProjectLabels
+from annotation.reports.base import Report
+from annotation.reports.figures import span
+from annotation.reports.text_table import TextTable
+from annotation.wording import counted
+
+if TYPE_CHECKING:
+    import altair as alt
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class TrendPoint:
+    run: str
+    date: datetime
+    score: float | None
+    """None while the run's top lacks labels."""
+    interval: Interval | None
+    """95%. With no `score`, it allows for the missing labels too."""
+    range: Interval | None
+    """In place of a `score`: the least and the most that the missing labels could give."""
+    no_results: float
+    """The share of the queries that it was asked for which it found nothing."""
+    corpus: str
+    new_corpus: bool
+    """Whether that differs from the corpus of the run before. The next two are alike."""
+    new_chunking: bool
+    new_guidelines: bool
+    pinned: bool
+
+    @property
+    def text(self) -> str:
+        """`0.5058`, or `0.412 to 0.930`."""
+        return span(self.range, missing="no score") if self.score is None else f"{self.score:.4f}"
+
+    @property
+    def changes(self) -> list[str]:
+        corpus = "new chunking" if self.new_chunking else "new corpus"
+        marks = {corpus: self.new_corpus, "new guidelines": self.new_guidelines, "baseline": self.pinned}
+        return [mark for mark, holds in marks.items() if holds]
+
+
+@dataclass(frozen=True, eq=False)
+class Trend(Report):
+    series: str
+    measure: str
+    title: str
+    """The heading for the measure's mean."""
+    queries: int
+    """Those that all of its runs were asked, and that have labels or await them."""
+    relevant_from: int
+    points: list[TrendPoint]
+    """Oldest first."""
+    notes: list[str]
+
+    @property
+    def sentence(self) -> str:
+        """Where the line ends and where it began. It is no verdict."""
+        first, last = self.points[0], self.points[-1]
+        if not self.queries:
+            return f"The runs of {self.series} have no judged query in common."
+        now, then = (
+            f"{'within ' * (each.score is None)}{each.text} on {each.date:%Y-%m-%d}" for each in (last, first)
+        )
+        began = f", and was {then}" * (len(self.points) > 1)
+        basis = f"{counted(len(self.points), 'run')} and {counted(self.queries, 'query')}"
+        return f"{Measure.parse(self.measure).mean_name} of {self.series} is {now}{began} ({basis})."
+
+    @property
+    def scores(self) -> "pd.DataFrame":
+        """A row for each point, with its interval as `low` and `high`, its range as `worst_case` and `best_case`."""
+        import pandas as pd
+
+        table = pd.DataFrame(
+            {each.name: [getattr(p, each.name) for p in self.points] for each in fields(TrendPoint)}
+        )
+        for name, ends in {"interval": ["low", "high"], "range": ["worst_case", "best_case"]}.items():
+            table[ends] = np.array([each or (np.nan, np.nan) for each in table.pop(name)])
+        return table.astype({"score": float})
+
+    def table(self) -> TextTable:
+        return TextTable.of(
+            {
+                "Run": point.run,
+                "Date": f"{point.date:%Y-%m-%d}",
+                self.title: point.text,
+                "95% interval": span(point.interval, missing="–"),
+                "No results": f"{point.no_results:.1%}",
+                "Marks": ", ".join(point.changes),
+            }
+            for point in self.points
+        )
+
+    def chart(self, *, selection: str | None = None) -> "alt.LayerChart":
+        """With `selection`, a click on a point sets the parameter of that name to its `run`."""
+        from annotation.metrics.series import trend_chart
+
+        return trend_chart.scores(self, selection)
+
+    def no_results_chart(self) -> "alt.Chart":
+        from annotation.metrics.series import trend_chart
+
+        return trend_chart.no_results(self)
+
+
+def trend(
+    labels: ProjectLabels, coverage: Coverage, series: str, name: str | None, last: int | None, weighted: bool
+) -> Trend:
+    contents = labels.contents
+    if last is not None and last < 1:
+        raise InputError(f"The number of runs must be 1 or more, not {last}.")
+    runs = contents.runs_of(series)[-(last or 0) :]
+    # The newest run of each chunking stands for the others in the choice of a measure.
+    newest = {contents.chunkings[run.corpus]: run.name for run in runs}
+    study, (measure,) = prepared(labels, coverage, list(newest.values()), name or None)
+    study = study if weighted else study.unweighted()
+    if study.final_queries(runs[-1].name).any() and (reason := study.withheld(measure, runs[-1].name)):
+        raise InputError(f"{measure.name} is withheld, because {reason}.")
+
+    scores = list(run_scores(labels, coverage, series, runs, measure, study.weights))
+    shared = np.all([each.queries for each in scores], axis=0)
+    points = [
+        _point(contents, run, before, each.score(shared) if shared.any() else None, each.no_results)
+        for run, before, each in zip(runs, [runs[0], *runs], scores, strict=False)
+    ]
+    notes = [*_about_queries(runs, scores, int(shared.sum())), *_about_points(contents, points, measure)]
+    title = study.title(measure)
+    return Trend(series, measure.name, title, int(shared.sum()), study.relevant_from, points, notes)
+
+
+def _point(contents: Contents, run: Run, before: Run, score: Score | None, no_results: float) -> TrendPoint:
+    return TrendPoint(
+        run=run.name,
+        date=datetime.fromtimestamp(run.made_at / clock.SECOND, UTC),
+        score=score.mean if score else None,
+        interval=score.interval if score else None,
+        range=score.so_far if score else None,
+        no_results=no_results,
+        corpus=contents.corpus_of(run).name,
+        new_corpus=run.corpus != before.corpus,
+        new_chunking=contents.chunkings[run.corpus] != contents.chunkings[before.corpus],
+        new_guidelines=_guidelines(contents, run) != _guidelines(contents, before),
+        pinned=run.is_baseline,
+    )
+
+
+def _guidelines(contents: Contents, run: Run) -> int:
+    """The version under which its new results came to the judges. Its date may lie further back."""
+    return bisect_right(contents.guideline_changes, run.created_at)
+
+
+def _about_queries(runs: Sequence[Run], scores: list[ScoredRun], shared: int) -> Iterator[str]:
+    if left_out := int(scores[-1].queries.sum()) - shared:
+        lacking = [int((scores[-1].queries & ~each.queries).sum()) for each in scores]
+        latest = int(np.flatnonzero(lacking)[-1])
+        yield Note(
+            f"Left out: {counted(left_out, 'query')} of the newest run that not every run was asked or is judged on. "
+            f"The last to lack any is {runs[latest].name}.",
+            [Advice(last=len(runs) - latest - 1)],
+        )
+
+
+def _about_points(contents: Contents, points: list[TrendPoint], measure: Measure) -> Iterator[str]:
+    if ranges := sum(point.range is not None for point in points):
+        yield (
+            f"The top of {counted(ranges, 'run')} is not fully judged, so a range stands in place of a score, "
+            "from the least to the most that the missing labels could give."
+        )
+    if any(point.new_chunking for point in points) and not measure.family.reads_text:
+        yield Note(
+            f"{measure.name} cannot be compared across a new chunking, so the line breaks there. Answers can.",
+            [Advice(measures="Answers")],
+        )
+    if _guidelines(contents, contents.run(points[-1].run)) < len(contents.guideline_changes):
+        yield "The guidelines have changed since the newest run."
+    if any(point.new_guidelines for point in points):
+        yield "Results that came after a change of the guidelines were judged by the new ones, and others may not be."

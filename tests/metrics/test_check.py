@@ -1,0 +1,103 @@
+import io
+
+import pytest
+
+from annotation import AnnotationError, File, InputError
+from tests.helpers import ids, judge_all
+from tests.series import add_night, alike, grade
+
+
+@pytest.mark.sqlite
+def test_a_check_queues_only_what_could_show_a_regression(project):
+    add_night(project, 1, alike("abc"))
+    alone = project.check("site")
+    assert (alone.exit_code, alone.baseline) == (0, None) and "its only run" in alone.markdown()
+    judge_all(project, "ann", grade)
+
+    add_night(project, 2, alike("abx"))  # Whatever x is, it is no worse than c.
+    harmless = project.check("site")
+    assert (harmless.exit_code, harmless.comparisons[0].verdict, harmless.queued) == (0, "undecided", 0)
+    judge_all(project, "ann", grade)
+
+    add_night(project, 3, alike("yab", q0="abz", q1="abz"))
+    assert project.check("site", "RR@10", queue=False).queued == 0
+    waiting = project.check("site", "RR@10")
+    needed = {(f"q{number}", "y") for number in range(2, 12)}
+    assert (waiting.exit_code, waiting.queued, set(waiting.pairs.rows())) == (3, 10, needed)
+    first = project.next_pairs("ann", 10)
+    assert set(ids(first)) == needed
+    for pair in first:
+        project.record("ann", pair.query_id, pair.doc_id, 0)
+    failed = project.check("site", ["Success@10", "RR@10"])
+    assert failed.exit_code == 1 and failed.losses == []
+    assert failed.comparisons == project.compare(["Success@10", "RR@10"]).results
+
+
+def test_a_pinned_baseline_catches_a_slow_slide_and_travels_in_an_archive(project, workspace):
+    for day in range(1, 5):
+        add_night(project, day, alike("abc", **{f"q{number}": "cba" for number in range(3 * day - 3)}))
+    add_night(project, 1, alike("abc"), series="other")
+    judge_all(project, "ann", grade)
+    assert project.check("site").outcome == "passed"
+    assert project.check("site", baseline="site-1").outcome == "regression"
+    with pytest.raises(InputError, match="not of the series"):
+        project.pin_baseline("site", "other-1")
+
+    for run in ("site-4", "site-1"):
+        project.pin_baseline("site", run)
+        assert project.check("site").exit_code == (run == "site-1")
+    project.export(archive := io.BytesIO(), "archive")
+    copy = workspace.import_archive(File("study.zip", archive.getvalue()), name="copy")
+    assert "pinned baseline `site-1`" in copy.check("site").markdown()
+    project.pin_baseline("site", None)
+    assert (project.pinned_baseline("site"), project.check("site").baseline) == (None, "site-3")
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("kept, outcome", [(19, "passed"), (13, "regression"), (4, "regression")])
+def test_vanished_results_are_a_regression_without_any_label(project, kept, outcome):
+    add_night(project, 1, alike("abc", 20))
+    add_night(project, 2, alike("abc", kept))  # With 4, the file is taken to be of some queries only.
+    found = project.check("site")
+    assert (found.outcome, found.vanished.queries) == (outcome, 20 - kept)
+
+
+@pytest.mark.sqlite
+def test_a_snapshot_and_a_model_stand_in_for_todays_labels(project):
+    add_night(project, 1, alike("abc"))
+    judge_all(project, "ann", grade)
+    add_night(project, 2, alike("cba"), {"b": "product b, described anew"})
+    judge_all(project, "ann", grade)
+    project.take_snapshot("march")
+    then = project.evaluate(runs=["site-1", "site-2"]).scores
+
+    for number in range(12):
+        project.decide(f"q{number}", "c", 3)
+    add_night(project, 3, alike("yab", 13), {"b": "product b, described anew"})
+    assert project.evaluate(runs=["site-1", "site-2"], snapshot="march").scores.equals(then)
+    verdicts = [
+        project.compare("RR@10", runs=["site-1", "site-2"], snapshot=name).results[0].verdict
+        for name in ("march", None)
+    ]
+    assert verdicts == ["worse", "not significant"]
+
+    version = project.version()
+    frozen = project.check("site", "RR@10", baseline="site-1", snapshot="march")
+    assert (frozen.exit_code, frozen.queued, len(frozen.pairs), project.version()) == (3, 0, 12, version)
+    assert "The snapshot lacks 12 pairs" in frozen.markdown()
+
+    guesses = [{"query_id": f"q{number}", "doc_id": doc, "label": 0} for number in range(12) for doc in "ya"]
+    project.import_data(model_labels=guesses, judge="tiny")
+    for snapshot in (None, "march"):
+        filled = project.check("site", "RR@10", baseline="site-1", snapshot=snapshot, fill_from="tiny")
+        assert (filled.exit_code, filled.comparisons[0].score) == (1, 0.5)
+        assert "model `tiny`: 12 pairs that no person labelled" in filled.markdown()
+    report = project.evaluate("RR@10", runs=["site-3"], fill_from="tiny").to_dict()
+    assert report["fill_from"] == {"model": "tiny", "model_labels": 12, "labels": 48}
+    assert project.evaluate("RR@10", runs=["site-3"]).runs[0].scores["RR@10"].mean is None
+
+    project.configure(archived=True)
+    closed = project.check("site", "RR@10", baseline="site-1")
+    assert (closed.exit_code, closed.queued) == (3, 0) and "archived" in closed.markdown()
+    with pytest.raises(AnnotationError, match="archived"):
+        project.pin_baseline("site", "site-1")

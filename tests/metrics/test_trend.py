@@ -1,0 +1,88 @@
+import random
+
+import numpy as np
+import pytest
+
+from annotation import InputError
+from annotation.metrics.score import Score
+from tests.helpers import judge_all
+from tests.series import add_night, alike, grade
+
+
+@pytest.mark.sqlite
+def test_a_trend_is_by_date_on_shared_queries_with_its_changes_marked(project):
+    add_night(project, 8, alike("abc", 4))
+    add_night(project, 1, alike("cab", 4))
+    judge_all(project, "ann", grade)
+    project.configure(guidelines="Be strict.")
+    add_night(project, 15, alike("cba", 6, q0=""), {"c": "product c, now in red"})
+    project.pin_baseline("site", "site-1")
+
+    waiting = project.trend("site", "RR@10")
+    assert [point.score for point in waiting.points] == [0.5, 1, None]
+    assert waiting.points[2].range == pytest.approx((0.25, 0.75)) and "range stands" in waiting.notes[1]
+
+    judge_all(project, "ann", grade)
+    trend = project.trend("site", "RR@10")
+    assert project.runs()["name"].tolist() == trend.scores["run"].tolist() == ["site-1", "site-8", "site-15"]
+    assert trend.scores["score"].tolist() == pytest.approx([0.5, 1, 0.25]) and trend.queries == 4
+    assert [point.changes for point in trend.points] == [["baseline"], [], ["new corpus", "new guidelines"]]
+    assert [point.no_results for point in trend.points] == [0, 0, 1 / 6]
+    assert "Left out: 2 queries" in trend.notes[0] and trend.notes[0].advice[0].arguments == {"last": 1}
+    assert project.trend("site", "RR@10", last=1).points[0].score == pytest.approx(5 / 18)
+    assert trend.to_dict()["points"][0]["date"] == "2026-03-01T00:00:00+00:00"
+    assert "new guidelines" in trend.chart().to_json() and "16.7%" in trend.no_results_chart().to_json()
+    assert project.trend("site").measure == "nDCG@10"
+    with pytest.raises(InputError, match="1 or more"):
+        project.trend("site", last=0)
+
+    moves = project.results("site-15", "q1", against="site-8")
+    assert moves[["doc_id", "other_rank", "text_changed"]].to_numpy().tolist() == [
+        ["c", 3, True],
+        ["b", 2, False],
+        ["a", 1, False],
+    ]
+
+
+def assert_as_evaluated(project, measure):
+    trend = project.trend("site", measure)
+    reports = [project.evaluate(measure, runs=[point.run]) for point in trend.points]
+    shared = np.all([report.study.any_final for report in reports], axis=0)
+    assert trend.queries == shared.sum() > 0
+    for point, report in zip(trend.points, reports, strict=True):
+        score = Score.of(report.study.runs[point.run], point.run, report.measures[0], shared)
+        assert point.score == pytest.approx(score.mean)
+        assert point.interval == pytest.approx(score.interval)
+        assert point.range == pytest.approx(score.so_far)
+
+
+@pytest.mark.sqlite
+def test_each_point_is_what_evaluating_its_run_gives_after_any_change(project):
+    chance, texts = random.Random(1), {}
+    project.import_data(queries=[{"query_id": f"q{n}", "text": f"query {n}", "weight": n} for n in range(6)])
+
+    def night(day, queries=6, **options):
+        texts[chance.choice("abcd")] = f"a product that was described anew on day {day}"
+        lists = {f"q{n}": chance.sample("abcdefghxyz", 4) for n in range(queries)}
+        add_night(project, day, lists, texts if day % 2 else None, **options)
+
+    def judge(count):
+        for pair in project.next_pairs("ann", count):
+            project.record("ann", pair.query_id, pair.doc_id, chance.randrange(4))
+
+    changes = [
+        lambda: (night(1), night(2), judge(20)),
+        lambda: (night(3), judge(100)),
+        lambda: (night(4), night(5, 11), night(6, 11), night(7, 11, depth=2)),
+        lambda: judge(3),
+        lambda: (project.retire_query("q2"), project.retire_passage("x"), project.decide("q1", "e", 3)),
+        lambda: (project.remove_run("site-2"), judge(200)),
+    ]
+    for change in changes:
+        change()
+        for measure in ("nDCG@10", "RR@3", "AP"):
+            assert_as_evaluated(project, measure)
+    assert_as_evaluated(project, "Judged@10")
+    assert [run.name for run in project.evaluate().runs] == project.current_runs() == ["site-6", "site-7"]
+    assert "Its trend has the 4 other runs" in " ".join(project.compare().notes)
+    assert len(project.compare("RR@10", baseline="site-1").results) == 2
