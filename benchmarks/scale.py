@@ -114,11 +114,11 @@ def add_label(project) -> None:
         project.record("benchmark", pair.query_id, pair.doc_id, 1)
 
 
-def follow(link, title: str) -> None:
+def follow(link, title: str, signs: dict[str, str] = PAGES) -> None:
     """Looks more often than Playwright's own waiting, which would add up to half a second."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     link.dispatch_event("click")
-    while not link.page.locator(PAGES[title]).count():
+    while not link.page.locator(signs[title]).count():
         if time.monotonic() > deadline:
             sys.exit(f"The page {title} did not show its figures.")
         time.sleep(0.02)
@@ -141,20 +141,22 @@ def time_pages(db: Path) -> dict[str, str]:
     return {f"Page {title}": f"{first:.2f} / {later:.2f}" for title, (first, later) in times.items()}
 
 
-def time_commands(db: Path) -> dict[str, str]:
+def time_commands(db: Path, commands: list[str] = COMMANDS) -> dict[str, str]:
     def run(words: str) -> None:
         command = [Path(sys.executable).with_name("annotation"), "--db", db, *words.split()]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        ended = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        if ended.returncode not in (0, 3):  # A check may need labels.
+            ended.check_returncode()
 
-    return {f"`annotation {words}`": f"{timed(run, words):.2f}" for words in COMMANDS}
+    return {f"`annotation {words}`": f"{timed(run, words):.2f}" for words in commands}
 
 
-def time_api(db: Path) -> dict[str, str]:
+def time_api(db: Path, calls: dict = CALLS) -> dict[str, str]:
     """The first call, and a later one after a new label. The very first reads the project for them all."""
     rows = {}
     with Workspace(db) as workspace:
         project = workspace.project()
-        for name, call in CALLS.items():
+        for name, call in calls.items():
             first = timed(call, project)
             add_label(project)
             rows[f"`{name}`"] = f"{first:.2f} / {timed(call, project):.2f}"
