@@ -55,7 +55,9 @@ def build(db: Path, nights: int, queries: int) -> None:
     query_ids, judged = np.arange(queries).astype(str), np.zeros(candidates.shape, bool)
 
     def pairs(query: np.ndarray, place: np.ndarray, **more: object) -> pl.DataFrame:
-        return pl.DataFrame({"query_id": query_ids[query], "doc_id": candidates[query, place].astype(str), **more})
+        return pl.DataFrame(
+            {"query_id": query_ids[query], "doc_id": candidates[query, place].astype(str), **more}
+        )
 
     with Workspace(db) as workspace:
         project = workspace.create_project("shop")
@@ -69,7 +71,9 @@ def build(db: Path, nights: int, queries: int) -> None:
             noise[changing] = chance.normal(size=(changing.sum(), CANDIDATES))
             lists = np.argsort(-(worth + noise))[:, :RESULTS]
             has_new_texts = night and chance.random() < NIGHTS_WITH_NEW_TEXTS
-            renewed = chance.choice(np.unique(np.take_along_axis(candidates, lists, 1)), NEW_TEXTS, replace=False)
+            renewed = chance.choice(
+                np.unique(np.take_along_axis(candidates, lists, 1)), NEW_TEXTS, replace=False
+            )
             new_texts = [{"doc_id": str(each), "text": f"{texts[each]} ({night})"} for each in renewed]
             if has_new_texts:
                 corpora += 1
@@ -86,7 +90,9 @@ def build(db: Path, nights: int, queries: int) -> None:
             judged[query, place] = True
             for judge in range(1 + (night == 0)) if night < nights - 1 and new.any() else ():
                 grades = np.digitize(worth[query, place] + chance.normal(0, 0.4, len(query)), [0.3, 1, 1.7])
-                project.import_data(labels=pairs(query, place, label=grades), judge=f"simulated-{judge}", corpus=f"v{corpora}")
+                project.import_data(
+                    labels=pairs(query, place, label=grades), judge=f"simulated-{judge}", corpus=f"v{corpora}"
+                )
             print(f"\rBuilt {night + 1} of {nights} nights.", end="", file=sys.stderr)
         print(f" {corpora} corpora. {project.status()}", file=sys.stderr)
 

@@ -19,5 +19,5 @@ with kept_current(project):
     problems.show(project, report)
     next_steps.show(project, report)
     with runs, st.spinner("Scoring the runs under each judge's labels…"):
-        trust.show_runs(project.agreement())
+        trust.show_runs(project, project.agreement())
     model.show(project)

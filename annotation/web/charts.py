@@ -3,6 +3,8 @@
 import altair as alt
 import pandas as pd
 
+from annotation import Project
+
 MOST_ROWS = 40
 
 
@@ -43,6 +45,14 @@ def segments(rows: pd.DataFrame, title: str, *, around_zero: bool = False) -> al
     if "verdict" in rows:
         names = names.where(rows["verdict"] == "not significant", names + ": " + rows["verdict"])
     return intervals(rows.assign(run=names), title, around_zero=around_zero)
+
+
+def intervals_by_date(project: Project, rows: pd.DataFrame, title: str) -> alt.LayerChart:
+    """`intervals`, but in a project with a series the runs keep their order, which is by date."""
+    if project.series().empty:
+        return intervals(rows, title)
+    places = {run: place for place, run in enumerate(project.current_runs())}
+    return intervals(rows.sort_values("run", key=lambda runs: runs.map(places)), title, ranked=False)
 
 
 def intervals(

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from annotation import USUAL_ALPHA, AgreementReport, Reliability, figure, span
+from annotation import USUAL_ALPHA, AgreementReport, Project, Reliability, figure, span
 from annotation.web import charts, widgets
 from annotation.web.agreement.charts import levels_chart
 from annotation.web.auth import session
@@ -42,7 +42,7 @@ def show(report: AgreementReport) -> None:
             widgets.text(report.layout.fleiss())
 
 
-def show_runs(report: AgreementReport) -> None:
+def show_runs(project: Project, report: AgreementReport) -> None:
     if not report.stability:
         return
     st.subheader("Does the disagreement matter?", anchor=False)
@@ -62,6 +62,6 @@ def show_runs(report: AgreementReport) -> None:
     widgets.text(sentence)
     rows = pd.DataFrame(stability.runs[:_MOST_RUNS])
     title = f"{chosen} under the consensus, and its range under other judges"
-    st.altair_chart(charts.intervals(rows, title))
+    st.altair_chart(charts.intervals_by_date(project, rows, title))
     with st.expander(f"Scores and ranks of {counted(len(stability.runs), 'run')}"):
         st.dataframe(report.layout.runs(stability).frame(), hide_index=True)

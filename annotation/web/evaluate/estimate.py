@@ -17,7 +17,7 @@ def show(project: Project) -> None:
             found = project.estimate()
         estimate_verdict.show(found)
         if found.has_intervals:
-            _charts(found)
+            _charts(project, found)
             for table in found.tables():
                 st.dataframe(table.frame(), hide_index=True)
             widgets.caption(found.reading())
@@ -25,10 +25,12 @@ def show(project: Project) -> None:
             widgets.caption(note)
 
 
-def _charts(found: "Estimate") -> None:
+def _charts(project: Project, found: "Estimate") -> None:
     shown = found.scores.head(charts.MOST_ROWS).rename(columns={"estimate": "score"})
     st.subheader("Scores on the fully judged pool")
-    st.altair_chart(charts.intervals(shown, f"{found.measure}; 95% interval for the unjudged pairs"))
+    st.altair_chart(
+        charts.intervals_by_date(project, shown, f"{found.measure}; 95% interval for the unjudged pairs")
+    )
     if len(shown) > 1 and shown["score"].notna().all():
         gaps = found.differences.head(len(shown) - 1)
         gaps = gaps.assign(
