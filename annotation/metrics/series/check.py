@@ -24,6 +24,7 @@ from annotation.metrics.study import Coverage, Forecaster, Measures, Study
 from annotation.metrics.weighting import weighted as weighted_by
 from annotation.qrels.labels import ProjectLabels
 from annotation.reports.base import Report
+from annotation.reports.notebook import Block
 
 Outcome = Literal["passed", "regression", "labels needed"]
 
@@ -70,6 +71,9 @@ class Check(Report):
     def markdown(self) -> str:
         """A summary for a pull request."""
         return check_summary.markdown(self)
+
+    def _blocks(self) -> list[Block]:
+        return check_summary.blocks(self, '"{}"'.format)
 
     def _json(self) -> object:
         own = {name: value for name, value in vars(self).items() if name != "label_source"}

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from annotation.metrics.difference import Difference
 from annotation.metrics.measures import Measure
 from annotation.metrics.notes import about_disputed
 from annotation.reports.figures import figure, span
+from annotation.reports.notebook import Block
 from annotation.reports.text_table import TextTable
 from annotation.wording import counted
 
@@ -25,10 +26,16 @@ _LONGEST = 120
 
 
 def markdown(check: Check) -> str:
-    return "\n\n".join([f"### {_HEADINGS[check.outcome]} {code(check.series)}", *_paragraphs(check)]) + "\n"
+    parts = (part if isinstance(part, str) else part.markdown().strip() for part in blocks(check, _code))
+    return "### " + "\n\n".join(parts) + "\n"
 
 
-def code(text: str) -> str:
+def blocks(check: Check, quote: Callable[[str], str]) -> list[Block]:
+    """A heading, then paragraphs and a table. Whatever a user wrote goes through `quote`."""
+    return [f"{_HEADINGS[check.outcome]} {quote(check.series)}", *_paragraphs(check, quote)]
+
+
+def _code(text: str) -> str:
     """Backslashes stop neither a mention, an issue's number nor a bare address. A code span stops them all."""
     line = " ".join(text.split())
     line = line if len(line) <= _LONGEST else f"{line[:_LONGEST]}…"
@@ -36,26 +43,26 @@ def code(text: str) -> str:
     return f"{fence} {line} {fence}" if "`" in line or not line else f"`{line}`"
 
 
-def _paragraphs(check: Check) -> Iterator[str]:
+def _paragraphs(check: Check, quote: Callable[[str], str]) -> Iterator[Block]:
     if check.baseline is None:
         which = "is its only run" if check.runs == 1 else "is itself the baseline"
-        yield f"The run {code(check.run)} {which}, so there is nothing to compare it with."
+        yield f"The run {quote(check.run)} {which}, so there is nothing to compare it with."
         return
     whose = "the pinned baseline " * check.pinned
     first = check.comparisons[0] if check.comparisons else None
     over = f", over {counted(first.queries + first.queries_to_come, 'query')}" if first else ""
-    yield f"The run {code(check.run)} against {whose}{code(check.baseline)}{over}."
+    yield f"The run {quote(check.run)} against {whose}{quote(check.baseline)}{over}."
     if check.comparisons:
-        yield TextTable.of(map(_row, check.comparisons)).markdown().strip()
+        yield TextTable.of(map(_row, check.comparisons))
     if sentences := [*_about_results(check), *_about_labels(check)]:
         yield " ".join(sentences)
     if first and check.losses and check.outcome == "regression":
         yield f"Largest losses on {first.measure}:"
         yield "\n".join(
-            f"- {loss.baseline_score:.2f} to {loss.score:.2f}: {code(loss.query or loss.query_id)}"
+            f"- {loss.baseline_score:.2f} to {loss.score:.2f}: {quote(loss.query or loss.query_id)}"
             for loss in check.losses
         )
-    if notes := check.label_source.sentences(code) + [about_disputed(check.disputed)] * bool(check.disputed):
+    if notes := check.label_source.sentences(quote) + [about_disputed(check.disputed)] * bool(check.disputed):
         yield " ".join(notes)
 
 
@@ -76,7 +83,7 @@ def _about_results(check: Check) -> Iterator[str]:
     if (gone := check.vanished) and gone.queries:
         sentence = f"Results have vanished for {gone.queries:,} of {counted(gone.out_of, 'query')}"
         sentence += f", and have come for {gone.regained:,}." if gone.regained else "."
-        yield f"**{sentence}**" if gone.is_regression else sentence
+        yield sentence + " That is a regression." * gone.is_regression
     if check.outcome == "passed":
         if any(result.verdict == "undecided" for result in check.comparisons):
             yield "More labels could show the run to be better, but not worse."

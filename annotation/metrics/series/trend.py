@@ -22,6 +22,7 @@ from annotation.metrics.study import Coverage
 from annotation.qrels.labels import ProjectLabels
 from annotation.reports.base import Report
 from annotation.reports.figures import span
+from annotation.reports.notebook import Block
 from annotation.reports.text_table import TextTable
 from annotation.wording import counted
 
@@ -81,7 +82,8 @@ class Trend(Report):
         if not self.queries:
             return f"The runs of {self.series} have no judged query in common."
         now, then = (
-            f"{'within ' * (each.score is None)}{each.text} on {each.date:%Y-%m-%d}" for each in (last, first)
+            f"{'in the range ' * (each.score is None)}{each.text} on {each.date:%Y-%m-%d}"
+            for each in (last, first)
         )
         began = f", and was {then}" * (len(self.points) > 1)
         basis = f"{counted(len(self.points), 'run')} and {counted(self.queries, 'query')}"
@@ -98,6 +100,9 @@ class Trend(Report):
         for name, ends in {"interval": ["low", "high"], "range": ["worst_case", "best_case"]}.items():
             table[ends] = np.array([each or (np.nan, np.nan) for each in table.pop(name)])
         return table.astype({"score": float})
+
+    def _blocks(self) -> list[Block]:
+        return [self.sentence, self.table(), *self.notes]
 
     def table(self) -> TextTable:
         return TextTable.of(

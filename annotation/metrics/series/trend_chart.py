@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from annotation.metrics.measures import Measure
@@ -20,14 +21,22 @@ _SHAPES = {
     "new guidelines": "diamond",
     "baseline": "cross",
 }
-_HEIGHT, _MANY = 300, 60
+_HEIGHT, _MANY, _NARROWEST = 360, 60, 0.05
 _TOOLTIP = ["Run:N", "Score:N", "95% interval:N", "No results:N", "Marks:N"]
 
 
 def scores(trend: Trend, selection: str | None) -> alt.LayerChart:
     """A dot on a line for each score, in a band for its interval. A range is a bar, and changes stand at the foot."""
     rows, few = _rows(trend), len(trend.points) <= _MANY
-    y = alt.Y("low:Q", title=trend.title, scale=alt.Scale(zero=False, padding=36), axis=alt.Axis(tickCount=6))
+    marks = [mark for mark in _SHAPES if any(mark in point.changes for point in trend.points)]
+    ends = rows[["score", "low", "high", "worst_case", "best_case"]].to_numpy(float)
+    least, most = (0, 1) if np.isnan(ends).all() else (float(np.nanmin(ends)), float(np.nanmax(ends)))
+    # Each kind of mark has a row of its own under the lowest value. No score lies outside 0 to 1.
+    step = max(most - least, _NARROWEST) / 16
+    places = {mark: least - step * (row + 1.5) for row, mark in enumerate(marks)}
+    scale = alt.Scale(domain=[min([least, *places.values()]) - step, most + step], nice=False)
+    labels = "datum.value < 0 || datum.value > 1 ? '' : datum.label"
+    y = alt.Y("low:Q", title=trend.title, scale=scale, axis=alt.Axis(tickCount=6, labelExpr=labels))
     base = alt.Chart().encode(x=_dates(trend))
     # A band needs two points, and has a gap wherever a run has no score.
     layers = [
@@ -39,8 +48,8 @@ def scores(trend: Trend, selection: str | None) -> alt.LayerChart:
     bars = base.mark_rule(color=_GRAY, strokeWidth=10 if few else 2, opacity=0.7)
     layers.append(bars.encode(y="worst_case:Q", y2="best_case:Q"))
     layers.append(base.mark_circle(color=_BLUE, size=70 if few else 12, opacity=1).encode(y="score:Q"))
-    if marks := [mark for mark in _SHAPES if any(mark in point.changes for point in trend.points)]:
-        layers.append(_marks(trend, marks, few))
+    if marks:
+        layers.append(_marks(trend, places, few))
     # A wide, unseen column over each run takes the pointer, since a dot is hard to hit.
     target = base.mark_rule(strokeWidth=24 if few else 3, opacity=0).encode(tooltip=_TOOLTIP)
     if selection:
@@ -56,20 +65,19 @@ def no_results(trend: Trend) -> alt.Chart:
     return chart
 
 
-def _marks(trend: Trend, marks: list[str], few: bool) -> alt.Chart:
-    """Each kind has a shape and a row of its own."""
+def _marks(trend: Trend, places: dict[str, float], few: bool) -> alt.Chart:
     rows = pd.DataFrame(
-        {"date": point.date.isoformat(), "mark": mark, "place": _HEIGHT - 8 - 12 * marks.index(mark)}
+        {"date": point.date.isoformat(), "mark": mark, "place": places[mark]}
         for point in trend.points
         for mark in point.changes
     )
-    shapes = alt.Scale(domain=marks, range=[_SHAPES[mark] for mark in marks])
+    shapes = alt.Scale(domain=list(places), range=[_SHAPES[mark] for mark in places])
     chart: alt.Chart = (
         alt.Chart(rows)
         .mark_point(color=_GRAY, filled=True, opacity=1, size=70 if few else 30)
         .encode(
             x=_dates(trend),
-            y=alt.value(alt.expr("height - " + str(_HEIGHT) + " + datum.place")),
+            y="place:Q",
             shape=alt.Shape("mark:N", scale=shapes, legend=alt.Legend(title=None, orient="top")),
         )
     )

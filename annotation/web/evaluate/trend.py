@@ -22,7 +22,7 @@ def show(project: Project, weighted: bool) -> None:
         "Measure",
         [*controls.measures(project), controls.ANSWERS],
         None,
-        placeholder="The one that check uses",
+        placeholder="The usual one",
         accept_new_options=True,
         help=controls.MEASURE_HELP,
         key=session.key(f"evaluate.trend.measure.{series}"),
@@ -46,7 +46,7 @@ def _line(trend: Trend) -> None:
     st.altair_chart(trend.chart(selection=_CLICK), key=key, on_select=open_point)
     st.caption(
         "Each run is scored by today's labels, on the queries that all share. The band is the 95% interval. "
-        "It is wider than that of a change from one run to the next. Click on a run to test that change."
+        "A change within it may still be significant: click on a run to test it against the one before."
     )
     if any(point.no_results for point in trend.points):
         st.altair_chart(trend.no_results_chart())
