@@ -270,13 +270,13 @@ class Project:
         by: str = OWNER,
     ) -> Imported:
         """`import_data` for sources that each have their own name and columns. It is listed as made `by`."""
-        from annotation.importing import files, plan
+        from annotation.importing import files, together
 
         if dry_run:
             return self.preview_import(request, depth=depth, replace=replace, progress=progress).imported
         report = progress or (lambda *_: None)
         change = files.read(self._store, request, depth, replace, by, report)
-        return plan.save(self._store, change, lambda step: report(step, 1.0))
+        return together.save(self._store, change, lambda step: report(step, 1.0))
 
     def preview_import(
         self,
@@ -287,10 +287,10 @@ class Project:
         progress: Progress | None = None,
     ) -> ImportPreview:
         """What `import_request` would do, with a few pairs as a judge would get them. Changes nothing."""
-        from annotation.importing import files, preview
+        from annotation.importing import files, together
 
         change = files.read(self._store, request, depth, replace, OWNER, progress or (lambda *_: None))
-        return preview.preview(self._store, change)
+        return together.look(self._store, change)
 
     def imports(self) -> pd.DataFrame:
         """Oldest first: number, at, by, sources, summary, and undone_at and undone_by if it was undone."""

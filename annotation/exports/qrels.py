@@ -181,6 +181,14 @@ def _today(labels: ProjectLabels, fill_from: str | None, name: str | None) -> tu
         remarks.append(
             f'Filled in from the model "{model.title}": {counted(len(filling), "pair")} that no person labelled.'
         )
+    empty = {query_id for run in contents.runs if run.corpus == corpus.number for query_id in run.no_results}
+    if empty:
+        empty -= {*contents.with_ids(table)["query_id"], *contents.retired_queries["query_id"]}
+    remarks += if_any(
+        len(empty),
+        "query",
+        "Not in these qrels, though the app scores it 0: {} with no results and no label.",
+    )
     texts = TextsAt(labels.tx, contents.texts_version, contents.own_ids(corpus))
     ranks = (lambda: texts.of_corpus(contents.best_ranks)) if contents.runs else None
     qrels = ExportedQrels(

@@ -10,6 +10,7 @@ import polars as pl
 from annotation.advice import Advice, Note
 from annotation.errors import InputError
 from annotation.formats import limits
+from annotation.formats.bundle import PAIRS
 from annotation.formats.columns.catalog import Catalog, StoredTexts
 from annotation.formats.columns.grading import SKIP
 from annotation.formats.columns.label_lists import with_a_label_a_row
@@ -24,6 +25,7 @@ from annotation.formats.columns.labels import (
 )
 from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.columns.other_columns import GIVE_AS_LABELS
+from annotation.formats.columns.quotes import with_holders_as_references
 from annotation.formats.columns.rankings import runs_in
 from annotation.formats.columns.sheet_reader import SheetReader, headers_in
 from annotation.formats.columns.texts import merged
@@ -63,6 +65,7 @@ class Loader:
         self._all_relevant, self._unnamed_judges = all_relevant, unnamed_judges
         self._reader = SheetReader(self._mappings.stated, _is_label)
         self._catalog = Catalog(StoredTexts())
+        self._relevant = PAIRS.to_frame().select(IDS)
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -90,6 +93,7 @@ class Loader:
         note = counts_from_1(qrels["relevance"].unique().sort().to_list())
         if note and not self._mappings.label_map_of(source):
             self._catalog.note(table, note)
+        self._relevant = qrels.filter(pl.col("relevance") > 0).select(IDS)
         return qrels
 
     def query_ids_in(self, source: Source) -> pl.Series:
@@ -153,9 +157,23 @@ class Loader:
         )
         with advice_for(source, catalog.notes, *_OF_ONE_FILE):
             table = self._only_table(source, Kind.RUN, catalog, name)
-            runs = runs_in(*_pairs(table, catalog))
+            table, pairs = _pairs(table, catalog)
+            runs = runs_in(table, self._with_quotes_found(table, pairs, catalog))
         labelled.notes += catalog.notes
         return [(own or name or table.name or "run", run) for own, run in runs.items()]
+
+    def _with_quotes_found(self, table: MappedSheet, pairs: pl.DataFrame, catalog: Catalog) -> pl.DataFrame:
+        references, passages = pl.concat(self._catalog.passages), pl.concat(catalog.passages)
+        if references.is_empty() or passages.is_empty():
+            return pairs
+        found = with_holders_as_references(pairs, passages, self._relevant.join(references, "doc_id"))
+        if count := int((found["doc_id"] != pairs["doc_id"].cast(pl.String)).sum()):
+            catalog.note(
+                table,
+                f"references are quotes, so the first passage that holds each counts in its place ({count:,} here). "
+                "One that holds two counts once; a project scores that exactly.",
+            )
+        return found
 
     def _cells(self, source: Source, table: MappedSheet, judge: str | None) -> pl.DataFrame:
         table, pairs = _pairs(with_a_label_a_row(table, self._unnamed_judges), self._catalog)

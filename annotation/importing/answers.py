@@ -17,13 +17,13 @@ from annotation.qrels.labels import ProjectLabels
 from annotation.wording import counted
 
 _INSIDE = 0.25
-"""With this share of a file's references inside longer passages, the others are quotes that no run has found."""
+"""With this share of a file's references nested with passages, the others are quotes that no run has found."""
 _MOST_HOLDERS = 20
 """Words that stand in more passages than this are a heading or a footer."""
 
 
 def with_references_as_quotes(contents: Contents, bundle: Bundle) -> Bundle:
-    """A reference that is a piece of a retrieved or known passage is evidence, and no passage of its own.
+    """A reference that lies inside a retrieved or known passage, or holds one, is evidence, and no passage of its own.
 
     References are the texts of a file that lists only relevant ones, and gives them no ids.
     """
@@ -47,7 +47,11 @@ def with_references_as_quotes(contents: Contents, bundle: Bundle) -> Bundle:
     whole = pl.concat(
         [bundle.passages.filter(~is_among(parts, "doc_id"))["text"], stored.wordings(contents.tx)["text"]]
     )
-    inside = parts[sorted({part for _, part in _holding(whole.drop_nulls(), parts["text"])})]
+    whole = whole.drop_nulls()
+    nested = {part for _, part in _holding(whole, parts["text"])} | {
+        part for part, _ in _holding(parts["text"], whole)
+    }
+    inside = parts[sorted(nested)]
     if inside.is_empty():
         return bundle
     is_inside = is_among(inside, "doc_id")
@@ -56,7 +60,7 @@ def with_references_as_quotes(contents: Contents, bundle: Bundle) -> Bundle:
     )
     stays = ~is_among(quoted, "doc_id")
     note = (
-        f"Taken as evidence, since they are pieces of longer passages: {counted(len(quoted), 'reference')}."
+        f"Taken as evidence, since they are not cut as the passages are: {counted(len(quoted), 'reference')}."
     )
     return replace(
         bundle,

@@ -15,7 +15,8 @@ from annotation.errors import InputError
 from annotation.formats.bundle import PAIRS, PASSAGES, Bundle
 from annotation.frames import IDS, is_among
 from annotation.importing import journal
-from annotation.importing.corpus_choice import Arrivals, CorpusRequest, choose, with_words
+from annotation.importing.arrivals import Arrivals, with_words
+from annotation.importing.corpus_choice import CorpusRequest, choose
 from annotation.importing.stored import corpora as stored
 from annotation.importing.stored import pool as stored_pool
 from annotation.qrels.labels import ProjectLabels
@@ -35,7 +36,8 @@ class CorpusChanges:
         self._blank = stored.blank_after_undo(contents.tx)
         self._stored_aliases = stored_corpora.aliases(contents.tx, self.corpus.number)
         # In a corpus that exists, the wording of a passage of its own is mended where it is, or refused.
-        is_replaced = (pl.col("home") != self.corpus.number) | ~pl.col("has_text")
+        keeps = is_among(contents.later_passages.filter("keeps_labels"), "passage_pk")
+        is_replaced = (pl.col("home") != self.corpus.number) | ~pl.col("has_text") | keeps
         self._replaced = fit.changed if choice.is_new else fit.changed.filter(is_replaced)
         self._aliases, self._wordings = (
             ALIASES.to_frame(),
@@ -46,7 +48,7 @@ class CorpusChanges:
         self.superseded = PAIRS.to_frame().select(IDS)
         """Listed pairs that nobody has judged, and whose passage has a new wording that takes their place."""
         self.rankings: dict[str, pl.DataFrame] = {}
-        """Of the corpus's stored runs that rank an id which now stands for another passage."""
+        """Of the stored runs that rank an id which now stands for another passage. They are this corpus's."""
         if choice.is_new or len(contents.chunkings) > 1 or len(self._stored_aliases) or len(self._replaced):
             self._refuse_what_is_unclear()
             self._translate(self._passages_by_own_id())
@@ -96,14 +98,32 @@ class CorpusChanges:
             )
         elif self.is_one_of_several and len(self._arrivals.ids) + len(self._arrivals.by_text) and elsewhere:
             yield Note(f'This belongs to the corpus "{name}".', elsewhere)
-        if len(self._wordings) and self._request.keeps_labels:
+        fit, unjudged = (
+            choice.fit,
+            self._wordings.filter(~is_among(self._contents.passages.filter("has_text"), "doc_id")),
+        )
+        if len(unjudged) and self._request.keeps_labels:
             yield "Passages whose text has changed keep their labels."
-        elif len(self._wordings):
-            examples = quoted(self._wordings["own_id"].head(3))
+        elif len(unjudged):
+            examples = quoted(unjudged["own_id"].head(3))
+            yield Note(f"A new text is judged again, as for {examples}.", [Advice(on_change="keep")])
+        elif self._request.keeps_labels and self.is_one_of_several and not choice.is_new:
             yield Note(
-                f"Passages whose text has changed are judged again, such as {examples}.",
-                [Advice(on_change="keep")],
+                "No text changes here. To keep the labels across an earlier change, undo that import and repeat it.",
+                [Advice("imports")],
             )
+        if (
+            self._request.has_passage_table
+            and not choice.is_new
+            and fit.lists_nearly_all
+            and len(fit.missing)
+        ):
+            yield Note(
+                f"Not in the table, and kept unless you start a new corpus: {counted(len(fit.missing), 'passage')}.",
+                [Advice(corpus="NEW")],
+            )
+        for run in self.rankings if choice.is_new else ():
+            yield f'The run "{run}" was waiting for these texts, and moves to this corpus.'
 
     def journal(self) -> Iterator[pl.DataFrame]:
         number = str(self.corpus.number)
@@ -164,11 +184,6 @@ class CorpusChanges:
         # What is left of those that were found by their text has lost its id to another text.
         placed = add(arrivals.by_text.with_columns(own_id=pl.col("doc_id") + f"@{fit.corpus.name}"))
         new = arrivals.ids.filter(~is_among(placed, "own_id"))
-        if not choice.is_new:  # An id of the project, as in an export of raw judgments.
-            is_suffixed = pl.col("doc_id").str.contains("@") & (pl.col("home") != FIRST)
-            new = new.filter(
-                ~is_among(self._contents.passages.filter(is_suffixed).select(own_id="doc_id"), "own_id")
-            )
         return pl.concat([placed, self._with_free_ids(new, placed)])
 
     def _with_known_words(self, placed: pl.DataFrame, taken: pl.DataFrame) -> pl.DataFrame:
@@ -220,6 +235,8 @@ class CorpusChanges:
                 self.rankings[run.name] = ranking.with_columns(
                     pl.col("doc_id").replace(moved["before"], moved["doc_id"])
                 )
+        for name, ranking in self._runs_before_their_texts():
+            self.rankings[name] = translated(ranking, *IDS)
         passages = bundle.passages
         if choice.is_revision:
             replaced = self._replaced.filter("has_text").rename({"doc_id": "replaces"})
@@ -244,6 +261,19 @@ class CorpusChanges:
             gold=translated(bundle.gold, *IDS),
             model_labels=translated(bundle.model_labels, *IDS, "judge"),
         )
+
+    def _runs_before_their_texts(self) -> Iterator[tuple[str, pl.DataFrame]]:
+        """Those of the earlier corpus that rank only ids of this import, some of which had no text there."""
+        choice, contents, given = self.choice, self._contents, self._arrivals.worded.select(doc_id="own_id")
+        waiting = choice.fit.members.filter(~pl.col("has_text")).select(doc_id="own_id").join(given, "doc_id")
+        if choice.is_revision or waiting.is_empty():
+            return
+        for run in (run for run in contents.runs if run.corpus == choice.fit.corpus.number):
+            ranking = contents.with_own_ids(
+                contents.ranking(run).cast({"doc_id": pl.String}), choice.fit.corpus
+            )
+            if ranking.select(is_among(given, "doc_id").all() & is_among(waiting, "doc_id").any()).item():
+                yield run.name, ranking
 
     def _follow_wordings(self) -> pl.DataFrame:
         """The pairs of each new wording: the old one's. Where a run comes too, it says which of the others matter."""

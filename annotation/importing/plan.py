@@ -13,7 +13,7 @@ import polars as pl
 from annotation.corpus.contents import Contents
 from annotation.formats.bundle import PAIRS, Bundle
 from annotation.frames import is_among
-from annotation.importing import answers, corpora, edited, journal
+from annotation.importing import answers, arrivals, corpora, edited, journal
 from annotation.importing.corpus_choice import CorpusRequest
 from annotation.importing.labels import NewLabels
 from annotation.importing.pairs import PairChanges, flagged
@@ -96,9 +96,7 @@ def save(
             asking.plan(store)
             with store.read() as tx:
                 carried = len(_carried(tx).filter(~is_among(carried_before)))
-            note = (
-                f"Carried from text that was judged before, with nobody asked: {counted(carried, 'label')}."
-            )
+            note = f"Carried from quotes or from text that was judged, with nobody asked: {counted(carried, 'label')}."
             return replace(
                 summary, number=number, carried=carried, notes=(*summary.notes, *[note] * bool(carried))
             )
@@ -120,11 +118,16 @@ class ImportPlan:
         if change.series:
             bundle = change.series.with_run_named(contents, bundle)
         self.corpus, unlisted = None, change.unlisted
-        if change.corpus:
-            bundle = answers.with_references_as_quotes(contents, bundle)
+        request = (
+            None if change.corpus is None or arrivals.has_project_ids(contents, bundle) else change.corpus
+        )
+        if request:
+            bundle = answers.with_references_as_quotes(
+                contents, arrivals.without_titles_as_texts(contents, bundle)
+            )
         self.quotes = answers.given_quotes(contents, bundle)
-        if change.corpus:
-            self.corpus = corpora.CorpusChanges(contents, bundle, change.corpus, change.replace)
+        if request:
+            self.corpus = corpora.CorpusChanges(contents, bundle, request, change.replace)
             bundle = answers.with_holders_pooled(
                 contents, self.corpus.bundle, self.corpus.corpus, self.quotes
             )

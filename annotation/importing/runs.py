@@ -75,7 +75,10 @@ class RunChanges:
         self._renamed = {name: rows for name, rows in (renamed or {}).items() if name not in given}
         for name, rows in self._renamed.items():
             self._take(name, rows, None, replace=True)
-            self.content[name] |= _about(self.known[name]) | {"digest": self.content[name]["digest"]}
+            self.content[name] |= _about(self.known[name]) | {
+                "digest": self.content[name]["digest"],
+                "corpus": corpus,
+            }
             self._given.append(name)
         for name, (rows, asked) in given.items():
             self._take(name, ranked(rows), asked, replace)

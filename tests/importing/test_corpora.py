@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from annotation import InputError, Workspace
+from annotation import File, InputError, Workspace, evaluate
 from tests.helpers import judge_all
 
 KETTLE, MUG, PAN = "A steel kettle for gas stoves.", "A blue mug with a handle.", "A pan of cast iron."
@@ -232,3 +232,81 @@ def test_references_that_are_quotes_label_the_chunks_that_hold_them(db, together
     assert [score.mean for score in run.scores.values()] == pytest.approx([0.5 / 3])
     project.undo_import(imported.number)
     assert project.carried().empty
+
+
+@pytest.mark.sqlite
+def test_logs_of_two_chunkings_in_one_import_get_a_corpus_each(db):
+    project = Workspace(db).create_project("rag", "graded")
+    logs = {
+        name: [{"question": "what", "contexts": chunks(size)[:4]}]
+        for name, size in (("a", 4), ("b", 2), ("c", 4))
+    }
+    assert "cut differently" in project.import_data(runs=logs, dry_run=True).notes[0]
+    assert project.import_data(runs=logs).runs == 3
+    assert project.runs()[["name", "corpus"]].values.tolist() == [["a", "v1"], ["c", "v1"], ["b", "v2"]]
+    judge_all(project, "ann", lambda pair: 3 * (SENTENCES[0] in pair.passage))
+    assert project.evaluate("nDCG@10").scores["score"].tolist() == [1, 1, 1]
+    assert project.import_data(runs=logs).number is None
+
+
+@pytest.mark.sqlite
+def test_keeping_labels_once_does_not_keep_them_for_the_next_change(shop):
+    judge_all(shop, "ann", by_word)
+    shop.import_data(passages=products(k="A steel ketle."), on_change="keep")
+    shop.import_data(passages=products(k="A candle holder."))
+    assert [pair.passage for pair in shop.next_pairs("ann")] == ["A candle holder."]
+
+
+@pytest.mark.sqlite
+def test_the_projects_own_judgments_are_nothing_new(shop):
+    judge_all(shop, "ann", by_word)
+    shop.import_data(passages=products(k="A steel teapot."))
+    judge_all(shop, "ann", by_word)
+    assert (
+        shop.import_data(labels=File("all.csv", exported(shop, "judgments")))
+        .sentence()
+        .startswith("Nothing new")
+    )
+
+
+@pytest.mark.sqlite
+def test_a_run_that_came_before_its_new_chunks_moves_to_them(db):
+    project = Workspace(db).create_project("rag", "graded")
+    large, small = (
+        [{"doc_id": f"c{n}", "text": text} for n, text in enumerate(chunks(size))] for size in (8, 2)
+    )
+    project.import_data(queries=[{"id": "q", "text": "what"}], passages=large, runs={"large": ranking("c1")})
+    project.import_data(runs={"small": ranking("c1", "c9")})
+    project.import_data(passages=small)
+    assert project.results("small", "q")["text"].tolist() == [small[1]["text"], small[9]["text"]]
+    assert (project.runs()["corpus"].tolist(), project.status().waiting_for_text) == (["v1", "v2"], 0)
+
+
+@pytest.mark.sqlite
+def test_a_price_list_with_titles_changes_no_text_and_a_dropped_product_leaves(db):
+    project = Workspace(db).create_project("shop", "graded")
+    rows = [{"doc_id": str(n), "title": f"Title {n}", "text": text} for n, text in enumerate(SENTENCES[:6])]
+    project.import_data(passages=rows, labels={"q": {"0": 3, "5": 3}})
+    prices = project.import_data(passages=[{"doc_id": "0", "title": "Title 0", "price": "9"}])
+    assert (prices.changes, prices.corpus) == (('the field "price" of 1 passage',), None)
+    assert "Not in the table" in project.import_data(passages=rows[:5]).notes[0]
+    project.import_data(passages=rows[:5], runs={"week2": ranking("0")})
+    assert qrels(project) == {"0": 3}
+
+
+@pytest.mark.sqlite
+def test_references_that_are_cut_otherwise_are_never_passages(db):
+    log = [{"question": "what", "contexts": chunks(2)[:3], "reference_contexts": [SENTENCES[2]]}]
+    with pytest.warns(UserWarning, match="references are quotes"):
+        assert evaluate(log, log, ["RR@10"]) == {"RR@10": 0.5}
+    log[0]["reference_contexts"] = chunks(4)[:1]
+    project = Workspace(db).create_project("rag", "graded")
+    imported = project.import_data(runs={"log": log}, labels=log)
+    assert (imported.quotes, imported.passages) == (1, 3)
+
+    log = [{"question": "which", "contexts": chunks(2)[:3], "reference": SENTENCES[2]}]
+    with pytest.raises(InputError, match="hold words quoted") as asked:
+        project.import_data(runs={"other": log}, labels=log)
+    assert (
+        project.import_data(runs={"other": log}, labels=log, **asked.value.advice[0].arguments).carried == 1
+    )

@@ -80,6 +80,7 @@ def test_an_imported_quote_may_stand_anywhere_but_in_a_new_wording():
     assert label(REFUND, quotes=quotes) == (3, "holds a quote")
     assert label(REFUND.replace("are", "are not"), quotes=quotes, recut=False) is None
     assert label(REFUND, quotes=["days"]) is None
+    assert label(REFUND, ("Cheques are accepted within thirty days.", 3), quotes=quotes) is None
 
 
 @pytest.mark.parametrize("people", [None, 0.73, 1.0])

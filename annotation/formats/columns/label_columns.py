@@ -74,6 +74,15 @@ def _ask_about(guess: ColumnGuess, unknown: list[str], as_judges: list[Advice]) 
             if guess.roles.get(header) in (None, Role.HIDDEN, Role.IGNORE)
         ]
         question = f"which of the columns {quoted(guess.sheet.header)} holds the label?"
+        if quotes := [
+            h for h in guess.sheet.header if plain(h) in ("reference", "references", "ground_truth")
+        ]:
+            question = f'does "{quotes[0]}" hold words quoted from the passages? If not, {question}'
+            guess.ask(
+                question,
+                *answers(quotes, Role.EVIDENCE),
+                *answers([h for h in left if h not in quotes], Role.LABEL),
+            )
         guess.ask(f"{question} Or is every pair relevant?", *answers(left, Role.LABEL), all_relevant)
     elif unknown == scores:
         guess.take(Role.LABEL, scores)

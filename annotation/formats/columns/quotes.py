@@ -3,10 +3,12 @@
 import polars as pl
 
 from annotation.formats import limits
+from annotation.formats.columns.ids import MADE_PASSAGE_ID
 from annotation.formats.columns.list_cells import items_in
 from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.roles import USUAL_NAMES, Role, names, plain
 from annotation.formats.sheet import as_cells, as_text
+from annotation.frames import IDS, all_comparable
 from annotation.wording import quoted
 
 _QUOTE_KEYS = [*USUAL_NAMES[Role.EVIDENCE], "fact", *USUAL_NAMES[Role.PASSAGE], *names("answer sentence")]
@@ -32,3 +34,28 @@ def quotes_in(table: MappedSheet, query_ids: pl.Series) -> pl.DataFrame:
     origins = pl.DataFrame({"query_id": query_ids.cast(pl.String)}).with_columns(**table.places())
     found = origins[rows].select("query_id", as_cells(quotes).alias("quote"), "source", "line")
     return found.filter(pl.col("quote") != "")
+
+
+def with_holders_as_references(
+    pairs: pl.DataFrame, passages: pl.DataFrame, references: pl.DataFrame
+) -> pl.DataFrame:
+    """For scores from files: a list's first passage that holds a reference of its query takes that one's doc_id.
+
+    `pairs` are a run's ids in order, `passages` has doc_id and text, and `references` also query_id.
+    """
+    pairs = pairs.cast(pl.String)
+    made = references.filter(pl.col("doc_id").str.contains(MADE_PASSAGE_ID)).drop_nulls("text")
+    quotes = made.join(pairs, IDS, how="anti").unique(IDS, maintain_order=True)
+    quotes = quotes.select("query_id", reference="doc_id", quote=all_comparable(quotes["text"]))
+    texts = passages.drop_nulls("text").unique("doc_id")
+    held = (
+        pairs.with_row_index("row")
+        .join(references, IDS, how="anti")
+        .join(quotes, "query_id")
+        .join(texts.select("doc_id", text=all_comparable(texts["text"])), "doc_id")
+        .filter(pl.col("text").str.contains(pl.col("quote"), literal=True))
+        .sort("row", "reference")
+        .filter(pl.struct("query_id", "reference").is_first_distinct())
+        .filter(pl.col("row").is_first_distinct())
+    )
+    return pairs.with_columns(pairs["doc_id"].clone().scatter(held["row"], held["reference"]))

@@ -120,7 +120,8 @@ def merged_texts(rows: pl.DataFrame) -> pl.DataFrame:
     ):
         where = row["source_first"] + (f", line {row['line_first']}" if row["line_first"] else "")
         raise InputError(
-            f'{key} "{row[key]}" has a different text here than in {where}. Each text needs an id of its own.',
+            f'{key} "{row[key]}" has a different text here than in {where}. '
+            "Each text needs an id of its own. Import different chunkings or weeks one at a time.",
             row["source"],
             row["line"] or None,
         )

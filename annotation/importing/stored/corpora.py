@@ -22,6 +22,14 @@ def wordings(tx: Transaction) -> pl.DataFrame:
     )
 
 
+def titles(tx: Transaction, doc_ids: list[str]) -> pl.DataFrame:
+    """doc_id and title, of those of these that have one."""
+    rows = select(PassageRow.doc_id, PassageRow.title).where(PassageRow.title.is_not(None))
+    return bulk.read_some(
+        tx.connection, rows.where(PassageRow.project_pk == tx.project_pk), PassageRow.doc_id, doc_ids
+    )
+
+
 def blank_after_undo(tx: Transaction) -> pl.DataFrame:
     """doc_id of the removed passages that nobody saw. Any corpus may use their rows again."""
     rows = select(PassageRow.doc_id).where(column("removed"), PassageRow.text.is_(None))

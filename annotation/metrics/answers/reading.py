@@ -93,7 +93,9 @@ class Lengths:
 
 def common_amount(runs: Iterable[Lengths]) -> int:
     """The most characters that the top of every run holds for nearly all queries, rounded down to two digits."""
-    totals = (run.totals(run.depth) for run in runs)
+    # A list that ends early, as when few passages share a word with the query, has given all that it has.
+    by_run = ((run.totals(run.depth), run.totals(run.depth - 1)) for run in runs)
+    totals = (whole[whole > but_last] if (whole > but_last).any() else whole for whole, but_last in by_run)
     reached = (np.quantile(each[each > 0], _SHORT_LISTS, method="lower") for each in totals if each.any())
     digits = str(int(min(reached, default=1)))
     return int(digits[:2].ljust(len(digits), "0"))

@@ -22,6 +22,8 @@ from annotation.scale import Scale
 Rule = Literal["same text", "kept", "holds a passage", "holds evidence", "holds a quote", "covered"]
 CERTAIN: tuple[Rule, ...] = ("same text", "kept")
 """These hold also where a project has turned carrying off, and need no check."""
+_LONG_QUOTE = 40
+"""In bytes."""
 
 
 class PairText(NamedTuple):
@@ -72,10 +74,12 @@ class _Piece(NamedTuple):
 def carry(
     unjudged: Sequence[Unjudged], judged: Sequence[Judged], quotes: Sequence[str], scale: Scale
 ) -> Iterator[CarriedLabel]:
+    own_texts = [each.wording.text for each in unjudged]
+    texts = [*own_texts, *(each.wording.text for each in judged)]
     pieces = [piece for each in judged for piece in _pieces(each)]
-    pieces += [_Piece(quote, None, False, [(quote, 0)]) for quote in quotes]
+    pieces += [_Piece(quote, None, False, [(quote, 0)]) for quote in quotes if _has_one_place(quote, texts)]
     found: dict[int, list[tuple[Overlap, _Piece]]] = defaultdict(list)
-    for overlap in overlaps([each.wording.text for each in unjudged], [piece.text for piece in pieces]):
+    for overlap in overlaps(own_texts, [piece.text for piece in pieces]):
         found[overlap.text].append((overlap, pieces[overlap.other]))
 
     @cache
@@ -107,6 +111,16 @@ def _pieces(judged: Judged) -> Iterator[_Piece]:
     for quote, place in set(answers):
         start, end = sentences_around(text, place, place + len(quote))
         yield _Piece(text[start:end], judged, False, [(quote, place - start)])
+
+
+def _has_one_place(quote: str, texts: Sequence[str]) -> bool:
+    """A few words, such as a date, may stand in sentences that say different things."""
+    if len(quote.encode()) >= _LONG_QUOTE:
+        return True
+    places = [(text, text.find(quote)) for text in texts if quote in text]
+    sentences = [text[slice(*sentences_around(text, place, place + len(quote)))] for text, place in places]
+    longest = max(sentences, key=len, default="")
+    return all(sentence in longest for sentence in sentences)
 
 
 def _can_tell(target: Unjudged, overlap: Overlap, piece: _Piece) -> bool:

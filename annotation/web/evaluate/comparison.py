@@ -95,7 +95,13 @@ def _verdict(project: Project, comparison: Comparison, result: Difference) -> No
     )
     so_far = "On the labels so far" if result.verdict == "undecided" else "Under 0.05 counts as significant"
     test = "Paired randomisation test, with Holm's correction for the number of runs."
-    controls.metric(chance, "p", f"{result.p_holm:.2g}", so_far, test)
+    controls.metric(
+        chance,
+        "p" if result.p_holm == result.p_value else "p, corrected",
+        f"{result.p_holm:.2g}",
+        so_far,
+        test,
+    )
     controls.metric(
         record,
         "Wins / ties / losses",

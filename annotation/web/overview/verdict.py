@@ -64,7 +64,9 @@ def _chunkings(project: Project, status: Status) -> None:
         widgets.notice(result.sentence, "warning" if result.verdict == "undecided" else "info")
     for run, reasons in list(found.withheld.items())[-_RIVALS:]:
         widgets.caption(f"{run} is not compared, because {reasons[found.measures[0].name]}.")
-    widgets.caption("Each run is given the same amount of text. Evaluate has the curve, under Compare runs.")
+    widgets.caption(
+        "Each run is given the same amount of text. For the curve, choose the two under Compare runs, on Evaluate."
+    )
 
 
 def _first_hit(project: Project, status: Status) -> None:
