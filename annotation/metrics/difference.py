@@ -30,7 +30,7 @@ class Difference:
     difference: float | None = None
     interval: Interval | None = None
     p_value: float | None = None
-    """From the paired randomisation test. With weights, the larger of its p and that of a test on the mean."""
+    """From the paired randomisation test. With weights, the larger of its p and `significance.backing_p`."""
     p_holm: float | None = None
     """`p_value` corrected for all runs and segments. Once no label can move it across 0.05, it is the verdict."""
     p_t_test: float | None = None

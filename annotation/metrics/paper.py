@@ -132,7 +132,7 @@ class _PaperLayout:
             f"(two-sided paired randomisation test at the {ALPHA:g} level, {correction})."
         )
         if self.study.is_uneven:
-            yield "The test is on the weighted differences, and a t-test with Kish's design effect must agree."
+            yield "The test is on the weighted differences, and a t-test with the variance of all queries must agree."
 
     def _about_labels(self) -> Iterator[str]:
         study, scores = self.study, [score for column in self.scores.values() for score in column.values()]

@@ -37,31 +37,40 @@ def mean_interval(scores: Floats, weights: Weights = None) -> Interval | None:
 
 
 def difference_interval(differences: Floats, weights: Weights = None) -> Interval | None:
-    """The paired t-interval, at 95%. With weights, it holds all that `design_test` or a t-test on w·d accepts."""
+    """The paired t-interval, at 95%. With weights, Fieller's, widened to all that `backing_p` does not rule out."""
     if len(differences) < 2:
         return None
-    count, centre = effective_count(len(differences), weights), weighting.mean(differences, weights)
-    half = _t_critical(len(differences) - 1) * float(differences.std(ddof=1) / count**0.5)
+    half = _t_critical(len(differences) - 1) * _standard_error(differences)
+    plain = float(differences.mean() - half), float(differences.mean() + half)
     if weights is None:
-        return centre - half, centre + half
-    ends = _fieller_interval(differences, weights)
-    return ends and (max(-1.0, min(ends[0], centre - half)), min(1.0, max(ends[1], centre + half)))
+        return plain
+    if not (ends := _fieller_interval(differences, weights)):
+        return None
+    centre = weighting.mean(differences, weights)
+    half *= (len(differences) / effective_count(len(differences), weights)) ** 0.5
+    low, high = max(centre - half, plain[0]), min(centre + half, plain[1])
+    return max(-1.0, min(ends[0], low)), min(1.0, max(ends[1], high))
 
 
-def design_test(low: Floats, high: Floats, weights: Floats) -> tuple[float, float]:
-    """The lowest and highest p of a t-test on the weighted mean, for differences within these bounds.
+def backing_p(low: Floats, high: Floats, weights: Floats) -> tuple[float, float]:
+    """How well all queries back a weighted lead: the lowest and highest p for differences within these bounds.
 
-    The standard error has Kish's design effect: s / √(effective queries), with s from all queries alike. So it
-    knows of rare large losses that the few heavy queries happened to miss, which the tests on w·d cannot.
+    Tests on w·d know nothing of rare large losses that the few heavy queries happened to miss. This t-test takes
+    its s from all queries alike. Its t is the weighted mean over s / √(effective queries), as in Kish's design
+    effect, or the plain mean over s / √(queries) if that is further in the same direction.
     """
     count, centre = len(low), float((low + high).mean() / 2)
     widest = (np.maximum(centre - low, high - centre) ** 2).sum()
-    for _ in range(50):
+    for _ in range(0 if low is high else 50):
         centre = float(np.clip(centre, low, high).mean())
     narrowest = ((np.clip(centre, low, high) - centre) ** 2).sum()
-    least, most = weighting.mean(low, weights), weighting.mean(high, weights)
-    squares = np.maximum([narrowest, widest], 1e-24) / (count - 1) / effective_count(count, weights)
-    lowest, highest = p_of_t(np.array([max(-least, most), max(least, -most, 0)]) / np.sqrt(squares), count)
+
+    def lead(differences: Floats) -> float:
+        weighted = weighting.mean(differences, weights) * effective_count(count, weights) ** 0.5
+        return max(weighted, differences.mean() * count**0.5) if weighted > 0 else 0.0
+
+    leads = np.array([max(lead(high), lead(-low)), max(lead(low), lead(-high))])
+    lowest, highest = p_of_t(leads / np.sqrt(np.maximum([narrowest, widest], 1e-24) / (count - 1)), count)
     return float(lowest), float(highest)
 
 

@@ -34,7 +34,7 @@ class Contest:
     doubtful: Floats | None = None
     """What `now` may be in truth, where even complete labels leave a doubt. A lead must hold on both."""
     weights: Weights = None
-    """With them, a lead must pass both the randomisation test on w·d and `significance.design_test`."""
+    """With them, a lead must pass both the randomisation test on w·d and `significance.backing_p`."""
 
     def of_queries(self, queries: Flags) -> "Contest":
         doubtful = None if self.doubtful is None else self.doubtful[queries]
@@ -63,14 +63,14 @@ class Contest:
         if self.weights is None:
             return p
         differences = self.tested / self.weights
-        return max(p, significance.design_test(differences, differences, self.weights)[1])
+        return max(p, significance.backing_p(differences, differences, self.weights)[1])
 
     @cached_property
     def p_range(self) -> tuple[float, float]:
         """The lowest and the highest p that more labels could lead to."""
         if (self.bounds.low == self.bounds.high).all():
             return self.p_now, self.p_now
-        floors = (0.0, 0.0) if self.weights is None else significance.design_test(*self._widest, self.weights)
+        floors = (0.0, 0.0) if self.weights is None else significance.backing_p(*self._widest, self.weights)
         faintest = [x for low, high in self._leads if low.sum() > 0 for x in (_faintest_lead(low, high), low)]
         lowest, highest = min(_lowest_p(*lead) for lead in self._leads), max(map(_p, faintest), default=1)
         return max(lowest, floors[0]), max(highest, floors[1])

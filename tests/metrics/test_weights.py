@@ -46,14 +46,21 @@ def test_a_weighted_comparison_has_scipys_figures():
     assert found["difference"] == pytest.approx(WEIGHTS @ change / WEIGHTS.sum())
     assert found["effective_queries"] == pytest.approx(WEIGHTS.sum() ** 2 / (WEIGHTS @ WEIGHTS))
     flipped = stats.permutation_test([change], lambda signed: signed @ WEIGHTS, permutation_type="samples")
-    design = stats.t(11, found["difference"], change.std(ddof=1) / found["effective_queries"] ** 0.5)
-    assert found["p_value"] == pytest.approx(max(flipped.pvalue, 2 * min(design.cdf(0), design.sf(0))))
     assert found["p_t_test"] == pytest.approx(stats.ttest_1samp(WEIGHTS * change, 0).pvalue)
-    for end in found[["low", "high"]]:
-        by_design = 2 * min(design.cdf(end), design.sf(end))
-        assert end == 1 or max(
-            stats.ttest_1samp(WEIGHTS * (change - end), 0).pvalue, by_design
-        ) == pytest.approx(0.05, 1e-3)
+    by_design = stats.t(11, found["difference"], change.std(ddof=1) / found["effective_queries"] ** 0.5)
+    plain = stats.t(11, change.mean(), stats.sem(change))
+    assert found["p_value"] == pytest.approx(max(flipped.pvalue, 2 * min(by_design.cdf(0), plain.cdf(0))))
+    assert stats.ttest_1samp(WEIGHTS * (change - found["low"]), 0).pvalue == pytest.approx(0.05, 1e-3)
+
+
+def test_a_weighted_lead_must_be_backed_by_the_light_queries():
+    """One light query in three has a large loss, which no heavy one happens to have."""
+    change, weights = np.array([0.1] * 10 + [0.1, 0.1, -0.7] * 10), np.array([3.7] * 10 + [0.1] * 30)
+    contest = Contest(change, Bounds(change, change), weights=weights)
+    assert significance.randomisation_test(weights * change) < 0.05 < contest.p_now
+    assert contest.interval[0] < 0
+    broken = np.array([0.0] * 10 + [-0.5] * 30)
+    assert Contest(broken, Bounds(broken, broken), weights=weights).p_now < 0.001
 
 
 def test_only_the_ratios_of_weights_matter():
@@ -105,9 +112,9 @@ def test_the_range_of_a_weighted_p_holds_whatever_the_missing_labels_say():
     for _ in range(40):
         low = rng.normal(0.2, 0.2, 12)
         high = low + 0.3 * (rng.random(12) < 0.3)
-        lowest, highest = significance.design_test(low, high, weights)
+        lowest, highest = significance.backing_p(low, high, weights)
         for final in np.where(rng.random((5, 12)) < 0.5, low, high):
-            assert lowest - 1e-9 <= significance.design_test(final, final, weights)[1] <= highest + 1e-9
+            assert lowest - 1e-9 <= significance.backing_p(final, final, weights)[1] <= highest + 1e-9
 
 
 def test_weights_are_imported_changed_archived_and_undone(shop, workspace, tmp_path):
@@ -135,7 +142,7 @@ def test_weights_are_imported_changed_archived_and_undone(shop, workspace, tmp_p
     shop.undo_import(first.number)
     assert not shop.query_weights() and "weighted" not in shop.evaluate().to_dict()
 
-    assert shop.edit_query("q1", weight="2.5k").weight == 2500 and shop.query_weights() == {"q1": 2500}
+    assert shop.edit_query("q1", weight="2,500").weight == 2500 and shop.query_weights() == {"q1": 2500}
     assert shop.edit_query("q1", weight="").weight is None
     assert shop.add_query("oak table", weight=0).weight == 0
     for wrong in (-1, "many", float("inf"), True):

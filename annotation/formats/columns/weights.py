@@ -82,9 +82,9 @@ def weights_in(sheet: Sheet, header: str) -> pl.Series:
     unclear = [cell for cell in typed if readings[0][cell] != readings[-1][cell]]
     if unclear and not sheet.column(header).dtype.is_numeric():
         # Beside counts such as 35, 1,200 is one too. Beside 1 and 2, 1.125 is a fraction.
-        has_counts = any((by_point[cell] or 0) >= 10 for cell in {*typed} - {*unclear})
-        is_comma = "," in unclear[0]
-        if (is_comma and not has_counts and "weight" in words(header)) or (has_counts and not is_comma):
+        largest = max((by_point[cell] or 0 for cell in {*typed} - {*unclear}), default=None)
+        has_fractions = largest is not None and largest < 10 and "weight" in words(header)
+        if has_fractions if "," in unclear[0] else (largest or 0) >= 10:
             raise error(unclear[0], "could have a mark for thousands or for decimals. Write 1234 or 1.2340.")
     return map_distinct(cells, lambda cell: as_text(readings[0].get(cell)) or None)
 
