@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 import polars as pl
 
@@ -15,6 +16,7 @@ WEIGHTS_QUERIES = "weights the queries in every mean."
 _COUNTS = "count volume traffic hits impressions popularity"
 """These are about the query only in a table of queries."""
 _BLANKS = ("", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null")
+_TOTALS = {"total", "totals", "sum"}
 _UNITS = {"": 1, "%": 0.01, "k": 1e3, "m": 1e6}
 _GROUPS = r"[1-9]\d{0,2}(?:[#\s'’]\d{2,3})*[#\s'’]\d{3}"
 _NUMBER = {
@@ -86,7 +88,17 @@ def weights_in(sheet: Sheet, header: str) -> pl.Series:
         has_fractions = largest is not None and largest < 10 and "weight" in words(header)
         if has_fractions if "," in unclear[0] else (largest or 0) >= 10:
             raise error(unclear[0], "could have a mark for thousands or for decimals. Write 1234 or 1.2340.")
-    return map_distinct(cells, lambda cell: as_text(readings[0].get(cell)) or None)
+    weights = map_distinct(cells, lambda cell: as_text(readings[0].get(cell)) or None)
+    _refuse_total(sheet, weights.cast(pl.Float64).fill_null(0))
+    return weights
+
+
+def _refuse_total(sheet: Sheet, weights: pl.Series) -> None:
+    """As a query, a row that sums the others would hold half of the weight."""
+    for row in (0, len(sheet) - 1) if len(sheet) > 2 else ():
+        is_named = any(words(as_text(cell)) & _TOTALS for cell in sheet.cells.row(row))
+        if is_named and math.isclose(2 * weights[row], weights.sum(), rel_tol=1e-3):
+            raise sheet.error("this row is the total of the others, and no query. Take it out.", row)
 
 
 def parse_weight(typed: float | str) -> float | None:
@@ -118,7 +130,7 @@ def refuse_two_weights(queries: pl.DataFrame) -> None:
 
 
 def _number(cell: str, point: str) -> float | None:
-    if not (found := _NUMBER[point].fullmatch(cell)):
+    if not (found := _NUMBER[point].fullmatch(unicodedata.normalize("NFKC", cell))):
         return None
     whole, fraction, exponent, unit = found.groups("")
     number = float(f"0{''.join(filter(str.isdigit, whole))}.{fraction}{exponent}") * _UNITS[unit.lower()]

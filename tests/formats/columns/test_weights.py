@@ -53,6 +53,8 @@ def test_a_weight_that_is_wrong_or_unclear_is_refused_with_its_line(imported):
             imported(table("frequency", [35, 4, cell]))
     with pytest.raises(InputError, match=r"line 3: query .* has the weight 5 here, and 3 in .*line 2"):
         imported("query,count\nlamp,3\nlamp,5\n")
+    with pytest.raises(InputError, match="line 4: this row is the total"):
+        imported("query,count\nlamp,3\nrug,5\nGrand total,8\n")
 
 
 def test_only_a_number_that_belongs_to_the_query_is_its_weight(imported):
