@@ -25,7 +25,10 @@ def pytest_generate_tests(metafunc):
     folder = metafunc.definition.path.relative_to(ROOT / "tests").parts[0]
     on_both = folder not in ("browser", "cli", "formats", "pages", "web") and not folder.endswith(".py")
     if on_both and "db" in metafunc.fixturenames and not metafunc.definition.get_closest_marker("sqlite"):
-        metafunc.parametrize("db", ["sqlite", "postgresql"], indirect=True)
+        # These features only read what the others store, with little SQL of their own.
+        is_slow = folder in ("agreement", "estimation", "exports", "metrics", "reports")
+        postgresql = pytest.param("postgresql", marks=[pytest.mark.slow] * is_slow)
+        metafunc.parametrize("db", ["sqlite", postgresql], indirect=True)
 
 
 @pytest.fixture(scope="session")
