@@ -91,6 +91,7 @@ from .projects.stored.access import check_url as check_url
 from .projects.stored.archive import archived_name as archived_name
 from .projects.stored.projects import ProjectEntry as ProjectEntry
 from .publishing.paper import Paper as Paper
+from .publishing.report import ProjectReport as ProjectReport
 from .qrels.carrying.checks import CarryingCheck as CarryingCheck
 from .reports.figures import figure as figure
 from .reports.figures import span as span

@@ -64,6 +64,7 @@ if TYPE_CHECKING:
     from annotation.metrics.study import Measures
     from annotation.projects.team import Member
     from annotation.publishing.paper import Paper
+    from annotation.publishing.report import ProjectReport
     from annotation.retrievers.calling import Search
     from annotation.retrievers.pull import Pulled
     from annotation.retrievers.trial import RetrieverTrial
@@ -986,6 +987,32 @@ class Project:
 
     # Reports and papers
 
+    def report(
+        self,
+        to: str | os.PathLike[str] | IO[bytes] | None = None,
+        measures: Measures = None,
+        *,
+        series: str | None = None,
+        baseline: str | None = None,
+        by: str | Sequence[str] | None = None,
+        last: int | None = None,
+        name_judges: bool = False,
+    ) -> ProjectReport:
+        """The verdicts, trends, segments, wins and losses, and how far the labels can be trusted.
+
+        It is written as one HTML file `to` a path or a binary stream, if one is given. `series` limits it to that
+        one, `last` a trend to so many runs, and `by` names the tags of its segments.
+        """
+        from annotation.publishing.report import project_report
+        from annotation.publishing.sections import ReportRequest
+
+        tags = [by] if isinstance(by, str) else by or ()
+        with self._labels() as labels:
+            found = project_report(labels, ReportRequest(measures, series, baseline, tags, last, name_judges))
+        if to is not None:
+            found.write(to)
+        return found
+
     def paper(
         self,
         measures: Measures = None,
@@ -993,12 +1020,13 @@ class Project:
         runs: Sequence[str] | None = None,
         baseline: str | None = None,
         relevant_from: int | None = None,
+        weighted: bool = True,
     ) -> Paper:
         """A `table` of runs by measures, marked with the verdicts of `compare`, and a paragraph on `methods`."""
         from annotation.publishing.paper import paper
 
         with self._labels() as labels:
-            return paper(labels, measures, runs, baseline, relevant_from)
+            return paper(labels, measures, runs, baseline, relevant_from, weighted)
 
     # Exports
 

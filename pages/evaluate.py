@@ -5,7 +5,7 @@ import streamlit as st
 from annotation import Coverage
 from annotation.web import widgets
 from annotation.web.auth import session
-from annotation.web.evaluate import all_runs, comparison, controls, estimate, one_run, paper, trend
+from annotation.web.evaluate import all_runs, comparison, controls, estimate, one_run, paper, report, trend
 
 project = session.project("viewer")
 st.title("Evaluate")
@@ -27,7 +27,8 @@ offered = {
 }
 views = [view for view, applies in offered.items() if applies]
 first = "Estimate" if project.order.coverage is Coverage.SAMPLE else "Scores"
-view = st.segmented_control(
+row = st.container(horizontal=True, horizontal_alignment="distribute")
+view = row.segmented_control(
     "View",
     views,
     default=first,
@@ -35,6 +36,8 @@ view = st.segmented_control(
     label_visibility="collapsed",
     key=session.key("evaluate.view"),
 )
+with row:
+    report.offer(project)
 if view == "Compare runs":
     comparison.show(project, runs, controls.weighted(project))
 elif view == "Trend":

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from annotation.agreement.alpha import Reliability
 from annotation.agreement.disagreements import Boundary
 from annotation.agreement.judges import JudgeSummary
 from annotation.agreement.report import AgreementReport, Findings
@@ -37,10 +38,7 @@ def findings(report: AgreementReport) -> Findings:
 def _trust(report: AgreementReport) -> list[str]:
     if report.alpha is None:
         return [f"Alpha is undefined. {report.note}"]
-    verdict = _band(report.alpha)
-    lines = [verdict if report.interval else f"A first impression only. {verdict} {report.note}"]
-    if report.interval and _band(report.interval[0]) != verdict:
-        lines.append(f"It may be worse than that: the interval reaches down to {report.interval[0]:.2f}.")
+    lines = reading(report)
     without = {each.judge: each.alpha_without for each in report.judges if each.flag and each.alpha_without}
     if without and without[worst := max(without, key=without.__getitem__)] > report.alpha + 0.01:
         lines.append(f"Without {worst}, who is flagged below, alpha would be {without[worst]:.2f}.")
@@ -49,6 +47,17 @@ def _trust(report: AgreementReport) -> list[str]:
         "(ordinal, four grades)."
     )
     return lines + _dominance(report, report.alpha)
+
+
+def reading(found: Reliability) -> list[str]:
+    """What an alpha means, if there is one. It names no judge."""
+    if found.alpha is None:
+        return []
+    verdict = _band(found.alpha)
+    lines = [verdict if found.interval else f"A first impression only. {verdict} {found.note}"]
+    if found.interval and _band(found.interval[0]) != verdict:
+        lines.append(f"It may be worse than that: the interval reaches down to {found.interval[0]:.2f}.")
+    return lines
 
 
 def _band(alpha: float) -> str:

@@ -10,6 +10,7 @@ from annotation.metrics.measures import Measure
 from annotation.metrics.score import Score
 from annotation.metrics.significance import ALPHA
 from annotation.metrics.study import Study
+from annotation.metrics.verdict import SURE
 from annotation.reports.figures import span_outward
 from annotation.reports.paper_table import HIGHER, LOWER, UNDECIDED, PaperCell, PaperTable
 from annotation.wording import counted, listed
@@ -72,8 +73,6 @@ class _PaperLayout:
         yield f"Means over {study.basis}"
         if not self.same_queries:
             yield "Each run is scored on the queries that it was asked, and each test uses those that both runs share."
-        if any(cell.bold for cell in cells):
-            yield "The highest mean is in bold."
         yield from self._about_tests()
         if any(cell.mark == UNDECIDED for cell in cells):
             yield f"A {UNDECIDED} marks a test whose outcome labels for unjudged passages could still change."
@@ -83,7 +82,8 @@ class _PaperLayout:
             for reason in filter(None, (self._withheld(measure, run) for run in self.runs)):
                 reasons[reason][measure.mean_name] = None
         for reason, names in reasons.items():
-            yield f"Where a run's {listed(list(names))} is withheld, that is because {reason}."
+            first_sentence = reason.partition(". ")[0]  # What follows is advice to a lead.
+            yield f"A run's score on {listed(list(names))} is withheld where {first_sentence}."
         if not study.cut_alike():
             yield "The corpora are cut differently, so only Answers tells which chunking is better."
 
@@ -133,9 +133,12 @@ class _PaperLayout:
         )
         if self.study.is_uneven:
             yield "The test is on the weighted differences, and a t-test with the variance of all queries must agree."
+        if self.study.sampled and any(result.range for result in self.results):
+            yield f"Where labels are missing, a test's outcome holds in {SURE:.0%} or more of a forecast's draws."
 
     def _about_labels(self) -> Iterator[str]:
         study, scores = self.study, [score for column in self.scores.values() for score in column.values()]
+        yield from study.label_source.sentences()
         if not study.in_project:
             if any(score.range for score in scores):
                 yield "Unjudged passages count as irrelevant in the means."

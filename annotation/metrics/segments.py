@@ -1,7 +1,7 @@
 """Queries split by the values of a tag, and each run's score in every segment."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
@@ -18,6 +18,19 @@ UNTAGGED, OTHERS = "(none)", "(other values)"
 MOST_SEGMENTS = 100
 
 
+def tag_named(tags: Collection[str], tag: str) -> str:
+    """The tag's name may be typed in any letter case."""
+    names = [tag] if tag in tags else [name for name in tags if name.casefold() == tag.strip().casefold()]
+    if len(names) != 1:
+        there = (
+            f"The tags are {quoted(tags)}."
+            if tags
+            else "Tags come from the other columns of a file of queries."
+        )
+        raise NotFoundError(f"No query has the tag {quoted([tag])}. {there}")
+    return names[0]
+
+
 @dataclass(frozen=True, eq=False)
 class Segmentation:
     tag: str
@@ -28,17 +41,8 @@ class Segmentation:
 
     @classmethod
     def by_tag(cls, study: Study, tag: str) -> "Segmentation":
-        """The tag's name may be typed in any letter case."""
-        tags = study.tags
-        names = [tag] if tag in tags else [name for name in tags if name.casefold() == tag.strip().casefold()]
-        if len(names) != 1:
-            there = (
-                f"The tags are {quoted(tags)}."
-                if tags
-                else "Tags come from the other columns of a file of queries."
-            )
-            raise NotFoundError(f"No query has the tag {quoted([tag])}. {there}")
-        return cls.of(study, names[0], tags[names[0]], MOST_SEGMENTS)
+        name = tag_named(study.tags, tag)
+        return cls.of(study, name, study.tags[name], MOST_SEGMENTS)
 
     @classmethod
     def of(cls, study: Study, tag: str, groups: Mapping[str, str], most: int | None = None) -> "Segmentation":

@@ -23,7 +23,7 @@ def methods(labels: ProjectLabels, relevant_from: int) -> str:
         *_about_consensus(labels),
         *found.about_disputes(),
         found.about_agreement(),
-        *_about_carrying(found),
+        *found.about_carrying(),
         *_about_gaps(labels, found),
         *found.about_models(),
     ]
@@ -67,22 +67,6 @@ def _about_consensus(labels: ProjectLabels) -> Iterator[str]:
         rule = labels.settings.consensus
         tie = ", with a fixed hash of the pair's ids choosing between two middle labels" * (rule == "median")
         yield f"For {counted(several, 'pair')} with several labels, we took the {rule}{tie}."
-
-
-def _about_carrying(found: Provenance) -> Iterator[str]:
-    if not found.carried:
-        return
-    yield (
-        f"The labels of {counted(found.carried, 'pair')} were not judged directly, "
-        "but carried over from overlapping texts or from quoted answers."
-    )
-    checked, matched = (
-        sum(getattr(each, name) for each in found.carrying_checks) for name in ("checked", "matched")
-    )
-    if checked:
-        yield f"Judges checked {counted(checked, 'carried label')} blind, and agreed on the relevance of {matched:,}."
-    else:
-        yield "No carried label has been checked by a judge."
 
 
 def _about_gaps(labels: ProjectLabels, found: Provenance) -> Iterator[str]:

@@ -38,14 +38,15 @@ def paper(
     names: Sequence[str] | None,
     baseline: str | None,
     relevant_from: int | None,
+    weighted: bool,
 ) -> Paper:
     """The marks are the verdicts of `compare`. A single run has none. The past runs of a series must be named."""
     coverage = orders.coverage(labels.settings)
     names = names or [run.name for run in labels.contents.current_runs]
     if len({*names, *filter(None, [baseline])}) > 1:
         found = scoring.compare(
-            labels, coverage, measures, names, baseline, relevant_from, orders.forecaster(labels)
+            labels, coverage, measures, names, baseline, relevant_from, orders.forecaster(labels), weighted
         )
         return Paper(found.paper_table(), methods(labels, found.study.relevant_from))
-    scores = scoring.evaluate(labels, coverage, measures, names, relevant_from)
+    scores = scoring.evaluate(labels, coverage, measures, names, relevant_from, weighted)
     return Paper(paper_table(scores.study, scores.measures), methods(labels, scores.study.relevant_from))

@@ -101,6 +101,22 @@ class Provenance:
         if self.disputed:
             yield f"The consensus stands without review for {counted(self.disputed, 'disputed pair')}."
 
+    def about_carrying(self) -> Iterator[str]:
+        if not self.carried:
+            return
+        yield (
+            f"The labels of {counted(self.carried, 'pair')} were not judged directly, "
+            "but carried over from overlapping texts or from quoted answers."
+        )
+        checked, matched = (
+            sum(getattr(each, name) for each in self.carrying_checks) for name in ("checked", "matched")
+        )
+        if checked:
+            some = counted(checked, "carried label")
+            yield f"Judges checked {some} blind, and agreed on the relevance of {matched:,}."
+        else:
+            yield "No carried label has been checked by a judge."
+
     def about_models(self) -> Iterator[str]:
         if self.models:
             names = listed([f"{model.title} ({model.labels:,})" for model in self.models])

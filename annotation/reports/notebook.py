@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from html import escape
 
 from annotation.reports.text_table import TextTable
-from annotation.wording import counted
 
 Block = str | TextTable
 
-_MOST_ROWS = 60
+_ROWS_AT_EACH_END = 30
 # Jupyter would otherwise typeset whatever stands between two dollar signs.
 _NO_MATH = "tex2jax_ignore mathjax_ignore"
 
@@ -23,14 +22,9 @@ def _paragraph(text: str) -> str:
 
 
 def _table(table: TextTable) -> str:
-    """Of a long one, the first and the last rows."""
     if not table.rows:
         return ""
-    rows, hidden = table.rows, len(table.rows) - _MOST_ROWS
-    if hidden > 0:
-        gap = [f"… {counted(hidden, 'more row')}", *[""] * (len(table.header) - 1)]
-        rows = [*rows[: _MOST_ROWS // 2], gap, *rows[-_MOST_ROWS // 2 :]]
-    body = "".join(_row(row, "td") for row in rows)
+    body = "".join(_row(row, "td") for row in table.shortened(_ROWS_AT_EACH_END, _ROWS_AT_EACH_END).rows)
     return f"<table><thead>{_row(table.header, 'th')}</thead><tbody>{body}</tbody></table>"
 
 

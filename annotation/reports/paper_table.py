@@ -37,7 +37,7 @@ class PaperTable(Report):
             text = in_markdown(cell.text)
             return (f"**{text}**" if cell.bold else text) + f" {cell.mark}".rstrip()
 
-        return f"{markdown_table(self._written(in_markdown, written))}\nTable: {in_markdown(self.caption)}\n"
+        return f"{markdown_table(self._written(in_markdown, written))}\nTable: {in_markdown(self._caption_in_print)}\n"
 
     def latex(self) -> str:
         """A floating table that needs no package."""
@@ -48,11 +48,16 @@ class PaperTable(Report):
             mark = rf"\rlap{{$^{{{_IN_LATEX[cell.mark]}}}$}}" if cell.mark else ""
             return (rf"\textbf{{{text}}}" if cell.bold else text) + mark
 
-        caption = in_latex(self.caption)
+        caption = in_latex(self._caption_in_print)
         for arrow in HIGHER, LOWER:
             caption = caption.replace(arrow, f"${_IN_LATEX[arrow]}$")
         tabular = latex_tabular(self._written(in_latex, written))
         return f"\\begin{{table}}\n\\centering\n{tabular}\\caption{{{caption}}}\n\\end{{table}}\n"
+
+    @property
+    def _caption_in_print(self) -> str:
+        has_bold = any(cell.bold for row in self.rows for cell in row)
+        return self.caption + " The highest mean is in bold." * has_bold
 
     def _written(self, heading: Callable[[str], str], cell: Callable[[PaperCell], str]) -> list[list[str]]:
         return [list(map(heading, self.header)), *(list(map(cell, row)) for row in self.rows)]

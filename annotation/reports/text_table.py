@@ -34,6 +34,13 @@ class TextTable:
         header, *rows = map(list, zip(self.header, *self.rows, strict=True))
         return TextTable(header, rows)
 
+    def shortened(self, first: int, last: int = 0) -> "TextTable":
+        """With one row in place of all but so many at either end."""
+        if (hidden := len(self.rows) - first - last) < 2:
+            return self
+        gap = [f"… {hidden:,} more rows", *[""] * (len(self.header) - 1)]
+        return TextTable(self.header, [*self.rows[:first], gap, *self.rows[first + hidden :]])
+
     def markdown(self) -> str:
         return markdown_table([list(map(in_markdown, row)) for row in (self.header, *self.rows)])
 

@@ -4,9 +4,11 @@ from tests.browser.harness import go
 from tests.runs import add_run, label
 
 
-def test_a_lead_who_is_made_a_viewer_changes_nothing_from_the_page_that_was_open(project, server, visit):
-    add_run(project, "one", "xyz", depth=0)
-    add_run(project, "two", "abc")
+def test_a_lead_who_is_made_a_viewer_changes_nothing_from_the_page_that_was_open(
+    project, server, visit, tmp_path
+):
+    add_run(project, "one", "abc")
+    add_run(project, "two", "xyz", depth=0)
     label(project, "q2", b=3)
     page = visit(project.invite("lee", "lead", server.url))
     go(page, "Evaluate")
@@ -20,7 +22,17 @@ def test_a_lead_who_is_made_a_viewer_changes_nothing_from_the_page_that_was_open
     go(page, "Evaluate")
     expect(page.get_by_text("This run is not pooled")).to_be_visible()
     expect(button).to_have_count(0)
-    assert project.runs()["depth"].tolist() == [0, 3]
+    assert project.runs()["depth"].tolist() == [3, 0]
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV", exact=True).click()
     assert download.value.path().read_text().startswith("run,measure")
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the report").click()
+    download.value.save_as(file := tmp_path / download.value.suggested_filename)
+    asked = []
+    opened = page.context.new_page()
+    opened.on("request", lambda request: asked.append(request.url))
+    opened.goto(file.as_uri())
+    expect(opened.locator(".verdict").first).to_have_css("display", "flex")  # The policy admits its style.
+    assert asked == [file.as_uri()]

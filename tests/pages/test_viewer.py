@@ -1,5 +1,6 @@
 from annotation import paths
 from tests.pages.screen import labelled, open_view, pick, shown
+from tests.publishing.weeks import HOSTILE, QUERIES, add_week
 from tests.runs import add_run, label
 
 
@@ -19,7 +20,19 @@ def test_a_viewer_sees_results_but_no_other_page_no_button_and_no_name(project, 
         assert not pick(open_view(page, "Scores"), "Run", run).button
     overview = as_viewer("overview")
     assert "pairs judged" in shown(overview) and not overview.button
+    assert project.compare().results[0].sentence in shown(overview)
     assert "What to do next" not in shown(overview) and "Labels by judge" not in shown(overview)
     for file in (paths.APP.parent / "pages").glob("*.py"):
         if file.stem not in ("overview", "evaluate"):
             assert shown(as_viewer(file.stem)).startswith("This page is for a project's")
+
+
+def test_a_viewer_sees_a_series_verdict_and_trend_but_cannot_pin_or_queue(project, render):
+    add_week(project, 1, 0)
+    add_week(project, 2, 2)
+    project.import_data(labels=[{"query_id": q, "doc_id": "r", "label": 3} for q in QUERIES], judge="ann")
+    version, (result,) = project.version(), project.check(HOSTILE, queue=False).comparisons
+    assert result.sentence in shown(render("overview", link=project.invite("vi", "viewer")))
+    page = open_view(render("evaluate", link=project.invite("vi")), "Trend")
+    assert result.sentence in shown(page) and not page.button
+    assert project.version().revision == version.revision

@@ -87,6 +87,16 @@ def test_a_viewer_reaches_no_desk_export_or_upload(client):
     assert viewer.get("/api/projects/1/export?format=archive").status_code == 403
 
 
+def test_the_report_goes_to_the_projects_leads_and_viewers_and_names_no_judge(client):
+    path = "/api/projects/1/report"
+    assert (client().get(path).status_code, client("ann").get(path).status_code) == (401, 403)
+    for person in client("vi", "viewer"), client("lee", "lead"):
+        reply = person.get(path)
+        assert reply.headers["content-disposition"].startswith("attachment")
+        assert "1 judge gave 1 label" in reply.text and "secret" not in reply.text
+        assert person.get("/api/projects/2/report").status_code == 403
+
+
 def test_a_lead_exports_their_own_project_and_no_other(client):
     lead = client("lee", "lead")
     assert "secret-judge" in lead.get("/api/projects/1/export?format=judgments").text

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 import polars as pl
 
 from annotation.advice import Advice
 from annotation.corpus import baselines
-from annotation.corpus.contents import Contents
 from annotation.errors import InputError
 from annotation.frames import IDS
 from annotation.metrics.awaited import Awaited
+from annotation.metrics.changes import QueryChange, largest_changes
 from annotation.metrics.difference import Difference, differences
 from annotation.metrics.label_source import LabelSource
 from annotation.metrics.measures import Measure
@@ -21,7 +21,6 @@ from annotation.metrics.series import check_summary
 from annotation.metrics.series.measure import prepared
 from annotation.metrics.series.vanished import Vanished, vanished
 from annotation.metrics.study import Coverage, Forecaster, Measures, Study
-from annotation.metrics.weighting import weighted as weighted_by
 from annotation.qrels.labels import ProjectLabels
 from annotation.reports.base import Report
 from annotation.reports.notebook import Block
@@ -30,13 +29,6 @@ Outcome = Literal["passed", "regression", "labels needed"]
 
 _EXIT_CODES = {"passed": 0, "regression": 1, "labels needed": 3}
 _LOSSES = 5
-
-
-class Loss(NamedTuple):
-    query_id: str
-    query: str | None
-    baseline_score: float
-    score: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +45,7 @@ class Check(Report):
     comparisons: Sequence[Difference] = ()
     """One for each measure. An undecided one passes if no labels could make it `worse`."""
     vanished: Vanished | None = None
-    losses: Sequence[Loss] = ()
+    losses: Sequence[QueryChange] = ()
     """The largest on the first measure, among the queries on which both tops are judged."""
     pairs: pl.DataFrame = field(default_factory=pl.Schema(dict.fromkeys(IDS, pl.String)).to_frame, repr=False)
     """query_id and doc_id of those whose labels are needed."""
@@ -117,7 +109,8 @@ def check(
             return replace(found, outcome="regression")
         raise error
     results = [differences(study, measure, baseline)[0] for measure in parsed]
-    found = replace(found, comparisons=results, losses=_losses(contents, study, parsed[0], run, baseline))
+    _, losses = largest_changes(study, parsed[0], run, baseline, contents.query_texts, _LOSSES)
+    found = replace(found, comparisons=results, losses=losses)
     if gone.is_regression or any(result.verdict == "worse" for result in results):
         return replace(found, outcome="regression")
     undecided = compress(parsed, (result.verdict == "undecided" for result in results))
@@ -148,17 +141,3 @@ def _awaited(study: Study, undecided: list[Measure], run: str, baseline: str) ->
             moving[study.final_queries(run, baseline)] = contest.bounds.high > contest.bounds.low
             found.append(study.within(moving).awaited([measure]))
     return Awaited.union(found) if found else None
-
-
-def _losses(contents: Contents, study: Study, measure: Measure, run: str, baseline: str) -> list[Loss]:
-    own, other = (study.scores(measure, name) for name in (run, baseline))
-    judged = study.scored_queries(run, baseline)
-    for scores in own, other:
-        judged[scores.labels.qrels.query[scores.missing]] = False
-    change = weighted_by(np.where(judged, own.now - other.now, 0).round(12), study.weights)
-    worst = [query for query in np.argsort(change, kind="stable")[:_LOSSES] if change[query] < 0]
-    ids = [study.query_ids[query] for query in worst]
-    return [
-        Loss(id_, contents.query_texts.get(id_), float(other.now[query]), float(own.now[query]))
-        for id_, query in zip(ids, worst, strict=True)
-    ]

@@ -81,9 +81,7 @@ def _row(result: Difference) -> dict[str, str]:
 
 def _about_results(check: Check) -> Iterator[str]:
     if (gone := check.vanished) and gone.queries:
-        sentence = f"Results have vanished for {gone.queries:,} of {counted(gone.out_of, 'query')}"
-        sentence += f", and have come for {gone.regained:,}." if gone.regained else "."
-        yield sentence + " That is a regression." * gone.is_regression
+        yield gone.sentence + " That is a regression." * gone.is_regression
     if check.outcome == "passed":
         if any(result.verdict == "undecided" for result in check.comparisons):
             yield "More labels could show the run to be better, but not worse."

@@ -133,8 +133,7 @@ def trend(
     labels: ProjectLabels, coverage: Coverage, series: str, name: str | None, last: int | None, weighted: bool
 ) -> Trend:
     contents = labels.contents
-    if last is not None and last < 1:
-        raise InputError(f"The number of runs must be 1 or more, not {last}.")
+    check_last(last)
     runs = contents.runs_of(series)[-(last or 0) :]
     # The newest run of each chunking stands for the others in the choice of a measure.
     newest = {contents.chunkings[run.corpus]: run.name for run in runs}
@@ -152,6 +151,11 @@ def trend(
     notes = [*_about_queries(runs, scores, int(shared.sum())), *_about_points(contents, points, measure)]
     title = study.title(measure)
     return Trend(series, measure.name, title, int(shared.sum()), study.relevant_from, points, notes)
+
+
+def check_last(last: int | None) -> None:
+    if last is not None and last < 1:
+        raise InputError(f"The number of runs must be 1 or more, not {last}.")
 
 
 def _point(contents: Contents, run: Run, before: Run, score: Score | None, no_results: float) -> TrendPoint:

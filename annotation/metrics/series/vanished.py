@@ -9,6 +9,7 @@ from annotation.metrics.asked import asked, removed
 from annotation.metrics.bounds import Bounds
 from annotation.metrics.study import Study
 from annotation.metrics.verdict import Contest, decide
+from annotation.wording import counted
 
 _SOME, _MOST = 0.05, 0.5
 """Shares of the baseline's queries with results. Losing some is a regression unless it may be chance."""
@@ -23,6 +24,11 @@ class Vanished:
     out_of: int
     """Those for which the baseline has results."""
     is_regression: bool
+
+    @property
+    def sentence(self) -> str:
+        regained = f", and have come for {self.regained:,}" * bool(self.regained)
+        return f"Results have vanished for {self.queries:,} of {counted(self.out_of, 'query')}{regained}."
 
 
 def vanished(contents: Contents, study: Study, run: str, baseline: str) -> Vanished:

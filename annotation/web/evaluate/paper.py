@@ -27,7 +27,7 @@ def show(project: Project, runs: list[str]) -> None:
         key=session.key("evaluate.paper.runs"),
     )
     with widgets.errors():
-        paper = project.paper(measures, runs=chosen)
+        paper = project.paper(measures, runs=chosen, weighted=controls.weighted(project))
         st.dataframe(paper.table.as_text().frame(), hide_index=True)
         widgets.caption(paper.table.caption)
         st.subheader("Methods")

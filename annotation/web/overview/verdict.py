@@ -1,6 +1,6 @@
 """The Overview's word on how near the judging order is to its answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
@@ -8,6 +8,7 @@ import streamlit as st
 from annotation import AnnotationError, Coverage, Project, Status, clock
 from annotation.web import estimate_verdict, widgets
 from annotation.web.auth import session
+from annotation.web.evaluate import report
 from annotation.web.memory import remembered
 from annotation.wording import counted, quoted
 
@@ -41,7 +42,25 @@ def show(project: Project, status: Status) -> None:
 def for_viewer(project: Project, status: Status) -> None:
     if not (status.runs and status.judged_pairs):
         return widgets.notice("There are no results yet. They appear once the project has a run and labels.")
-    return widgets.link("evaluate", "See the results")
+    with widgets.errors():
+        newest = _recent(project, status, "overview.newest", lambda: list(_newest_verdicts(project, status)))
+        for verdict, sentence in newest:
+            widgets.notice(sentence, "warning" if verdict in ("worse", "undecided") else "info")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        report.offer(project)
+        return widgets.link("evaluate", "See the scores")
+
+
+def _newest_verdicts(project: Project, status: Status) -> Iterator[tuple[str, str]]:
+    """Each series' check, or else the newest run's comparison, unless `show` has given that."""
+    if names := project.series()["series"].unique().tolist():
+        for check in (project.check(name, queue=False) for name in names):
+            if check.vanished and check.vanished.is_regression:
+                yield "worse", f"{check.run}: {check.vanished.sentence}"
+            yield from ((result.verdict, result.sentence) for result in check.comparisons)
+    elif status.runs > 1 and project.order.coverage is not Coverage.SAMPLE and project.cut_alike():
+        results = project.compare().results
+        yield from ((each.verdict, each.sentence) for each in results if each.run == results[-1].run)
 
 
 def is_settled(project: Project, status: Status) -> bool:
