@@ -44,9 +44,9 @@ class _Commands(TyperGroup):
         except AnnotationError as error:
             say(f"Error: {advised(ctx, error.message, error.advice)}", err=True)
             raise typer.Exit(_error_code(ctx)) from None
-        except Exception as error:
+        except BaseException as error:  # A panic in Polars is no `Exception`.
             # Python ends with 1 too. Typer's own exceptions bring their codes, and a wrong option's is 2.
-            if _error_code(ctx) == 1 or hasattr(error, "exit_code"):
+            if _error_code(ctx) == 1 or hasattr(error, "exit_code") or isinstance(error, KeyboardInterrupt):
                 raise
             traceback.print_exc()
             raise typer.Exit(_error_code(ctx)) from None

@@ -21,3 +21,5 @@ def warm_up(workspace: Workspace) -> None:
             project.alpha()
             if project.status().runs:
                 project.evaluate()
+            for series in project.series()["series"].unique():
+                project.trend(series)

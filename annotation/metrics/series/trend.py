@@ -180,13 +180,14 @@ def _guidelines(contents: Contents, run: Run) -> int:
 
 
 def _about_queries(runs: Sequence[Run], scores: list[ScoredRun], shared: int) -> Iterator[str]:
-    if left_out := int(scores[-1].queries.sum()) - shared:
-        lacking = [int((scores[-1].queries & ~each.queries).sum()) for each in scores]
-        latest = int(np.flatnonzero(lacking)[-1])
+    counts = [int(each.queries.sum()) for each in scores]
+    if left_out := int(np.any([each.queries for each in scores], axis=0).sum()) - shared:
+        fewest = len(counts) - 1 - int(np.argmin(counts[::-1]))
+        later = len(runs) - 1 - fewest
         yield Note(
-            f"Left out: {counted(left_out, 'query')} of the newest run that not every run was asked or is judged on. "
-            f"The last to lack any is {runs[latest].name}.",
-            [Advice(last=len(runs) - latest - 1)],
+            f"Left out: {counted(left_out, 'query')} that not every run was asked or is judged on. "
+            f"The run {runs[fewest].name} has the fewest, {counts[fewest]:,}.",
+            [Advice(last=later)] if later else [],
         )
 
 
