@@ -35,14 +35,17 @@ CALLS = {
     "agreement()": lambda project: project.agreement(),
     "corpora()": lambda project: project.corpora(),
 }
-# What to click, and what then shows that the main figures are there.
+# What to click, and what then shows that all of that page has come.
 STEPS = {
-    "Evaluate": '[data-testid="stMetric"]',
-    "Trend": '[data-testid="stVegaLiteChart"] :is(canvas, svg.marks)',
-    "Compare runs": 'h3:has-text("Against the baseline")',
-    "Agreement": 'h1:has-text("Agreement")',
-    "Data": 'h1:has-text("Data")',
-    "Overview": '[data-testid="stMetric"]',
+    title: f'[data-test-script-state="notRunning"] {sign}'
+    for title, sign in {
+        "Evaluate": 'h3:has-text("All runs")',
+        "Trend": 'h3:has-text("From one run to the next")',
+        "Compare runs": '[data-testid="stSelectbox"]:has-text("Baseline")',
+        "Agreement": 'h1:has-text("Agreement")',
+        "Data": 'h1:has-text("Data")',
+        "Overview": 'h1:has-text("Overview")',
+    }.items()
 }
 
 

@@ -45,7 +45,7 @@ def evaluate(
     relevant_from: int | None,
     weighted: bool = True,
 ) -> report.ScoreReport:
-    if not measures and (cutoff := first_hit_cutoff(labels, coverage, _chosen(labels.contents, names))):
+    if not measures and (cutoff := _first_hits_to(labels, coverage, _chosen(labels.contents, names))):
         measures = [f"RR@{cutoff}", *report.DEFAULT_MEASURES]
     found, parsed = prepared(labels, coverage, names, measures, report.DEFAULT_MEASURES, relevant_from)
     return report.ScoreReport.of(_with_labels(found if weighted else found.unweighted()), parsed)
@@ -111,7 +111,7 @@ def prepared(
     `Answers` with no amount of text gets one that every run's list reaches.
     """
     chosen = _chosen(labels.contents, names)
-    if cutoff := first_hit_cutoff(labels, coverage, chosen):
+    if cutoff := _first_hits_to(labels, coverage, chosen):
         default = [name.replace(f"@{TOP}", f"@{cutoff}") for name in default]
     threshold = labels.settings.scale.relevant_from if relevant_from is None else relevant_from
     parsed = parse_measures(measures, default, threshold)
@@ -133,7 +133,7 @@ def study(
     """These runs, or the current ones. Its qrels list every unjudged top pair that could change these measures."""
     contents, scale = labels.contents, labels.settings.scale
     chosen = _chosen(contents, names)
-    depth = max([TOP, first_hit_cutoff(labels, coverage, chosen) or 0, *map(top_depth, measures)])
+    depth = max([TOP, _first_hits_to(labels, coverage, chosen) or 0, *map(top_depth, measures)])
     thresholds = {measure.relevant_from for measure in measures if measure.family.reads_text}
     parts: dict[str, CorpusStudy] = {}
     weighting = _weighting(contents)
@@ -187,7 +187,7 @@ def _chosen(contents: Contents, names: Sequence[str] | None) -> Sequence[Run]:
 def _pool(labels: ProjectLabels, coverage: Coverage, corpus: LocatedRuns, depth: int) -> PoolState:
     (qrels, rankings), contents = corpus, labels.contents
     chosen = [contents.run(name) for name in rankings]
-    first_hits_to = first_hit_cutoff(labels, coverage, chosen)
+    first_hits_to = _first_hits_to(labels, coverage, chosen)
     states, unlabelled = PairStates.of(labels, qrels.pairs), np.isnan(qrels.grade)
     pooled = qrels.pairs["pooled"].fill_null(False).to_numpy()
     begun = asked.begun(contents, qrels.labelled_queries)
@@ -250,7 +250,7 @@ def _stops(coverage: Coverage) -> bool:
     return coverage is Coverage.FIRST_HITS
 
 
-def first_hit_cutoff(labels: ProjectLabels, coverage: Coverage, chosen: Iterable[Run]) -> int | None:
+def _first_hits_to(labels: ProjectLabels, coverage: Coverage, chosen: Iterable[Run]) -> int | None:
     """None once the pools of these runs' corpora are judged in full, whatever the order."""
     if labels.snapshot and not labels.snapshot.unjudged:
         return None

@@ -17,6 +17,7 @@ def test_a_lead_reads_a_score_compares_two_runs_and_takes_the_table(project, ser
 
     page.get_by_text("Compare runs").click()
     expect(page.get_by_text(f"No significant difference between {NAME} and old")).to_be_visible()
+    settle(page)
     expect(page.get_by_role("heading", name="q1")).to_be_visible()  # The query that lost the most.
     expect(page.get_by_text("Rank 1 · ✓ 3 Answers fully · a")).to_be_visible()
     expect(page.get_by_text("passage d")).to_be_visible()

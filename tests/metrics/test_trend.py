@@ -86,3 +86,37 @@ def test_each_point_is_what_evaluating_its_run_gives_after_any_change(project):
     assert [run.name for run in project.evaluate().runs] == project.current_runs() == ["site-6", "site-7"]
     assert "Its trend has the 4 other runs" in " ".join(project.compare().notes)
     assert len(project.compare("RR@10", baseline="site-1").results) == 2
+
+
+@pytest.mark.sqlite
+def test_a_new_chunking_is_checked_on_answers_and_breaks_the_line(project):
+    project.import_data(queries=[{"query_id": f"q{n}", "text": f"topic{n}"} for n in range(6)])
+
+    def pull(size, starts):
+        def search(query):
+            sentences = [
+                f"Rule {n} on {query} says that form {37 * n} goes to desk {11 * n}." for n in range(6)
+            ]
+            return [{"doc_id": f"{query}-{n}", "text": " ".join(sentences[n : n + size])} for n in starts]
+
+        project.pull("site", search)
+        judge_all(project, "ann", lambda pair: 3 * ("Rule 0" in pair.passage), 50)
+
+    pull(2, [0, 2, 4])
+    pull(1, [5, 4, 3, 2, 1, 0])
+    assert project.check("site", "Answers@200").outcome == "regression"
+    assert project.check("site").comparisons[0].measure == project.trend("site").measure != "nDCG@10"
+    with pytest.raises(InputError, match="cut differently"):
+        project.check("site", "RR@10")
+
+    for _ in range(2):
+        pull(1, [])
+    trend = project.trend("site")
+    assert (trend.measure, trend.breaks) == ("nDCG@10", [False, True, False, False])
+    assert f" {trend.points[1].text} on" in trend.sentence
+    assert [point.text for point in project.trend("site", "Answers@200").points[:3]] == [
+        "1.0000",
+        "0.0000",
+        "unknown",
+    ]
+    assert "finds nothing for 6 queries" in project.check("site").markdown()

@@ -82,6 +82,8 @@ def _row(result: Difference) -> dict[str, str]:
 def _about_results(check: Check) -> Iterator[str]:
     if (gone := check.vanished) and gone.queries:
         yield gone.sentence + " That is a regression." * gone.is_regression
+    if gone and gone.no_results > gone.queries:
+        yield f"In all, the run finds nothing for {counted(gone.no_results, 'query')}."
     if check.outcome == "passed":
         if any(result.verdict == "undecided" for result in check.comparisons):
             yield "More labels could show the run to be better, but not worse."

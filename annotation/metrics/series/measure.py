@@ -15,8 +15,8 @@ def prepared(
     """The default is nDCG@10, unless these runs' chunkings or the judging order rule that out."""
     if not of_project.cut_alike(labels.contents, names):
         default = "Answers"
-    elif of_project.first_hit_cutoff(labels, coverage, map(labels.contents.run, names)):
-        default = f"RR@{TOP}"
+    elif coverage is Coverage.FIRST_HITS:
+        default = f"RR@{labels.settings.cutoff}"
     else:
         default = f"nDCG@{TOP}"
     return of_project.prepared(labels, coverage, names, measures, [default])

@@ -18,6 +18,7 @@ from annotation.corpus.runs import Run
 from annotation.frames import IDS, is_among, look_up
 from annotation.metrics import asked, of_project
 from annotation.metrics.bounds import Bounds, OpenQrels, OpenScores
+from annotation.metrics.corpus_study import CorpusStudy
 from annotation.metrics.measures import Measure
 from annotation.metrics.qrels import Qrels, Ranking
 from annotation.metrics.score import QueryScores, Score
@@ -32,8 +33,8 @@ from annotation.store.versions import derived, incremental
 class ScoredRun(NamedTuple):
     queries: Flags
     """Those on which the run is scored once judging is done."""
-    score: Callable[[Flags], Score]
-    """On some of those."""
+    score: Callable[[Flags], Score | None]
+    """On some of those. None if it is withheld."""
     no_results: float
     """The share of the queries that it was asked for which it found nothing."""
 
@@ -73,9 +74,8 @@ def run_scores(
         study = study.unweighted() if weights is None else study
         for run, part in zip(runs, study.runs.values(), strict=True):
             no_results = _share_without_results(contents, run, part.rankings[run.name].retrieved > 0)
-            yield ScoredRun(
-                part.final_queries(run.name), partial(Score.of, part, run.name, measure), no_results
-            )
+            score = partial(_of_study, part, run.name, measure)
+            yield ScoredRun(part.final_queries(run.name), score, no_results)
         return
     known, grounds = _known(labels, series, measure).runs, _grounds(contents, series, measure)
     for run in runs:
@@ -91,6 +91,10 @@ def run_scores(
             partial(scores.score, weights),
             _share_without_results(contents, run, its.answered),
         )
+
+
+def _of_study(study: CorpusStudy, run: str, measure: Measure, queries: Flags) -> Score | None:
+    return None if study.withheld(measure, run) else Score.of(study, run, measure, queries)
 
 
 def _share_without_results(contents: Contents, run: Run, answered: Flags) -> float:

@@ -24,7 +24,7 @@ from annotation.reports.base import Report
 from annotation.reports.figures import span
 from annotation.reports.notebook import Block
 from annotation.reports.text_table import TextTable
-from annotation.wording import counted
+from annotation.wording import counted, quoted
 
 if TYPE_CHECKING:
     import altair as alt
@@ -53,7 +53,7 @@ class TrendPoint:
     @property
     def text(self) -> str:
         """`0.5058`, or `0.412 to 0.930`."""
-        return span(self.range, missing="no score") if self.score is None else f"{self.score:.4f}"
+        return span(self.range, missing="unknown") if self.score is None else f"{self.score:.4f}"
 
     @property
     def changes(self) -> list[str]:
@@ -76,16 +76,22 @@ class Trend(Report):
     notes: list[str]
 
     @property
+    def breaks(self) -> list[bool]:
+        """For each point, whether a new chunking keeps it from being compared with those before."""
+        is_fair = Measure.parse(self.measure).family.reads_text
+        return [point.new_chunking and not is_fair for point in self.points]
+
+    @property
     def sentence(self) -> str:
-        """Where the line ends and where it began. It is no verdict."""
-        first, last = self.points[0], self.points[-1]
+        """Where the line ends, and where it began after any break. It is no verdict."""
+        first, last = self.points[max(np.flatnonzero(self.breaks), default=0)], self.points[-1]
         if not self.queries:
             return f"The runs of {self.series} have no judged query in common."
         now, then = (
-            f"{'in the range ' * (each.score is None)}{each.text} on {each.date:%Y-%m-%d}"
+            f"{'in the range ' * bool(each.range)}{each.text} on {each.date:%Y-%m-%d}"
             for each in (last, first)
         )
-        began = f", and was {then}" * (len(self.points) > 1)
+        began = f", and was {then}" * (first is not last)
         basis = f"{counted(len(self.points), 'run')} and {counted(self.queries, 'query')}"
         return f"{Measure.parse(self.measure).mean_name} of {self.series} is {now}{began} ({basis})."
 
@@ -135,11 +141,10 @@ def trend(
     contents = labels.contents
     check_last(last)
     runs = contents.runs_of(series)[-(last or 0) :]
-    # The newest run of each chunking stands for the others in the choice of a measure.
-    newest = {contents.chunkings[run.corpus]: run.name for run in runs}
-    study, (measure,) = prepared(labels, coverage, list(newest.values()), name or None)
+    study, (measure,) = prepared(labels, coverage, [run.name for run in runs[-2:]], name or None)
     study = study if weighted else study.unweighted()
-    if study.final_queries(runs[-1].name).any() and (reason := study.withheld(measure, runs[-1].name)):
+    reason = study.withheld(measure, runs[-1].name)
+    if reason and study.final_queries(runs[-1].name).any() and not measure.family.reads_text:
         raise InputError(f"{measure.name} is withheld, because {reason}.")
 
     scores = list(run_scores(labels, coverage, series, runs, measure, study.weights))
@@ -192,6 +197,9 @@ def _about_queries(runs: Sequence[Run], scores: list[ScoredRun], shared: int) ->
 
 
 def _about_points(contents: Contents, points: list[TrendPoint], measure: Measure) -> Iterator[str]:
+    short = [point.run for point in points if point.score is None and point.range is None]
+    if short and measure.family.reads_text:
+        yield f"{measure.name} is withheld for {quoted(short, 3)}, whose lists give too little text."
     if ranges := sum(point.range is not None for point in points):
         yield (
             f"The top of {counted(ranges, 'run')} is not fully judged, so a range stands in place of a score, "

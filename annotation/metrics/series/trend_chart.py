@@ -8,7 +8,6 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from annotation.metrics.measures import Measure
 from annotation.reports.figures import span
 
 if TYPE_CHECKING:
@@ -94,9 +93,7 @@ def _dates(trend: Trend) -> alt.X:
 
 def _rows(trend: Trend) -> pd.DataFrame:
     scores, points = trend.scores, trend.points
-    breaks = scores["score"].isna()
-    if not Measure.parse(trend.measure).family.reads_text:
-        breaks |= scores["new_chunking"]
+    breaks = scores["score"].isna() | np.array(trend.breaks)
     has_score = scores["score"].notna()
     drawn = {
         **{name: scores[name] for name in ("score", "worst_case", "best_case", "no_results")},

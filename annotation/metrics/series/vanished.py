@@ -23,6 +23,8 @@ class Vanished:
     """The other way round."""
     out_of: int
     """Those for which the baseline has results."""
+    no_results: int
+    """All that the run was asked and found nothing for."""
     is_regression: bool
 
     @property
@@ -46,4 +48,6 @@ def vanished(contents: Contents, study: Study, run: str, baseline: str) -> Vanis
     is_regression = share >= _MOST or (
         share >= _SOME and decide({run: Contest(signs, Bounds(signs, signs))})[run] == "worse"
     )
-    return Vanished(lost, regained, int(had.sum()), is_regression)
+    return Vanished(
+        lost, regained, int(had.sum()), int((is_asked & ~has & ~removed(contents)).sum()), is_regression
+    )
