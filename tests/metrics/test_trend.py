@@ -109,14 +109,11 @@ def test_a_new_chunking_is_checked_on_answers_and_breaks_the_line(project):
     with pytest.raises(InputError, match="cut differently"):
         project.check("site", "RR@10")
 
-    for _ in range(2):
-        pull(1, [])
+    pull(1, [])
+    answers = project.trend("site", "Answers@200")
+    assert [point.text for point in answers.points] == ["1.0000", "0.0000", "unknown"]
+    pull(1, [])
     trend = project.trend("site")
     assert (trend.measure, trend.breaks) == ("nDCG@10", [False, True, False, False])
     assert f" {trend.points[1].text} on" in trend.sentence
-    assert [point.text for point in project.trend("site", "Answers@200").points[:3]] == [
-        "1.0000",
-        "0.0000",
-        "unknown",
-    ]
     assert "finds nothing for 6 queries" in project.check("site").markdown()
