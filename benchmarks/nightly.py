@@ -25,7 +25,7 @@ from tests.browser.harness import Server, launch, settle
 CANDIDATES, RESULTS, NEW_TEXTS = 40, 20, 5
 CHANGING_LISTS, NIGHTS_WITH_NEW_TEXTS = 0.1, 0.6
 
-COMMANDS = ["status", "trend site", "check site --no-queue", "eval", "compare"]
+COMMANDS = ["status", "trend site", "check site --no-queue", "eval", "compare", "report -o -"]
 CALLS = {
     "status()": lambda project: project.status(),
     "trend()": lambda project: project.trend("site"),

@@ -123,7 +123,7 @@ def test_someone_who_was_signed_out_is_listed_as_that(project, follow):
     assert project.team()["state"].tolist() == ["signed out"]
 
 
-def test_a_viewer_takes_no_pair_gives_no_label_and_is_not_waited_for(project, workspace, follow):
+def test_a_viewer_takes_no_pair_gives_no_label_and_is_not_waited_for(project, workspace, follow, tmp_path):
     first, *_ = fill(project)
     project.record("vi", *first, 2)
     project.next_pairs("vi", 5)
@@ -140,6 +140,9 @@ def test_a_viewer_takes_no_pair_gives_no_label_and_is_not_waited_for(project, wo
     assert project.qrels()["relevance"].tolist() == [2]
     # One who works alone gets all that is left, with the pairs that the viewer held.
     assert len(fetch(sit(project, "ann")).pairs) == 9
+    assert "1 judge gave 1 label" in project.report().html()
+    project.export(tmp_path / "study.zip", "archive")
+    assert workspace.import_archive(tmp_path / "study.zip", "copy").member("vi").role == "viewer"
     project.invite("lee", "lead")
     with pytest.raises(InputError, match="does not take that away"):
         project.invite("lee", "viewer")
