@@ -295,9 +295,9 @@ class CorpusChanges:
 
 def with_homes(contents: Contents, passages: pl.DataFrame) -> pl.DataFrame:
     """For passages that a stored run names, and that get a row only now: each belongs to its run's corpus."""
-    passages = passages.with_columns(home=pl.lit(FIRST))
-    for run in contents.runs if len(passages) else ():
-        if run.corpus != FIRST:
+    passages = passages.with_columns(home=pl.lit(None, pl.Int64))
+    for run in reversed(contents.runs):
+        if run.corpus != FIRST and passages["home"].has_nulls():
             is_ranked = is_among(contents.ranking(run).cast({"doc_id": pl.String}), "doc_id")
-            passages = passages.with_columns(home=pl.when(is_ranked).then(run.corpus).otherwise("home"))
-    return passages
+            passages = passages.with_columns(pl.col("home").fill_null(pl.when(is_ranked).then(run.corpus)))
+    return passages.with_columns(pl.col("home").fill_null(FIRST))

@@ -61,7 +61,10 @@ class PairChanges:
             kept["requested"] &= ~is_unlisted
             abandoned = runs.abandoned(known.filter("was_requested", ~pl.col("was_listed")))
             kept["requested"] &= ~is_among(abandoned.join(known, IDS))
-            kept["pooled"] &= kept["listed"] | kept["requested"]
+            left = runs.left_to_past_runs(
+                known.filter(~is_unlisted, pl.col("is_carried") | ~pl.col("was_requested"))
+            )
+            kept["pooled"] &= kept["listed"] | kept["requested"] | is_among(left)
         known = known.with_columns(pl.col(flag).fill_null(False) | kept[flag] for flag in FLAGS)
 
         with_fields = known.filter(pl.any_horizontal(pl.col(FIELDS).is_not_null()))

@@ -12,9 +12,10 @@ from annotation.advice import Advice
 from annotation.corpus import runs
 from annotation.corpus.contents import Contents
 from annotation.corpus.ranking import ranked
+from annotation.corpus.series import past
 from annotation.errors import InputError
 from annotation.formats.bundle import Bundle
-from annotation.frames import IDS
+from annotation.frames import IDS, is_among
 from annotation.importing import journal
 from annotation.importing.series import SeriesRequest, new_depths
 from annotation.importing.stored import imports
@@ -106,6 +107,19 @@ class RunChanges:
     @property
     def added(self) -> int:
         return len(self.content) - len(self._renamed)
+
+    def left_to_past_runs(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """Of these pairs, those that stay pooled for a series' past runs, which would lose their labels otherwise.
+
+        That is what no run gives up now, and what `is_carried` and is given up only because its run is past.
+        """
+        if not past(self._runs_after()):
+            return pairs.clear()
+        for run in self._shrunk:
+            given_up = pairs.join(runs.top(self._contents.ranking(run), run.depth), IDS, how="semi")
+            is_spared = pl.col("is_carried") & (run.name in self._by_age)
+            pairs = pairs.filter(~is_among(given_up) | is_spared)
+        return pairs
 
     def abandoned(self, requested: pl.DataFrame) -> pl.DataFrame:
         """Of these pairs that were put first, the ids of those that were wanted only for a run that goes or shrinks.

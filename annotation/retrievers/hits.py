@@ -58,8 +58,9 @@ def hits_in(answer: object) -> list[Hit]:
 def hit_from(record: Mapping[Any, object], **chosen: object) -> Hit:
     """`chosen` gives any of doc_id, text and title. The others are looked for under their usual names."""
     flat = _flat(record)
-    for role, key in _usual_keys(tuple(key for key, value in flat.items() if value is not None)).items():
-        chosen.setdefault(role, flat[key])
+    for role, key in _usual_keys(tuple(key for key, value in flat.items() if not _is_blank(value))).items():
+        if role not in chosen:
+            chosen[role] = flat.pop(key)
     doc_id, text, title = _id(chosen.get("doc_id")), _text(chosen.get("text")), _text(chosen.get("title"))
     cells = ((key, as_text(value)) for key, value in flat.items() if _describes_passage(key, value))
     others = {storable(key): storable(cell) for key, cell in cells if cell not in ("", doc_id, text, title)}
@@ -139,6 +140,10 @@ def _usual_keys(keys: tuple[str, ...]) -> dict[str, str]:
     by_name = {plain(key): key for key in reversed(keys)}
     found = {role: [by_name[name] for name in usual if name in by_name] for role, usual in _KEYS.items()}
     return {role: candidates[0] for role, candidates in found.items() if candidates}
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
 
 
 def _describes_passage(key: str, value: object) -> bool:

@@ -55,11 +55,9 @@ def parsed_body(template: str, source: str | None) -> Any:
     try:
         return json.loads(template)
     except json.JSONDecodeError as error:
-        raise InputError(
-            f'the body is not JSON: {error.msg}. The place for the query stands in quotes: "{{{{query}}}}".',
-            source,
-            error.lineno,
-        ) from None
+        is_place = "{{" in template[max(error.pos - 1, 0) : error.pos + 2]
+        hint = ' The place for the query stands in quotes: "{{query}}".' * is_place
+        raise InputError(f"the body is not JSON: {error.msg}.{hint}", source, error.lineno) from None
 
 
 def filled_body(body: Any, query: str, escape_at: Callable[[Keys], Escape], keys: Keys = ()) -> Any:

@@ -39,7 +39,7 @@ def test_only_the_newest_two_runs_of_a_series_fill_the_queue_and_an_undo_brings_
         ("site-2026-03-09", "03-09 00"),
         ("w3", "03-16 08"),
     ]
-    shop.undo_import(third.number)
+    assert shop.undo_import(third.number).kept == ()
     assert queued(shop) == ["d0", "d1", "d3"]
 
 

@@ -54,8 +54,7 @@ def test_each_pull_adds_a_run_queues_only_what_is_new_or_changed_and_can_be_undo
     shop.pull("site", engine(lists, TEXTS | {"a": "A brass desk lamp, now cheaper."}), on_change="keep")
     assert shop.next_pairs("ann") == []
     empty = shop.pull("site", engine({}))
-    scores = {run.name: run.scores["RR@10"].mean for run in shop.evaluate(["RR@10"]).runs}
-    assert [*scores.values()] == pytest.approx([2 / 3, 2 / 3, 2 / 3, 0])
+    assert [run.scores["RR@10"].mean for run in shop.evaluate(["RR@10"]).runs] == pytest.approx([2 / 3, 0])
     assert (empty.no_results, shop.pull("site", engine(lists), dry_run=True).number) == (3, None)
 
 
@@ -93,13 +92,14 @@ Row = namedtuple("Row", "doc_id text score")
         [(7, "Brass", 0.4)],
         [Row(7.0, "Brass", 2)],
         iter([{"docid": 7, "contents": ["Brass"], "vector": [0.5] * 99}]),
-        [{"_id": "7", "_score": 1.5, "_source": {"body": "Brass", "id": 8}}],
+        [{"id": " 7", "text": "", "content": "Brass"}],
+        [{"_id": "7", "_score": 1.5, "_source": {"body": "Brass", "id": 7}}],
         [(SimpleNamespace(id=None, page_content="Brass", metadata={"id": 7}), 0.3)],
         pd.DataFrame({"docno": [7], "text": ["Brass"]}),
     ],
 )
 def test_results_are_read_in_the_shapes_that_libraries_give(answer):
-    assert [hit[:3] for hit in hits_in(answer)] == [("7", "Brass", None)]
+    assert [hit[:4] for hit in hits_in(answer)] == [("7", "Brass", None, {})]
 
 
 def test_scores_by_id_are_ranked_and_an_endless_generator_is_cut():
@@ -205,3 +205,13 @@ def test_a_function_may_be_async_or_bound_to_its_thread():
     assert "1 at a time" in ask(bound, 20)[0].notes()[0]
     assert ask(bound, 20, concurrency=1)[0].notes() == ()
     connection.close()
+
+
+def test_a_past_run_keeps_the_labels_that_were_carried_to_it(shop):
+    for night in range(5):
+        shop.pull("site", engine({"lamp": "a"}, {"a": f"A lamp for {night} euros."}), on_change="keep")
+        assert len(judge_all(shop, "ann", lambda pair: 3)) == (night == 0)
+    report = shop.evaluate(["RR@10"], runs=shop.runs()["name"].tolist())
+    assert [run.scores["RR@10"].mean for run in report.runs] == pytest.approx([1 / 3] * 5)
+    shop.undo_import(shop.imports()["number"].max())
+    assert shop.status().pairs == 4

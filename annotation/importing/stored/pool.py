@@ -20,6 +20,7 @@ _worked_on = exists().where(JudgmentRow.pair_pk == PairRow.pk, conditions.CURREN
 
 def flags(tx: Transaction) -> pl.DataFrame:
     rows = select(PairRow.pk.label("pair_pk"), PairRow.pooled, PairRow.listed, PairRow.requested)
+    rows = rows.add_columns(PairRow.carried.is_not(None).label("is_carried"))
     return bulk.scan(tx.connection, rows.where(PairRow.project_pk == tx.project_pk))
 
 
