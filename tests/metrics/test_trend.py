@@ -115,5 +115,7 @@ def test_a_new_chunking_is_checked_on_answers_and_breaks_the_line(project):
     pull(1, [])
     trend = project.trend("site")
     assert (trend.measure, trend.breaks) == ("nDCG@10", [False, True, False, False])
-    assert f" {trend.points[1].text} on" in trend.sentence
+    assert (
+        f"was {trend.points[1].score:.4f} on" in trend.sentence
+    )  # Its carried labels outlast its place in the pool.
     assert "finds nothing for 6 queries" in project.check("site").markdown()
