@@ -46,7 +46,7 @@ class Transport:
             self._client = httpx.Client(
                 timeout=pace.timeout,
                 limits=httpx.Limits(max_connections=None, max_keepalive_connections=pace.concurrency),
-                verify=ssl.create_default_context(cafile=certificate),
+                verify=_trusted(certificate),
                 follow_redirects=False,
                 trust_env=server.host not in ("localhost", "127.0.0.1", "::1"),  # A proxy cannot reach those.
             )
@@ -116,3 +116,12 @@ class Transport:
         """httpx logs each URL."""
         record.msg, record.args = secrets.redacted(record.getMessage(), self._secrets), ()
         return True
+
+
+def _trusted(certificate: Path | None) -> ssl.SSLContext:
+    """httpx brings the public authorities, and the system knows a company's own."""
+    if certificate:
+        return ssl.create_default_context(cafile=certificate)
+    context = httpx.create_ssl_context()
+    context.load_default_certs()
+    return context

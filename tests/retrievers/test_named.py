@@ -84,10 +84,10 @@ def test_no_failure_is_stored_as_no_results(workspace, project, server, monkeypa
         ("http", None, 3, "timed out"),
     ]:
         server.requests.clear()
-        server.answer = lambda request, answer=answer: answer or time.sleep(0.5)
+        server.answer = lambda request, answer=answer: answer or time.sleep(3)
         workspace.define_retriever("site", kind=kind, url=server.url + "?q={{query}}")
         with pytest.raises(RetrieverError, match=problem):
-            project.pull("site", timeout=None if answer else 0.2)
+            project.pull("site", timeout=None if answer else 0.7)
         assert (len(server.requests), project.version()) == (tries, version), problem
     answers = iter([(429, "", {}), []])
     server.answer = lambda request: next(answers)

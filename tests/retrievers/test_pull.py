@@ -139,7 +139,7 @@ def test_a_failed_pull_says_why_and_changes_nothing(shop, monkeypatch):
             return fail() if query == "table" else engine({"lamp": "a"})(query)
 
         with pytest.raises(RetrieverError, match=problem):
-            shop.pull("site", search, timeout=0.2 if fail == released.wait else None)
+            shop.pull("site", search, timeout=0.7 if fail == released.wait else None)
         assert (calls["table"], shop.version()) == (tries, version)
     released.set()
     for options in ({"concurrency": 0}, {"timeout": -1}, {"depth": -1}, {"on_change": "x"}, {"date": "soon"}):

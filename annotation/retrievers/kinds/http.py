@@ -85,8 +85,8 @@ class HttpEndpoint(Retriever):
     def _has_no_secret(self) -> Self:
         server = _SERVER.match(self.url.partition("?")[0])
         assert server is not None
-        if templates.query_places(server[0]):
-            raise ValueError("the query cannot be part of the server's name")
+        if any(map(templates.query_places, [server[0], *self.headers.values()])):
+            raise ValueError("the query cannot be part of a header or of the server's name")
         password = (server["user"] or "").partition(":")[2]
         _refuse_secrets([("password", password), *self.headers.items(), *self._parameters()])
         if self.body and not _is_path(self.body):
