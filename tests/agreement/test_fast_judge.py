@@ -28,6 +28,7 @@ def test_the_others_share_enough_pairs_and_the_lead_is_told_who_is_careless(proj
 
 
 @pytest.mark.parametrize("team", [3, 8])
+@pytest.mark.slow
 def test_nine_times_in_ten_on_real_labels(shared_data, team):
     seats = seating(team, 0.2, seed=1)
     overlaps = Overlaps.of(seats.shared())

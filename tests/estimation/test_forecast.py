@@ -29,6 +29,7 @@ print(len(estimate.scores), len(choice.choose(pool, judged)))
 
 
 @pytest.mark.parametrize(("runs", "queries", "each"), [(300, 50, 30), (300, 300, 5), (3, 1, 100_000)])
+@pytest.mark.slow
 def test_many_runs_or_one_huge_query_take_under_a_gigabyte(runs, queries, each):
     scored, chosen = map(
         int, under_a_memory_cap(ESTIMATE_AND_CHOOSE, *map(str, (runs, queries, each))).split()

@@ -98,6 +98,7 @@ def misleading_model(seed):
         "first-hit on binary",
     ],
 )
+@pytest.mark.slow
 def test_intervals_hold_nine_times_in_ten_and_are_not_idle(make, judge):
     held, errors, halves = [], [], []
     for full in map(make, range(10)):

@@ -89,5 +89,5 @@ def test_what_is_kept_aside_travels_in_an_archive(workspace, project, ann, tmp_p
 def test_the_text_under_an_answer_that_is_kept_aside_cannot_be_reworded(project, ann):
     fetch(sit(project, "bo"), SentJudgment(*OTHER, label=3))
     project.configure(archived=False)
-    with pytest.raises(InputError, match="has been judged"):
-        project.import_data(passages=[{"doc_id": OTHER[1], "text": "Something else."}])
+    with pytest.raises(InputError, match="has been given to judges"):
+        project.import_data(passages=[{"doc_id": OTHER[1], "text": "Something else."}], corpus="v1")
