@@ -1,4 +1,4 @@
-"""What an import does to the corpora: which passage each of its ids stands for, and what a new text means."""
+"""What an import does to the corpora: the one that it starts or adds to, and what follows from a new text."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,8 +14,8 @@ from annotation.corpus.stored import pairs as stored_pairs
 from annotation.errors import InputError
 from annotation.formats.bundle import PAIRS, PASSAGES, Bundle
 from annotation.frames import IDS, is_among
-from annotation.importing import journal
-from annotation.importing.arrivals import Arrivals, with_words
+from annotation.importing import journal, own_ids
+from annotation.importing.arrivals import Arrivals
 from annotation.importing.corpus_choice import CorpusRequest, choose
 from annotation.importing.stored import corpora as stored
 from annotation.importing.stored import pool as stored_pool
@@ -51,7 +51,7 @@ class CorpusChanges:
         """Of the stored runs that rank an id which now stands for another passage. They are this corpus's."""
         if choice.is_new or len(contents.chunkings) > 1 or len(self._stored_aliases) or len(self._replaced):
             self._refuse_what_is_unclear()
-            self._translate(self._passages_by_own_id())
+            self._translate(own_ids.place(choice, self._replaced, self._blank))
 
     @property
     def is_change(self) -> bool:
@@ -163,56 +163,6 @@ class CorpusChanges:
                 advice=[Advice(corpus=each.name) for each in self._contents.corpora[:-4:-1]],
             )
 
-    def _passages_by_own_id(self) -> pl.DataFrame:
-        """own_id and doc_id of all that the corpus holds or names after the import."""
-        choice, arrivals, fit = self.choice, self._arrivals, self.choice.fit
-        members = fit.members.filter(~is_among(self._replaced, "own_id"))
-        if choice.is_new and not choice.is_revision:  # An id alone does not make it the same passage.
-            members = members.filter("has_text", is_among(arrivals.worded.drop_nulls("text"), "own_id"))
-        members = members.select(ALIASES.names())
-        placed = members.filter(is_among(arrivals.ids, "own_id")) if choice.is_new else members
-
-        def add(more: pl.DataFrame) -> pl.DataFrame:
-            unused = ~is_among(placed, "own_id"), ~is_among(placed, "doc_id")
-            return pl.concat([placed, more.select(ALIASES.names()).filter(unused)])
-
-        placed = add(members.filter(is_among(arrivals.by_text, "doc_id")))
-        placed = add(arrivals.by_text.with_columns(own_id="doc_id").filter(~is_among(arrivals.ids, "own_id")))
-        placed = add(self._with_known_words(placed, arrivals.by_text))
-        if choice.inherits:
-            placed = add(members)
-        # What is left of those that were found by their text has lost its id to another text.
-        placed = add(arrivals.by_text.with_columns(own_id=pl.col("doc_id") + f"@{fit.corpus.name}"))
-        new = arrivals.ids.filter(~is_among(placed, "own_id"))
-        return pl.concat([placed, self._with_free_ids(new, placed)])
-
-    def _with_known_words(self, placed: pl.DataFrame, taken: pl.DataFrame) -> pl.DataFrame:
-        """The given passages that have no place yet, each with a stored one of the same words that has none either."""
-        given = self._arrivals.worded.drop_nulls("text").filter(~is_among(placed, "own_id"))
-        if given.is_empty():
-            return ALIASES.to_frame()
-        free = self._arrivals.stored.filter(~is_among(placed, "doc_id"), ~is_among(taken, "doc_id"))
-        nth = pl.int_range(pl.len()).over("words")
-        return with_words(given).with_columns(nth=nth).join(free.with_columns(nth=nth), ["words", "nth"])
-
-    def _with_free_ids(self, new: pl.DataFrame, placed: pl.DataFrame) -> pl.DataFrame:
-        """An id that the project has for another text gets the corpus's name after it."""
-        contents = self._contents
-        taken = pl.concat(
-            rows.select("doc_id")
-            for rows in (contents.passages.filter(~is_among(self._blank, "doc_id")), placed)
-        )
-        rows, suffix = new.with_columns(doc_id="own_id"), "@" + "_".join(self.corpus.name.split())
-        clashes = is_among(taken, "doc_id")
-        while len(rows.filter(clashes)):
-            rows = rows.with_columns(
-                doc_id=pl.when(clashes).then(pl.col("doc_id") + suffix).otherwise("doc_id")
-            )
-            clashes = is_among(taken, "doc_id") | (
-                pl.col("doc_id").is_duplicated() & (pl.col("doc_id") != pl.col("own_id"))
-            )
-        return rows
-
     def _translate(self, placed: pl.DataFrame) -> None:
         bundle, choice = self._arrivals.bundle, self.choice
         elsewhere = self._contents.passages.filter(
@@ -291,13 +241,3 @@ class CorpusChanges:
         return pairs.join(stored_pool.fields(tx, pairs["pair_pk"]), "pair_pk").select(
             "query_id", doc_id="new_id", fields="fields_stored", hidden="hidden_stored"
         )
-
-
-def with_homes(contents: Contents, passages: pl.DataFrame) -> pl.DataFrame:
-    """For passages that a stored run names, and that get a row only now: each belongs to its run's corpus."""
-    passages = passages.with_columns(home=pl.lit(None, pl.Int64))
-    for run in reversed(contents.runs):
-        if run.corpus != FIRST and passages["home"].has_nulls():
-            is_ranked = is_among(contents.ranking(run).cast({"doc_id": pl.String}), "doc_id")
-            passages = passages.with_columns(pl.col("home").fill_null(pl.when(is_ranked).then(run.corpus)))
-    return passages.with_columns(pl.col("home").fill_null(FIRST))

@@ -13,7 +13,7 @@ import polars as pl
 from annotation.corpus.contents import Contents
 from annotation.formats.bundle import PAIRS, Bundle
 from annotation.frames import is_among
-from annotation.importing import answers, arrivals, corpora, edited, journal
+from annotation.importing import answers, arrivals, corpora, edited, journal, own_ids
 from annotation.importing.corpus_choice import CorpusRequest
 from annotation.importing.labels import NewLabels
 from annotation.importing.pairs import PairChanges, flagged
@@ -162,7 +162,7 @@ class ImportPlan:
             tx, PASSAGES, contents.passages, contents.removed_passages, bundle.passages, wanted
         )
         new = self.passages.new
-        new = self.corpus.origins(new) if self.corpus else corpora.with_homes(contents, new)
+        new = self.corpus.origins(new) if self.corpus else own_ids.with_homes(contents, new)
         self.passages = replace(self.passages, new=new)
         unlisted = PAIRS.to_frame() if unlisted is None else unlisted
         self.pairs = PairChanges.plan(contents, wanted, bundle.pairs, self.queries.after, self.runs, unlisted)

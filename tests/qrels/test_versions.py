@@ -77,7 +77,7 @@ def operations(project, study, chance):
     ]
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_a_warm_workspace_answers_as_a_fresh_one_after_any_operation(db, project, seed, clock):
     chance, study = random.Random(seed), Study(project, seed, queries=3, skills=(1.0, 0.4))
     for judge in JUDGES[1:3]:
