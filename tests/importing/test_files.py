@@ -131,3 +131,10 @@ def test_a_log_without_ids_is_scored_by_the_qrels_exported_for_it(project, tmp_p
     judge_all(project, "ann", lambda pair: 3 * ("30 days" in pair.passage))
     project.export(tmp_path / "qrels.txt")
     assert evaluate(tmp_path / "qrels.txt", log, ["RR@10"]) == {"RR@10": 0.5}
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("table", ["query_id,query\nq1,red lamp", "query\nred lamp"])
+def test_the_fence_around_a_table_from_a_chat_is_no_row(project, table):
+    project.import_data(queries=upload(f"```csv\n{table}\n```\n", "queries.csv"))
+    assert project.queries()["text"].tolist() == ["red lamp"]

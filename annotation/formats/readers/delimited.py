@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 
 import polars as pl
@@ -29,6 +30,7 @@ from annotation.formats.text import Block, File, lines_in
 from annotation.wording import counted
 
 _SEPARATORS = "\t,;|"
+_FENCE = "```"
 _SNIFFED_CHARACTERS = 20_000
 _QUOTED = re.compile(r'"(?:[^"]*"")+[^"]*"')
 """In TSV a quote is text, unless the whole cell is quoted the way a spreadsheet does it."""
@@ -37,14 +39,22 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
 
 
 def read_delimited(candidate: Candidate) -> list[Part]:
+    start = _start(candidate.file.lines())
+    # A table that was copied from a chat may still stand in its block of code.
+    if not "".join(start[:3]).lstrip().startswith(_FENCE):
+        return [_table(candidate, start)]
+    part = _table(candidate, ["\n" if line.startswith(_FENCE) else line for line in start])
+    return [replace(part, batches=map(_without_fences, part.batches))]
+
+
+def _table(candidate: Candidate, start: list[str]) -> Part:
     file, known = candidate.file, candidate.known
-    start = _start(file.lines())
     heads = {separator: _lenient_rows(start, separator) for separator in _SEPARATORS}
     named = max(_SEPARATORS, key=lambda separator: _names(heads[separator], known))
     separator = named if _names(heads[named], known) else _sniff(start[(file.header_row or 1) - 1 :])
     place = header_place(heads[separator], known, file)
     if place is None:
-        return [_without_header(file, candidate.kind, start, separator)]
+        return _without_header(file, candidate.kind, start, separator)
     line, names = heads[separator][place]
     header = clean_header(names, file.name, line)
     is_split = separator == "\t" and _has_stray_quotes(start)
@@ -64,7 +74,11 @@ def read_delimited(candidate: Candidate) -> list[Part]:
         rows = _split(lines, first) if is_split else _parse(file.name, separator, lines, first, padded=padded)
         yield from sheets_from_rows(file.name, header, below(names, rows))
 
-    return [Part(candidate.kind, unguarded(sheets()))]
+    return Part(candidate.kind, unguarded(sheets()))
+
+
+def _without_fences(sheet: Sheet) -> Sheet:
+    return sheet.where(~sheet.cells.to_series().str.contains(rf"^{_FENCE}\w*\s*$").fill_null(False))
 
 
 def _plain_rows(
