@@ -431,11 +431,13 @@ class Project:
         snapshot: str | None = None,
         fill_from: str | None = None,
         queue: bool = True,
+        remember: bool = True,
     ) -> Check:
-        """Whether the newest run is worse than `baseline`: by default the pinned run, or else the one before.
+        """Whether the newest run is worse than `baseline`: by default `baseline_of(series)`.
 
         If labels are needed to tell, their pairs go first in the queue, unless no label could count: in a snapshot
-        or an archived project. `snapshot` and `fill_from` are as in `evaluate`.
+        or an archived project. The run before then stays the baseline until a check passes or fails; with
+        `remember=False`, this check neither begins nor ends that. `snapshot` and `fill_from` are as in `evaluate`.
         """
         from annotation.importing import pool
         from annotation.metrics.series import check
@@ -443,9 +445,16 @@ class Project:
         with self._labels(snapshot, fill_from) as labels:
             coverage, forecaster = orders.coverage(labels.settings), orders.forecaster(labels)
             found = check.check(labels, coverage, forecaster, series, measures, baseline, weighted)
+        if remember and baseline is None and found.baseline:
+            baselines.remember(self._store, found.run, found.baseline, found.outcome)
         if not queue or snapshot is not None or found.pairs.is_empty():
             return found
         return replace(found, queued=pool.put_first(self._store, lambda _: found.pairs).pairs)
+
+    def baseline_of(self, series: str) -> str:
+        """The run that `check` takes: the pinned one, one that a check has left open, or else the one before."""
+        with self._contents() as contents:
+            return baselines.usual(contents, series).name
 
     def pinned_baseline(self, series: str) -> str | None:
         with self._contents() as contents:

@@ -89,6 +89,11 @@ def pin_baseline(
     if clear or run is not None:
         opened.pin_baseline(series, run)
     pinned = opened.pinned_baseline(series)
-    say(
-        f"The newest run of {series} is checked against {f'the pinned run {pinned}' if pinned else 'the one before'}."
-    )
+    usual, runs = opened.baseline_of(series), opened.series()
+    if pinned:
+        against = f"the pinned run {pinned}"
+    elif usual in runs.loc[runs["series"] == series, "run"].tolist()[-2:]:
+        against = "the one before"
+    else:
+        against = f"{usual}, because an earlier check against that lacked labels"
+    say(f"The newest run of {series} is checked against {against}.")

@@ -3,12 +3,14 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import polars as pl
 
 from annotation.corpus.corpora import FIRST
 from annotation.errors import NotFoundError
+
+Outcome = Literal["passed", "regression", "labels needed"]
 
 
 class Latency(NamedTuple):
@@ -43,6 +45,13 @@ class Run:
     is_baseline: bool = False
     """It is pinned as the one with which its series' newest run is compared."""
     latency: Latency | None = None
+    is_log: bool = False
+    """It names the queries that it was asked, as a pull does and a run file does not."""
+    wordings: tuple[tuple[str, int], ...] = ()
+    """The id and wording of each query that had been reworded when it came."""
+    checked_against: str | None = None
+    check_outcome: Outcome | None = None
+    """The baseline's name, and how the check ended, where later checks depend on it."""
 
 
 def named(runs: Iterable[Run], name: str) -> Run:

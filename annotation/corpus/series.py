@@ -35,9 +35,21 @@ def named(series: Mapping[str, tuple[Run, ...]], name: str) -> tuple[Run, ...]:
     return series[name]
 
 
+def held(own: Sequence[Run]) -> Run | None:
+    """The baseline of a series' last check, if that ended for want of labels or was of its newest run."""
+    last = next((run for run in reversed(own) if run.check_outcome), None)
+    if last is None or (last != own[-1] and last.check_outcome != "labels needed"):
+        return None
+    return next((run for run in own[:-1] if run.name == last.checked_against), None)
+
+
 def past(runs: Iterable[Run]) -> set[str]:
-    """The names of those that are neither among the newest two of their series, nor its baseline."""
-    return {run.name for own in by_name(runs).values() for run in own[:-_CURRENT] if not run.is_baseline}
+    """The names of those that are neither among the newest two of their series, nor its pinned or `held` baseline."""
+    found: set[str] = set()
+    for own in by_name(runs).values():
+        kept = held(own)
+        found.update(run.name for run in own[:-_CURRENT] if not (run.is_baseline or run is kept))
+    return found
 
 
 def listed(series: Mapping[str, Sequence[Run]]) -> pl.DataFrame:

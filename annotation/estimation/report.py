@@ -226,7 +226,9 @@ def _verdicts(study: Study, measure: Measure, leader: str) -> dict[tuple[str, st
     runs = list(study.runs)
     found: dict[tuple[str, str], str] = {}
     for baseline in runs[:-1] if len(runs) <= _MOST_RUNS else [leader]:
-        for run, verdict in decide(study.contests(measure, baseline)).items():
+        contests = study.contests(measure, baseline)
+        alone = [{run: contests.pop(run)} for run in [*contests] if study.is_tested_alone(run, baseline)]
+        for run, verdict in (each for family in (contests, *alone) for each in decide(family).items()):
             if (run, baseline) not in found:
                 found[run, baseline] = {"better": BETTER, "not significant": TOO_CLOSE}.get(verdict, OPEN)
                 found[baseline, run] = {"worse": BETTER, "not significant": TOO_CLOSE}.get(verdict, OPEN)

@@ -260,7 +260,7 @@ class ImportPlan:
         yield from self.runs.changes()
         if self.pairs.leaving:
             labels = ProjectLabels.of(tx)
-            leaving = self.pairs.known.filter("was_pooled", ~pl.col("pooled"))
+            leaving = labels.contents.not_retired(self.pairs.known.filter("was_pooled", ~pl.col("pooled")))
             if count := len(leaving.filter(~is_among(labels.judgments), ~is_among(labels.decisions))):
                 yield f"the pool, which loses {counted(count, 'unjudged pair')}"
         # The first runs set the depth. After those, it is a change.

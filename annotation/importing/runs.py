@@ -13,6 +13,7 @@ from annotation.corpus import runs
 from annotation.corpus.contents import Contents
 from annotation.corpus.ranking import ranked
 from annotation.corpus.series import past
+from annotation.corpus.stored import texts
 from annotation.errors import InputError
 from annotation.formats.bundle import Bundle
 from annotation.frames import IDS, is_among
@@ -25,7 +26,7 @@ from annotation.settings import MAX_DEPTH, clean_name
 from annotation.store import bulk
 from annotation.store.transactions import Transaction
 
-_PLACE_IN_SERIES = ("series", "made_at", "is_baseline")
+_PLACE_IN_SERIES = ("series", "made_at", "is_baseline", "check_outcome")
 _FEW_ABSENT = 5
 """A run file that lacks this many queries, and half of all, was run on a part of them: no retriever fails so often."""
 
@@ -207,7 +208,7 @@ class RunChanges:
         same = None if name in self.content else known
         columns = series.columns(self._contents, name, same)
         if known and known.series != series.name:
-            columns["is_baseline"] = False
+            columns |= {"is_baseline": False, "check_outcome": None}
         if not (same and columns.items() <= _about(same).items()):
             self._joining[name] = columns
 
@@ -245,6 +246,8 @@ class RunChanges:
             "rows": len(ranking),
             "ranking": bulk.pack(ranking),
             "no_results": json.dumps(no_results),
+            "is_log": asked is not None,
+            "wordings": json.dumps(dict(sorted(texts.query_wordings(self._contents.tx).rows()))),
         } | ({} if asked is None else {"earlier_queries": 0})
         if self._corpus:
             self.content[name]["corpus"] = self._corpus
@@ -259,6 +262,8 @@ def _about(run: runs.Run) -> dict[str, object]:
         "earlier_queries": run.earlier_queries,
         "no_results": json.dumps(run.no_results),
         "not_asked": json.dumps(run.not_asked),
+        "is_log": run.is_log,
+        "wordings": json.dumps(dict(run.wordings)),
         "series": run.series,
         "made_at": run.made_at,
         "latency_median": median,

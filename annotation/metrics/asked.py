@@ -8,6 +8,7 @@ import polars as pl
 from annotation.arrays import Flags, Ints
 from annotation.corpus.contents import Contents
 from annotation.corpus.runs import Run
+from annotation.corpus.stored import texts
 from annotation.metrics.qrels import Ranking
 from annotation.store.versions import derived
 
@@ -19,8 +20,26 @@ def asked(contents: Contents, run: Run, answered: Flags) -> Flags:
     """
     place = _places(contents)
     earlier = place[answered].max(initial=-1) + 1 if run.earlier_queries is None else run.earlier_queries
-    was_removed = _named(contents, run.not_asked)
-    return np.asarray(answered | ((place < earlier) & ~was_removed) | no_results(contents, run))
+    found = answered | ((place < earlier) & ~was_removed(contents, run)) | no_results(contents, run)
+    return np.asarray(found & ~reworded(contents, run))
+
+
+def was_removed(contents: Contents, run: Run) -> Flags:
+    """Those that were `removed` when a run file came."""
+    return _named(contents, run.not_asked)
+
+
+def reworded(contents: Contents, run: Run) -> Flags:
+    """Those that have become another question since a run of a series was asked them."""
+    then, others = dict(run.wordings), _other_wordings(contents) if run.series else ()
+    return _named(contents, (query_id for query_id, wording in others if then.get(query_id, 0) == wording))
+
+
+@derived
+def _other_wordings(contents: Contents) -> tuple[tuple[str, int], ...]:
+    """A retriever is not given the description, so only those with another text count."""
+    rows = texts.earlier_wordings(contents.tx).iter_rows()
+    return tuple((query, wording) for query, wording, text in rows if text != contents.query_texts.get(query))
 
 
 def asked_of_all(contents: Contents, rankings: Mapping[str, Ranking]) -> Flags:
@@ -74,7 +93,7 @@ def quoted(contents: Contents) -> Flags:
 
 def no_results(contents: Contents, run: Run) -> Flags:
     """Those for which its log says that nothing was found."""
-    return _named(contents, run.no_results) & ~_retired(contents)
+    return _named(contents, run.no_results) & ~_retired(contents) & ~reworded(contents, run)
 
 
 @derived

@@ -1,5 +1,6 @@
 """One run against the baseline on one measure: the verdict, and the figures behind it."""
 
+from collections import ChainMap, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -71,13 +72,23 @@ class Difference:
 
     @property
     def sentence(self) -> str:
+        """With what to do next, if it is undecided."""
+        return self._said(self.needs)
+
+    @property
+    def statement(self) -> str:
+        """The same for a reader who cannot act on it."""
+        waits = f"It waits for the labels of {counted(self.pairs_to_judge, 'pair')}."
+        return self._said([waits] * bool(self.pairs_to_judge))
+
+    def _said(self, needs: Sequence[str]) -> str:
         runs, measure = f"{self.run} and {self.baseline}", Measure.parse(self.measure).in_words
         if self.verdict == "undecided":
             if not self.queries and not self.range:
                 return f"{runs} cannot be compared: they have no judged query in common."
             ends = f": the difference can still end from {span(self.range, '+z.3f')}" if self.range else ""
             opening = f"Undecided between {runs} on {measure}, as more labels could change the verdict"
-            return " ".join([f"{opening}{ends}.", *self.needs])
+            return " ".join([f"{opening}{ends}.", *needs])
         over = counted(self.queries + self.queries_to_come, "query")
         if self.effective_queries is not None:
             over += ", weighted" + f" (effectively {self.effective_queries:,.1f})" * (
@@ -136,7 +147,17 @@ def differences_in_segments(
 def _corrected(
     contests: dict[tuple[Study, str], Contest], measure: Measure, baseline: str
 ) -> dict[tuple[Study, str], Difference]:
-    """One family of tests, each of a run in a study."""
+    """Each test is of a run in a study. They are one family, but for the runs that are tested alone."""
+    families: dict[str | None, dict[tuple[Study, str], Contest]] = defaultdict(dict)
+    for (study, run), contest in contests.items():
+        families[run if study.is_tested_alone(run, baseline) else None][study, run] = contest
+    found = ChainMap(*(_of_family(family, measure, baseline) for family in families.values()))
+    return {key: found[key] for key in contests}
+
+
+def _of_family(
+    contests: dict[tuple[Study, str], Contest], measure: Measure, baseline: str
+) -> dict[tuple[Study, str], Difference]:
     verdicts, found = decide(contests), {}
     so_far = [_so_far(study, run, baseline, contest) for (study, run), contest in contests.items()]
     p_values = significance.holm([begun.p_now for begun in so_far])

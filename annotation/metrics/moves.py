@@ -4,12 +4,14 @@ import polars as pl
 
 from annotation.corpus.contents import Contents
 from annotation.corpus.runs import Run
+from annotation.corpus.stored import texts
 
 
 def with_moves(contents: Contents, listed: pl.DataFrame, run: Run, other: Run, query_id: str) -> pl.DataFrame:
-    """Adds `other_rank`, null where the other run lacks the result, and `text_changed` to a list with doc_id.
+    """Adds `other_rank`, null where the other run lacks the result, and `text_changed` to a list with its texts.
 
     Within a chunking, a result is known by its own id, so a product with a new description is the same result.
+    So is the same text under a new id.
     Across chunkings an id says nothing, and only the same text is.
     """
     theirs = contents.ranking(other).filter(query_id=query_id)
@@ -21,6 +23,18 @@ def with_moves(contents: Contents, listed: pl.DataFrame, run: Run, other: Run, q
             contents.with_own_ids(rows, corpus) for rows, corpus in zip((own, theirs), corpora, strict=True)
         )
     found = own.join(theirs.unique("doc_id", keep="first"), "doc_id", how="left", maintain_order="left")
+    unmatched = theirs.join(own, "doc_id", how="anti").select("other_rank", doc_id="text_id")
+    same_text = _ranks_by_text(contents, listed, unmatched)
     return listed.with_columns(
-        found["other_rank"], text_changed=(found["text_id"] != found["text_id_right"]).fill_null(False)
+        found["other_rank"].fill_null(same_text),
+        text_changed=(found["text_id"] != found["text_id_right"]).fill_null(False),
     )
+
+
+def _ranks_by_text(contents: Contents, listed: pl.DataFrame, theirs: pl.DataFrame) -> pl.Series:
+    """For each listed result, the best `other_rank` of one with the same title and text."""
+    worded = texts.passages(contents.tx, theirs["doc_id"].to_list()).drop_nulls("text").join(theirs, "doc_id")
+    best = worded.group_by("title", "text").agg(pl.col("other_rank").min())
+    return listed.join(best, ["title", "text"], how="left", nulls_equal=True, maintain_order="left")[
+        "other_rank"
+    ]

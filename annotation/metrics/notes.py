@@ -30,6 +30,7 @@ def notes(study: Study, measures: list[Measure], baseline: str | None = None) ->
         *_about_chunkings(study, measures, baseline),
         *_about_answers(study, measures),
         *(_about_pool(study, measures, baseline) if study.in_project else ()),
+        *_about_series(study, baseline),
         *_about_runs(study, measures, baseline),
         *_about_queries(study, measures),
     ]
@@ -55,6 +56,14 @@ def _about_weights(study: Study) -> Iterator[str]:
         yield f"The weight {study.weighting.default:g} is used for {counted(missing, 'query')} with none."
     if weightless := counts["queries_of_weight_0"]:
         yield f"Left out: {counted(weightless, 'query')} with the weight 0."
+
+
+def _about_series(study: Study, baseline: str | None) -> Iterator[str]:
+    alone = [
+        run for run in study.runs if baseline and run != baseline and study.is_tested_alone(run, baseline)
+    ]
+    if alone and len(study.runs) > 2:
+        yield f"Tested alone against a baseline of the same series, with no correction for other runs: {listed(alone)}."
 
 
 def _about_chunkings(study: Study, measures: list[Measure], baseline: str | None) -> Iterator[str]:
@@ -113,6 +122,8 @@ def _about_pool(study: Study, measures: list[Measure], baseline: str | None) -> 
             f"Its trend has the {counted(study.past_runs, 'other run')}.",
             [Advice("trend SERIES"), Advice(runs="NAME")],
         )
+    if study.reworded_queries:
+        yield about_reworded(study.reworded_queries)
     if not_begun := counts["queries_not_begun"]:
         where = " in a run's corpus" * (len(study.parts) > 1)
         yield f"Left out, not scored 0: {counted(not_begun, 'query')} with no label yet{where}."
@@ -133,6 +144,10 @@ def _about_pool(study: Study, measures: list[Measure], baseline: str | None) -> 
             f"{listed(relative)} {'is' if len(relative) == 1 else 'are'} relative to the pool: "
             "a relevant passage that nobody judged is not counted, which flatters the runs that were pooled."
         )
+
+
+def about_reworded(queries: int) -> str:
+    return f"Left out for the runs that were asked an earlier wording: {counted(queries, 'reworded query')}."
 
 
 def about_disputed(pairs: int) -> str:
@@ -196,7 +211,8 @@ def _about_carried(study: CorpusStudy, run: str, measures: list[Measure]) -> Ite
 def _about_run_in_pool(study: Study, pool: PoolState, run: str, shown: list[Measure]) -> Iterator[str]:
     if run in pool.unpooled:
         yield "not pooled, so what it alone finds goes to no judge"
-    if never_asked := int((study.any_scored & ~study.final_queries(run)).sum()):
+    asked = study.final_queries(run) | study.reworded.get(run, False)
+    if never_asked := int((study.any_scored & ~asked).sum()):
         yield f"not scored on {counted(never_asked, 'query')} that it was never asked"
     if ranges := [measure for measure in shown if Score.of(study.runs[run], run, measure).mean is None]:
         yield (

@@ -153,7 +153,11 @@ def study(
         corpora,
         tags=contents.query_tags,
         label_source=_label_source(labels, parts.values()),
-        has_series=any(run.series for run in chosen),
+        series={run.name: run.series for run in chosen if run.series},
+        past=frozenset(series.past(contents.runs)),
+        reworded={
+            run.name: asked.reworded(contents, run) & ~asked.removed(contents) for run in chosen if run.series
+        },
         past_runs=0 if names else len(contents.runs) - len(chosen),
     )
 

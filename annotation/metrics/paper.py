@@ -122,11 +122,16 @@ class _PaperLayout:
         tested = {r.run for r in self.results if not Measure.parse(r.measure).family.describes_labels}
         if not tested:
             return
-        correction = (
-            f"with Holm's correction for the {len(tested)} comparisons on each measure"
-            if len(tested) > 1
-            else "one comparison on each measure, so with no correction"
-        )
+        rivals = [run for run in tested if not self.study.is_tested_alone(run, self.baseline or "")]
+        if len(tested) == 1:
+            correction = "one comparison on each measure, so with no correction"
+        elif len(rivals) < 2:
+            correction = "each run tested alone, with no correction"
+        else:
+            correction = f"with Holm's correction for the {len(rivals)} comparisons on each measure"
+            correction += ", and none for the current runs of the baseline's series" * (
+                len(rivals) < len(tested)
+            )
         yield (
             f"{HIGHER} and {LOWER} mark a score that is significantly higher or lower than that of {self.baseline} "
             f"(two-sided paired randomisation test at the {ALPHA:g} level, {correction})."

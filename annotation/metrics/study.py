@@ -54,8 +54,12 @@ class Study:
     tags: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each tag's name, each query's value."""
     label_source: LabelSource = field(default_factory=LabelSource)
-    has_series: bool = False
-    """Then the runs keep their order, which is by date, wherever they are listed."""
+    series: Mapping[str, str] = field(default_factory=dict)
+    """For each run that is of one, its name."""
+    past: frozenset[str] = frozenset()
+    """The runs that no longer stand for their series."""
+    reworded: Mapping[str, Flags] = field(default_factory=dict)
+    """For each run of a series, the queries that have become another question since it was asked them."""
     past_runs: int = 0
     """How many runs of series are left out for their age."""
 
@@ -75,6 +79,20 @@ class Study:
     @property
     def in_project(self) -> bool:
         return bool(self.pools)
+
+    @property
+    def has_series(self) -> bool:
+        """Then the runs keep their order, which is by date, wherever they are listed."""
+        return bool(self.series)
+
+    def is_tested_alone(self, run: str, baseline: str) -> bool:
+        """A current run of the baseline's own series is no rival of the others, so it has the verdict of `check`."""
+        return run in self.series and run not in self.past and self.series[run] == self.series.get(baseline)
+
+    @property
+    def reworded_queries(self) -> int:
+        """How many are left out for some run, because it was asked an earlier wording."""
+        return int(np.any([*self.reworded.values()], axis=0).sum())
 
     @property
     def sampled(self) -> bool:

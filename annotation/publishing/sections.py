@@ -92,6 +92,11 @@ def _of_series(labels: ProjectLabels, request: ReportRequest, name: str) -> Repo
     *earlier, run = (each.name for each in contents.runs_of(name))
     wanted = request.baseline or baselines.usual(contents, name).name
     others = [other for other in dict.fromkeys([wanted, *earlier[-1:]]) if other != run]
+    roles = dict.fromkeys(earlier[-1:], "Against the run before: ")
+    if contents.run(wanted).is_baseline:
+        roles[wanted] = "Against the pinned baseline: "
+    elif not request.baseline:
+        roles.setdefault(wanted, "Against the baseline of a check that lacked labels: ")
     study, measures = series_measure.prepared(labels, coverage, [*others[:1], run], request.measures)
     names = [measure.name for measure in measures]
     if others and (gone := vanished(contents, study, run, others[0])).is_regression:
@@ -101,7 +106,10 @@ def _of_series(labels: ProjectLabels, request: ReportRequest, name: str) -> Repo
             _add_scores(section, scoring.evaluate(labels, coverage, request.measures, [run], None), request)
         for other in others:
             comparison = _compare(labels, names, [other, run], other)
-            section.headlines += _headlines(comparison, run)
+            role = roles.get(other, "") * (len(others) > 1 or contents.run(other).is_baseline)
+            section.headlines += [
+                each._replace(sentence=role + each.sentence) for each in _headlines(comparison, run)
+            ]
             if other == others[0]:
                 section.basis = f"{run} against {other}. {comparison.study.basis}"
                 section.tables.append(_differences("Measure", _by_measure(comparison)))
@@ -169,7 +177,7 @@ def _compare(labels: ProjectLabels, measures: Measures, runs: list[str], baselin
 
 
 def _headlines(comparison: Comparison, run: str) -> list[Headline]:
-    if found := [Headline(each.verdict, each.sentence) for each in comparison.results if each.run == run]:
+    if found := [Headline(each.verdict, each.statement) for each in comparison.results if each.run == run]:
         return found
     measure, reason = next(iter(comparison.withheld[run].items()))
     return [

@@ -79,7 +79,8 @@ def _items(answer: Any) -> Iterable[object]:
             )
         return [{"doc_id": doc_id} for doc_id in sorted(answer, key=answer.__getitem__, reverse=True)]
     if isinstance(answer, str | bytes | Set) or not isinstance(answer, Iterable):
-        what = "None" if answer is None else f"a {type(answer).__name__}"
+        kind = type(answer).__name__
+        what = "None" if answer is None else f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {kind}"
         raise RetrieverError(f"It returned {what}, not {_EXPECTED}. For no results, return an empty list.")
     return answer
 

@@ -17,6 +17,7 @@ _STYLE = f"<style>{files('annotation.web').joinpath('pages.css').read_text(encod
 _SCRIPT = f"<script>{files('annotation.web').joinpath('pages.js').read_text(encoding='utf-8')}</script>"
 _FLASH = "widgets.flash"
 _NEXT_PAGE = "widgets.next_page"
+_VERDICTS: dict[str, NoticeKind] = {"worse": "error", "undecided": "warning"}
 _SIGNS = {"info": "i", "success": "✓", "warning": "!", "error": "✕"}
 
 
@@ -52,6 +53,11 @@ def notice(sentence: str, kind: NoticeKind = "info") -> None:
         f'<div class="notice {kind}" role="{"alert" if kind == "error" else "status"}">'
         f'<b role="img" aria-label="{kind}">{_SIGNS[kind]}</b><p class="plain">{escape(sentence)}</p></div>'
     )
+
+
+def verdict(verdict: str, sentence: str) -> None:
+    """A notice that is as grave as the verdict on two runs."""
+    notice(sentence, _VERDICTS.get(verdict, "info"))
 
 
 def flash(sentence: str, place: str = "top") -> None:

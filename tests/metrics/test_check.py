@@ -101,3 +101,120 @@ def test_a_snapshot_and_a_model_stand_in_for_todays_labels(project):
     assert (closed.exit_code, closed.queued) == (3, 0) and "archived" in closed.markdown()
     with pytest.raises(AnnotationError, match="archived"):
         project.pin_baseline("site", "site-1")
+
+
+def _pull(project, results=lambda text: "abc"):
+    return project.pull(
+        "site",
+        lambda text: [{"doc_id": doc, "text": f"product {doc}"} for doc in results(text)],
+        concurrency=1,
+    )
+
+
+def _start(project):
+    """A judged first night. Returns each query's text."""
+    add_night(project, 1, alike("abc"))
+    judge_all(project, "ann", grade)
+    return [project.query(f"q{number}").text for number in range(12)]
+
+
+def test_a_regression_fails_once_when_its_labels_come_after_the_next_run(project, workspace):
+    _start(project)
+    add_night(project, 2, alike("ghc"))
+    assert project.check("site", queue=False, remember=False).exit_code == 3
+    add_night(project, 3, alike("ghc"))
+    assert project.baseline_of("site") == "site-2"
+    project.undo_import(int(project.imports()["number"].max()))
+    for day in (3, 4):
+        assert project.check("site").exit_code == 3
+        add_night(project, day, alike("ghc"))
+    assert project.runs()["depth"].astype(bool).tolist() == [True, False, True, True]
+
+    project.export(archive := io.BytesIO(), "archive")
+    copy = workspace.import_archive(File("study.zip", archive.getvalue()), name="copy")
+    judge_all(copy, "ann", lambda pair: 0)
+    failed = copy.check("site")
+    assert (failed.exit_code, failed.baseline) == (1, "site-1") and "still the baseline" in failed.markdown()
+    assert copy.check("site").markdown() == failed.markdown()
+    add_night(copy, 5, alike("ghc"))
+    assert (copy.check("site").exit_code, copy.current_runs()) == (0, ["site-4", "site-5"])
+
+    for run in ("site-3", None):
+        project.pin_baseline("site", run)
+    assert project.baseline_of("site") == "site-3"
+
+
+@pytest.mark.sqlite
+def test_retired_and_reworded_queries_are_no_regression(project):
+    texts = _start(project)
+    for undo in (False, True):
+        for number in range(7):
+            project.retire_query(f"q{number}", undo=undo)
+        for _ in range(0 if undo else 2):
+            assert "loses" not in _pull(project).sentence()
+    assert project.check("site", baseline="site-1").vanished.queries == 0
+
+    first = _pull(project).run
+    for number in range(8):
+        project.edit_query(f"q{number}", text=f"another question {number}", labels_hold=False)
+    project.edit_query("q8", description="The retriever never sees this.", labels_hold=False)
+    second = _pull(project, lambda text: "abc" if text in texts else "").run
+    judge_all(project, "ann", grade)
+    found = project.check("site")
+    assert (found.exit_code, found.comparisons[0].queries) == (0, 4)
+    for said in (
+        found.markdown(),
+        *(" ".join(each.notes) for each in (project.compare(), project.trend("site"))),
+    ):
+        assert "8 reworded queries" in said
+    project.edit_query("q0", text=texts[0], labels_hold=False)
+    assert [len(project.evaluate(runs=[run]).runs[0].queries.nonzero()[0]) for run in (first, second)] == [
+        5,
+        11,
+    ]
+
+
+@pytest.mark.sqlite
+def test_results_vanish_by_weight(project):
+    texts = _start(project)
+    for number in range(6):
+        project.edit_query(f"q{number}", weight=0)
+    _pull(project, lambda text: "" if text in texts[:7] else "abc")
+    light = project.check("site")
+    assert (light.exit_code, light.vanished.queries) == (0, 1) and "6 queries, weighted" in light.markdown()
+    assert project.check("site", weighted=False).exit_code == 1
+    project.edit_query("q6", weight=5)
+    heavy = project.check("site")
+    assert heavy.exit_code == 1 and "50.0% of the weight" in heavy.markdown()
+
+
+@pytest.mark.sqlite
+def test_a_pinned_series_has_one_verdict_and_the_summary_says_what_it_rests_on(project):
+    _start(project)
+    project.pin_baseline("site", "site-1")
+    for day, worse in ((2, 2), (3, 6)):
+        add_night(project, day, alike("abc", **{f"q{number}": "cba" for number in range(worse)}))
+    (checked,) = project.check("site").comparisons
+    assert (checked.verdict, checked) == ("worse", project.compare("nDCG@10").results[-1])
+    project.report(page := io.BytesIO())
+    assert b"Against the pinned baseline: site-3 is worse" in page.getvalue()
+
+    project.pin_baseline("site", None)
+    for day, results in ((4, "abc"), (5, "xyz")):
+        add_night(project, day, alike("abc", 24, **{f"q{number}": results for number in range(12, 24)}))
+    summary = project.check("site").markdown()
+    assert "over 12 queries. The figures leave out 12 queries" in summary and "Can still end at" in summary
+    project.report(page := io.BytesIO())
+    assert b"It waits for the labels of" in page.getvalue() and b"pairs next" not in page.getvalue()
+
+
+@pytest.mark.sqlite
+def test_the_same_text_under_a_new_id_is_the_same_result(project):
+    first = _pull_texts(project, {"a": "A red kettle", "b": "A blue pan"})
+    second = _pull_texts(project, {"c": "A green pot", "renamed": "A red kettle"})
+    assert project.results(second, "q", against=first)["other_rank"].fillna(0).tolist() == [0, 1]
+
+
+def _pull_texts(project, passages):
+    project.import_data(queries=[{"query_id": "q", "text": "kitchen"}])
+    return project.pull("site", lambda _: [*passages.items()]).run

@@ -31,8 +31,9 @@ def test_a_viewer_sees_a_series_verdict_and_trend_but_cannot_pin_or_queue(projec
     add_week(project, 1, 0)
     add_week(project, 2, 2)
     project.import_data(labels=[{"query_id": q, "doc_id": "r", "label": 3} for q in QUERIES], judge="ann")
-    version, (result,) = project.version(), project.check(HOSTILE, queue=False).comparisons
-    assert result.sentence in shown(render("overview", link=project.invite("vi", "viewer")))
+    version, (result,) = project.version(), project.check(HOSTILE, queue=False, remember=False).comparisons
+    assert result.statement in shown(render("overview", link=project.invite("vi", "viewer")))
+    assert result.sentence in shown(render("overview", link=project.invite("lee", "lead")))
     page = open_view(render("evaluate", link=project.invite("vi")), "Trend")
-    assert result.sentence in shown(page) and not page.button
+    assert result.statement in shown(page) and not page.button
     assert project.version().revision == version.revision

@@ -54,7 +54,10 @@ def test_a_series_gets_the_verdict_of_check_with_its_trend_segments_and_losses(p
 
     project.pin_baseline(HOSTILE, section.trend.points[0].run)
     sentences = [headline.sentence for headline in project.report().sections[0].headlines]
-    assert sentences == [project.check(HOSTILE).comparisons[0].sentence, checked.sentence]
+    assert sentences == [
+        f"Against the pinned baseline: {project.check(HOSTILE).comparisons[0].sentence}",
+        f"Against the run before: {checked.sentence}",
+    ]
 
 
 def test_a_report_says_what_is_missing_at_each_stage_and_refuses_only_a_slip(project):

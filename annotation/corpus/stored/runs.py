@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 from sqlalchemy import func, select
 
-from annotation.corpus.runs import Latency, Run
+from annotation.corpus.runs import Latency, Outcome, Run
 from annotation.store import bulk
 from annotation.store.tables import RunRow
 from annotation.store.transactions import PROJECT, Transaction
@@ -27,6 +27,10 @@ _LISTED = (
         func.coalesce(RunRow.made_at, RunRow.created_at).label("made_at"),
         RunRow.created_at,
         RunRow.is_baseline,
+        RunRow.is_log,
+        RunRow.wordings,
+        RunRow.checked_against,
+        RunRow.check_outcome,
         RunRow.latency_median,
         RunRow.latency_p95,
     )
@@ -51,15 +55,23 @@ def mark_baseline(tx: Transaction, run: Run, is_baseline: bool) -> None:
     tx.update(RunRow, run.pk, is_baseline=is_baseline)
 
 
+def mark_check(tx: Transaction, run: Run, baseline: str | None, outcome: Outcome | None) -> None:
+    tx.update(RunRow, run.pk, checked_against=baseline, check_outcome=outcome)
+
+
 def _run(
     no_results: str | None,
     not_asked: str | None,
+    wordings: str | None,
     latency_median: float | None,
     latency_p95: float,
     **others: Any,
 ) -> Run:
     latency = None if latency_median is None else Latency(latency_median, latency_p95)
-    return Run(no_results=_ids(no_results), not_asked=_ids(not_asked), latency=latency, **others)
+    worded = tuple(json.loads(wordings or "{}").items())
+    return Run(
+        no_results=_ids(no_results), not_asked=_ids(not_asked), wordings=worded, latency=latency, **others
+    )
 
 
 def _ids(stored: str | None) -> tuple[str, ...]:

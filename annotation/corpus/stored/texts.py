@@ -73,6 +73,18 @@ def retired_queries(tx: Transaction) -> pl.DataFrame:
     return bulk.scan(tx.connection, rows.where(QueryRow.project_pk == tx.project_pk, QueryRow.retired))
 
 
+def query_wordings(tx: Transaction) -> pl.DataFrame:
+    """query_id and wording, of those that have been reworded."""
+    rows = select(QueryRow.query_id, QueryRow.wording).where(_IS_OWN, QueryRow.wording > 0)
+    return bulk.scan(tx.connection, rows.where(QueryRow.project_pk == tx.project_pk))
+
+
+def earlier_wordings(tx: Transaction) -> pl.DataFrame:
+    """The query's id as earlier_of, wording and text, of those that have not returned."""
+    rows = select(QueryRow.earlier_of, QueryRow.wording, QueryRow.text).where(QueryRow.text.is_not(None))
+    return bulk.scan(tx.connection, rows.where(QueryRow.project_pk == tx.project_pk, ~_IS_OWN))
+
+
 def retired_passages(tx: Transaction) -> pl.DataFrame:
     rows = select(PassageRow.pk.label("passage_pk"), PassageRow.doc_id).where(column("retired"))
     return bulk.scan(tx.connection, rows.where(PassageRow.project_pk == tx.project_pk))

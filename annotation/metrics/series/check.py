@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import Literal
 
 import numpy as np
 import polars as pl
 
 from annotation.advice import Advice
 from annotation.corpus import baselines
+from annotation.corpus.runs import Outcome
 from annotation.errors import InputError
 from annotation.frames import IDS
 from annotation.metrics.awaited import Awaited
@@ -17,6 +17,7 @@ from annotation.metrics.changes import QueryChange, largest_changes
 from annotation.metrics.difference import Difference, differences
 from annotation.metrics.label_source import LabelSource
 from annotation.metrics.measures import Measure
+from annotation.metrics.notes import about_reworded
 from annotation.metrics.series import check_summary
 from annotation.metrics.series.measure import prepared
 from annotation.metrics.series.vanished import Vanished, vanished
@@ -24,8 +25,6 @@ from annotation.metrics.study import Coverage, Forecaster, Measures, Study
 from annotation.qrels.labels import ProjectLabels
 from annotation.reports.base import Report
 from annotation.reports.notebook import Block
-
-Outcome = Literal["passed", "regression", "labels needed"]
 
 _EXIT_CODES = {"passed": 0, "regression": 1, "labels needed": 3}
 _LOSSES = 5
@@ -55,6 +54,10 @@ class Check(Report):
     """What keeps others from the judges, a sentence each."""
     label_source: LabelSource = field(default_factory=LabelSource)
     disputed: int = 0
+    held: bool = False
+    """Whether the baseline is older than the run before, because an earlier check against it lacked labels."""
+    reworded: int = 0
+    """How many queries are left out because a run was asked an earlier wording."""
 
     @property
     def exit_code(self) -> int:
@@ -86,6 +89,7 @@ def check(
     contents = labels.contents
     runs = contents.runs_of(series)
     other = baselines.usual(contents, series) if baseline is None else contents.run(baseline)
+    is_held = baseline is None and not other.is_baseline and other not in runs[-2:]
     run, baseline, is_pinned = runs[-1].name, other.name, other == baselines.pinned(contents, series)
     study, parsed = prepared(labels, coverage, [baseline, run], measures)
     if baseline == run:
@@ -103,6 +107,8 @@ def check(
         vanished=gone,
         label_source=study.label_source,
         disputed=study.disputed,
+        held=is_held,
+        reworded=study.reworded_queries,
     )
     if error := next(filter(None, (_refusal(study, measure, run, baseline) for measure in parsed)), None):
         if gone.is_regression:
@@ -127,7 +133,8 @@ def _refusal(study: Study, measure: Measure, run: str, baseline: str) -> InputEr
     if reason := study.withheld(measure, run, baseline):
         return InputError(f"{cannot} {reason}.")
     if not study.final_queries(run, baseline).any():
-        return InputError(f"{cannot} they have no judged query in common.")
+        why = f" {about_reworded(study.reworded_queries)}" * bool(study.reworded_queries)
+        return InputError(f"{cannot} they have no judged query in common.{why}")
     return None
 
 

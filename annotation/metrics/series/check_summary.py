@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from annotation.metrics.difference import Difference
 from annotation.metrics.measures import Measure
-from annotation.metrics.notes import about_disputed
+from annotation.metrics.notes import about_disputed, about_reworded
 from annotation.reports.figures import figure, span
 from annotation.reports.notebook import Block
 from annotation.reports.text_table import TextTable
@@ -50,10 +50,15 @@ def _paragraphs(check: Check, quote: Callable[[str], str]) -> Iterator[Block]:
         return
     whose = "the pinned baseline " * check.pinned
     first = check.comparisons[0] if check.comparisons else None
-    over = f", over {counted(first.queries + first.queries_to_come, 'query')}" if first else ""
-    yield f"The run {quote(check.run)} against {whose}{quote(check.baseline)}{over}."
+    opening = f"The run {quote(check.run)} against {whose}{quote(check.baseline)}"
+    held = " That is still the baseline, because an earlier check against it lacked labels." * check.held
+    reworded = f" {about_reworded(check.reworded)}" * bool(check.reworded)
+    yield f"{opening}{_basis(first) if first else '.'}{held}{reworded}"
     if check.comparisons:
-        yield TextTable.of(map(_row, check.comparisons))
+        can_move = any(
+            each.verdict == "undecided" and each.difference is not None for each in check.comparisons
+        )
+        yield TextTable.of(_row(result, can_move) for result in check.comparisons)
     if sentences := [*_about_results(check), *_about_labels(check)]:
         yield " ".join(sentences)
     if first and check.losses and check.outcome == "regression":
@@ -66,13 +71,27 @@ def _paragraphs(check: Check, quote: Callable[[str], str]) -> Iterator[Block]:
         yield " ".join(notes)
 
 
-def _row(result: Difference) -> dict[str, str]:
+def _basis(result: Difference) -> str:
+    """Figures are of the queries that have labels, and a range is of all."""
+    to_come = 0 if result.difference is None else result.queries_to_come
+    over = f", over {counted(result.queries + result.queries_to_come - to_come, 'query')}"
+    if result.effective_queries is not None:
+        over += ", weighted" + f" (effectively {result.effective_queries:,.1f})" * (
+            to_come == result.queries_to_come
+        )
+    return f"{over}." + f" The figures leave out {counted(to_come, 'query')} with no label yet." * bool(
+        to_come
+    )
+
+
+def _row(result: Difference, with_range: bool) -> dict[str, str]:
     return {
         "Measure": Measure.parse(result.measure).mean_name,
         "Verdict": result.verdict,
         "Baseline": figure(result.baseline_score, ".4f"),
         "Run": figure(result.score, ".4f"),
         "Difference": result.difference_text,
+        **({"Can still end at": span(result.range, "+z.3f", "–")} if with_range else {}),
         "95% interval": span(result.interval, "+z.3f", "–"),
         "p": figure(result.p_holm, ".2g"),
         "Win/tie/loss": "–" if result.wins is None else f"{result.wins}/{result.ties}/{result.losses}",

@@ -13,7 +13,9 @@ from annotation.advice import Advice, Note
 from annotation.corpus.contents import Contents
 from annotation.corpus.runs import Run
 from annotation.errors import InputError
+from annotation.metrics import asked
 from annotation.metrics.measures import Measure
+from annotation.metrics.notes import about_reworded
 from annotation.metrics.score import Score
 from annotation.metrics.series.measure import prepared
 from annotation.metrics.series.run_scores import ScoredRun, run_scores
@@ -154,6 +156,10 @@ def trend(
         for run, before, each in zip(runs, [runs[0], *runs], scores, strict=False)
     ]
     notes = [*_about_queries(runs, scores, int(shared.sum())), *_about_points(contents, points, measure)]
+    if reworded := np.any([asked.reworded(contents, run) for run in runs], axis=0)[
+        ~asked.removed(contents)
+    ].sum():
+        notes.append(about_reworded(int(reworded)))
     title = study.title(measure)
     return Trend(series, measure.name, title, int(shared.sum()), study.relevant_from, points, notes)
 
@@ -192,7 +198,7 @@ def _about_queries(runs: Sequence[Run], scores: list[ScoredRun], shared: int) ->
         yield Note(
             f"Left out: {counted(left_out, 'query')} that not every run was asked or is judged on. "
             f"The run {runs[fewest].name} has the fewest, {counts[fewest]:,}.",
-            [Advice(last=later)] if later else [],
+            [Advice(last=later)] if later > 1 else [],
         )
 
 

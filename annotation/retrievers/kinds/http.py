@@ -136,7 +136,7 @@ class HttpEndpoint(Retriever):
             raise TransientError(f"Its answer is partial: {transport.safe(json.dumps(shortfall))}")
         results = jmespath.search(self.results, answer)
         if not isinstance(results, list):
-            keys = f" Its keys are {transport.safe(quoted(answer))}." if isinstance(answer, dict) else ""
+            keys = f" {transport.safe(_about_keys(answer))}" if isinstance(answer, dict) else ""
             raise RetrieverError(
                 f'Its answer has no list at "{self.results}". Set results to where it is.{keys}'
             )
@@ -153,7 +153,7 @@ class HttpEndpoint(Retriever):
         except RetrieverError as error:
             raise RetrieverError(f"Result {rank} {error.message}") from None
         if self.id and hit.doc_id is None:
-            raise RetrieverError(f'Result {rank} has no id at "{self.id}". Its keys are {quoted(record)}.')
+            raise RetrieverError(f'Result {rank} has no id at "{self.id}". {_about_keys(record)}')
         return hit
 
 
@@ -178,3 +178,7 @@ def _refuse_secrets(values: Parameters) -> None:
                 f'"{name}" looks like a secret, and those are never stored. '
                 "Put it in an environment variable, and write {{env.NAME}} in its place."
             )
+
+
+def _about_keys(record: dict[str, Any]) -> str:
+    return f"Its keys are {quoted(record)}." if record else "It is an empty object."

@@ -168,11 +168,18 @@ class RunRow(Row, table=True):
     """How many queries the project had once it was imported; 0 for a log, which names its own. None in format 0001."""
     not_asked: Mapped[str | None] = default(None)
     """A JSON list of those among them that were removed at the time."""
+    is_log: Mapped[bool] = default(False)
+    """It names the queries that it was asked, as a pull does and a run file does not."""
+    wordings: Mapped[str | None] = default(None)
+    """A JSON object with each query's `wording` at the time, unless that was 0."""
     series: Mapped[str | None] = default(None)
     made_at: Mapped[int | None] = big(default=None)
     """Its date in the series."""
     is_baseline: Mapped[bool] = default(False)
     """Pinned. A series has at most one."""
+    checked_against: Mapped[str | None] = default(None)
+    check_outcome: Mapped[str | None] = default(None)
+    """The baseline's name, and how the check ended, where later checks depend on it."""
     latency_median: Mapped[float | None] = default(None)
     latency_p95: Mapped[float | None] = default(None)
     """Both in milliseconds, for a run that was pulled."""

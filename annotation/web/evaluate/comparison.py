@@ -61,9 +61,11 @@ def of_two(
 
 
 def _first_baseline(project: Project, runs: list[str], series: dict[str, str]) -> str:
-    """If the newest run is of a series, the run before it there. Otherwise the first."""
+    """If the newest run is of a series, the run that `check` takes, or else the one before. Otherwise the first."""
     earlier = [run for run in runs[:-1] if runs[-1] in series and series.get(run) == series[runs[-1]]]
-    return earlier[-1] if earlier else project.current_runs()[0]
+    if not earlier:
+        return project.current_runs()[0]
+    return usual if (usual := project.baseline_of(series[runs[-1]])) in earlier else earlier[-1]
 
 
 def _first_rival(project: Project, runs: list[str]) -> int:
@@ -81,7 +83,7 @@ def _measures(project: Project) -> list[str]:
 
 
 def _verdict(project: Project, comparison: Comparison, result: Difference) -> None:
-    widgets.notice(result.sentence, "warning" if result.verdict == "undecided" else "info")
+    widgets.verdict(result.verdict, result.sentence if session.may_change() else result.statement)
     if not (project.order.coverage is Coverage.SAMPLE and comparison.measures[0].family.has_gain):
         controls.queue_button(project, result.pairs_to_judge, comparison.measures, result.waits_for)
     if result.difference is None:
@@ -128,7 +130,7 @@ def _curve(comparison: Comparison, runs: list[str]) -> None:
 
 
 def _all_runs(comparison: Comparison) -> None:
-    st.subheader("Against the baseline")
+    st.subheader("The differences as a table")
     rows = comparison.differences
     if not comparison.measures[0].family.reads_text:
         rows = rows[[comparison.study.cut_alike(run, comparison.baseline) for run in rows["run"]]]

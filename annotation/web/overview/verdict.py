@@ -28,6 +28,11 @@ _RIVALS = 3
 def show(project: Project, status: Status) -> None:
     if not (status.runs and status.judged_pairs):
         return
+    leads = session.may_change()
+    for verdict, sentence in _recent(
+        project, status, f"overview.checks.{leads}", lambda: [*_checks(project, leads)]
+    ):
+        widgets.verdict(verdict, sentence)
     if not project.cut_alike():
         with widgets.errors():
             _chunkings(project, status)
@@ -43,24 +48,33 @@ def for_viewer(project: Project, status: Status) -> None:
     if not (status.runs and status.judged_pairs):
         return widgets.notice("There are no results yet. They appear once the project has a run and labels.")
     with widgets.errors():
-        newest = _recent(project, status, "overview.newest", lambda: list(_newest_verdicts(project, status)))
-        for verdict, sentence in newest:
-            widgets.notice(sentence, "warning" if verdict in ("worse", "undecided") else "info")
+        for verdict, sentence in _recent(
+            project, status, "overview.newest", lambda: _newest(project, status)
+        ):
+            widgets.verdict(verdict, sentence)
     with st.container(horizontal=True, vertical_alignment="center"):
         report.offer(project)
         return widgets.link("evaluate", "See the scores")
 
 
-def _newest_verdicts(project: Project, status: Status) -> Iterator[tuple[str, str]]:
-    """Each series' check, or else the newest run's comparison, unless `show` has given that."""
-    if names := project.series()["series"].unique().tolist():
-        for check in (project.check(name, queue=False) for name in names):
-            if check.vanished and check.vanished.is_regression:
-                yield "worse", f"{check.run}: {check.vanished.sentence}"
-            yield from ((result.verdict, result.sentence) for result in check.comparisons)
-    elif status.runs > 1 and project.order.coverage is not Coverage.SAMPLE and project.cut_alike():
-        results = project.compare().results
-        yield from ((each.verdict, each.sentence) for each in results if each.run == results[-1].run)
+def _checks(project: Project, leads: bool) -> Iterator[tuple[str, str]]:
+    """The verdict and the sentence of each series' check."""
+    for name in project.series()["series"].unique().tolist():
+        try:
+            check = project.check(name, queue=False, remember=False)
+        except AnnotationError as error:
+            yield "undecided", error.message
+            continue
+        if check.vanished and check.vanished.is_regression:
+            yield "worse", f"{check.run}: {check.vanished.sentence}"
+        yield from ((each.verdict, each.sentence if leads else each.statement) for each in check.comparisons)
+
+
+def _newest(project: Project, status: Status) -> list[tuple[str, str]]:
+    """The same of the newest run's comparison, unless `show` has given a verdict."""
+    is_shown = len(project.series()) or project.order.coverage is Coverage.SAMPLE or not project.cut_alike()
+    results = [] if is_shown or status.runs < 2 else project.compare().results
+    return [(each.verdict, each.statement) for each in results if each.run == results[-1].run]
 
 
 def is_settled(project: Project, status: Status) -> bool:
@@ -80,7 +94,7 @@ def _chunkings(project: Project, status: Status) -> None:
     found = _recent(project, status, "overview.chunkings", lambda: project.compare("Answers"))
     across = [each for each in found.results if not found.study.cut_alike(each.run, each.baseline)]
     for result in across[-_RIVALS:]:
-        widgets.notice(result.sentence, "warning" if result.verdict == "undecided" else "info")
+        widgets.verdict(result.verdict, result.sentence if session.may_change() else result.statement)
     for run, reasons in list(found.withheld.items())[-_RIVALS:]:
         widgets.caption(f"{run} is not compared, because {reasons[found.measures[0].name]}.")
     widgets.caption(

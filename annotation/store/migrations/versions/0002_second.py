@@ -12,6 +12,7 @@ down_revision = "0001"
 def upgrade() -> None:
     _runs()
     _series()
+    _checks()
     _corpora()
     _viewers()
     _judging()
@@ -38,6 +39,13 @@ def _series() -> None:
     op.add_column("run", sa.Column("is_baseline", sa.Boolean(), nullable=False, server_default=sa.false()))
     for name in ("latency_median", "latency_p95"):
         op.add_column("run", sa.Column(name, sa.Float(), nullable=True))
+
+
+def _checks() -> None:
+    """What a run was asked, and how its check ended."""
+    op.add_column("run", sa.Column("is_log", sa.Boolean(), nullable=False, server_default=sa.false()))
+    for name in ("wordings", "checked_against", "check_outcome"):
+        op.add_column("run", sa.Column(name, sa.String(), nullable=True))
 
 
 def _corpora() -> None:
