@@ -2,7 +2,8 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3 || echo python)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL ?= $(BIN)/python -m pip install --quiet
-PYTEST := pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+# More workers than two cores have, since the browser tests mostly wait.
+PYTEST := pytest -n 3 --dist loadfile $(ARGS)
 
 .PHONY: demo test test-slow lint test-oldest
 

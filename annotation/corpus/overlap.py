@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 _SHORTEST = 12
 """Fewer bytes than this, which is two or three words in any script, can be the same by chance."""
@@ -57,10 +57,15 @@ def _starts_within(inner: Sequence[str], outer: Sequence[str]) -> Iterator[tuple
     starts = list(_by_start(inner, (number for number, text in enumerate(inner) if text), _START))
     if not starts:
         return
-    search = AhoCorasick([start for start, _ in starts], implementation=Implementation.ContiguousNFA)
+    # On bytes, since a search in a string first counts all of its characters.
+    search = BytesAhoCorasick(
+        [start.encode() for start, _ in starts], implementation=Implementation.ContiguousNFA
+    )
     for number, text in enumerate(outer):
-        found = search.find_matches_as_indexes(text, overlapping=True)
-        for start, place, _ in _first_few(found) if len(found) > _TRIES else found:
+        encoded = text.encode()
+        found = search.find_matches_as_indexes(encoded, overlapping=True)
+        for start, byte, _ in _first_few(found) if len(found) > _TRIES else found:
+            place = byte if len(encoded) == len(text) else len(encoded[:byte].decode())
             for each in starts[start][1]:
                 if text.startswith(inner[each][: len(text) - place], place):
                     yield number, each, place

@@ -180,7 +180,7 @@ def test_the_ticked_decision_opens_and_stays_open_while_others_decide(project, o
     field(page, "Why").fill("Checked.")
     click(page, "Save decision")
     expect(page.get_by_text("The decision is saved.")).to_be_visible()
-    assert project.decisions().dropna()["doc_id"].tolist() == ["q0-d0"]
+    assert project.decisions().dropna(subset="note")["doc_id"].tolist() == ["q0-d0"]
 
 
 def test_the_trace_stays_on_its_pair_while_people_judge(project, open_page):

@@ -1,7 +1,7 @@
 """The queue's copy of the carried labels, and the choice of their checks. Both are worked out with no lock held."""
 
 import polars as pl
-from sqlalchemy import exists, select, update
+from sqlalchemy import Update, exists, select, update
 
 from annotation.frames import is_among
 from annotation.qrels.carrying import checks, of_project
@@ -13,7 +13,7 @@ from annotation.store.transactions import PROJECT, Transaction
 
 
 def differences(labels: ProjectLabels) -> pl.DataFrame:
-    """pair_pk, query_pk, carried and checks_carrying of the pairs whose rows say otherwise, by query."""
+    """pair_pk, query_pk, carried, checks_carrying and was_check of the pairs whose rows say otherwise, by query."""
     tx = labels.tx
     rows = select(PairRow.pk.label("pair_pk"), PairRow.carried.label("copied")).where(
         PairRow.carried.is_not(None)
@@ -26,9 +26,10 @@ def differences(labels: ProjectLabels) -> pl.DataFrame:
         .filter(is_among(copied) | is_among(carried) | is_among(before))
         .join(copied, "pair_pk", how="left")
         .join(carried, "pair_pk", how="left")
-        .with_columns(checks_carrying=is_among(after))
+        .with_columns(checks_carrying=is_among(after), was_check=is_among(before))
         .filter(
-            pl.col("carried").ne_missing(pl.col("copied")) | (is_among(before) != pl.col("checks_carrying"))
+            pl.col("carried").ne_missing(pl.col("copied"))
+            | (pl.col("was_check") != pl.col("checks_carrying"))
         )
         .sort("query_pk", "pair_pk")
     )
@@ -41,11 +42,17 @@ def any_copied(tx: Transaction) -> bool:
 def write(tx: Transaction, rows: pl.DataFrame) -> None:
     """Some of the `differences`. The caller has locked their pairs."""
     unjudged = ~exists().where(JudgmentRow.pair_pk == PairRow.pk)
-    for (label, is_check), alike in rows.group_by("carried", "checks_carrying"):
-        pairs = update(PairRow).where(PairRow.pk.in_(alike["pair_pk"].to_list()))
-        tx.connection.execute(pairs.values(carried=label))
-        # Whether a pair is a check must not depend on a label that has come meanwhile.
-        tx.connection.execute(pairs.where(unjudged).values(checks_carrying=is_check))
+
+    def these(alike: pl.DataFrame) -> Update:
+        return update(PairRow).where(PairRow.pk.in_(alike["pair_pk"].to_list()))
+
+    for (label,), alike in rows.group_by("carried"):
+        tx.connection.execute(these(alike).values(carried=label))
+    # Whether a pair is a check must not depend on a label that has come meanwhile.
+    for (is_check,), alike in rows.filter(pl.col("checks_carrying") != pl.col("was_check")).group_by(
+        "checks_carrying"
+    ):
+        tx.connection.execute(these(alike).where(unjudged).values(checks_carrying=is_check))
 
 
 def _checks(labels: ProjectLabels, before: pl.DataFrame) -> pl.DataFrame:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
 import polars as pl
@@ -28,7 +29,7 @@ CARRIED = pl.Schema(
     }
 )
 is_certain = pl.col("rule").is_in(rules.CERTAIN)
-_PAIRS_AT_ONCE = 20_000
+_PAIRS_AT_ONCE = 2_000
 
 
 class _Proposals(NamedTuple):
@@ -176,11 +177,14 @@ def _pairs_that_matter(labels: ProjectLabels) -> pl.DataFrame:
 
 
 def _carry(labels: ProjectLabels, pairs: pl.DataFrame) -> Iterator[rules.CarriedLabel]:
+    """`pairs` are sorted by query."""
     contents = labels.contents
-    read = stored.wordings(labels.tx, pairs["passage_pk"].unique().to_list())
-    texts = {
-        pk: (text, title) for pk, text, title in read.with_columns(all_comparable(read["text"])).iter_rows()
-    }
+    read = stored.wordings(labels.tx, pairs["passage_pk"].unique().sort().to_list())
+    keys = read["passage_pk"].to_list()
+    texts, titles = (
+        dict(zip(keys, column.to_list(), strict=True))
+        for column in (all_comparable(read["text"]), read["title"])
+    )
     marked = labels.evidence.filter(is_among(pairs))
     marked = (
         marked.with_columns(all_comparable(marked["quote"])).group_by("pair_pk", "marked_by").agg("quote")
@@ -190,21 +194,19 @@ def _carry(labels: ProjectLabels, pairs: pl.DataFrame) -> Iterator[rules.Carried
     quotes = dict(own_quotes.group_by("query_pk").agg("quote").iter_rows())
     chunkings, earlier = contents.chunkings, _earlier_wordings(contents)
 
-    by_query = defaultdict(list)
-    for query_pk, *row in pairs.select(
-        "query_pk", "pair_pk", "passage_pk", "home", "relevance", "needs_label"
-    ).rows():
-        by_query[query_pk].append(row)
-    for query_pk, rows in by_query.items():
+    columns = pairs.select("query_pk", "pair_pk", "passage_pk", "home", "relevance", "needs_label")
+    for query_pk, group in groupby(
+        zip(*(column.to_list() for column in columns), strict=True), itemgetter(0)
+    ):
+        rows = [row[1:] for row in group]
         pair_of = {passage_pk: pair_pk for pair_pk, passage_pk, *_ in rows}
         judged, unjudged = [], []
         for pair_pk, passage_pk, home, relevance, needs_label in rows:
-            text, title = texts[passage_pk]
-            wording = PairText(pair_pk, text, title, home, chunkings[home])
+            wording = PairText(pair_pk, texts[passage_pk], titles[passage_pk], home, chunkings[home])
             if relevance is not None:
                 judged.append(Judged(wording, relevance, evidence.get(pair_pk, ())))
             if needs_label:
-                keeps = [pair_of[pk] for pk in _kept(earlier, passage_pk) if pk in pair_of]
+                keeps = [pair_of[pk] for pk in _kept(earlier, passage_pk) if pk in pair_of] if earlier else []
                 unjudged.append(Unjudged(wording, passage_pk in earlier, keeps))
         yield from rules.carry(unjudged, judged, quotes.get(query_pk, ()), labels.settings.scale)
 
