@@ -117,7 +117,7 @@ def test_a_phone_shows_any_text_as_typed_and_labels_by_one_tap(project, server, 
     }.items():
         assert page.locator(f"{PAIR} {part}").text_content() == text
     assert page.locator("[data-part=passage] mark").all_text_contents()[:2] == ["reset", "Passwords"]
-    assert page.locator("[data-part=passage]").evaluate("node => getComputedStyle(node).direction") == "rtl"
+    assert page.locator("[data-part=passage]").evaluate("node => getComputedStyle(node).direction") == "ltr"
     assert page.evaluate("window.ran") is None
     assert "New query: how to reset" in page.locator("[aria-live=polite].desk-spoken").text_content()
     for name in ("0 Irrelevant", "3 Answers fully", "History"):

@@ -18,7 +18,11 @@ _SCRIPTS = (
     "stopwatch",
     "marks",
     "stretches",
+    "direction",
+    "layout",
     "passage",
+    "images",
+    "card",
     "view",
     "evidence",
     "pointer",
@@ -35,7 +39,7 @@ def _read(*names: str) -> str:
     )
 
 
-_HTML, _CSS, _JS = _read("desk.html"), _read("desk.css"), _read(*(f"{name}.js" for name in _SCRIPTS))
+_HTML, _CSS, _JS = _read("desk.html"), _read("desk.css", "card.css"), _read(*(f"{name}.js" for name in _SCRIPTS))
 
 
 def show(project: Project, mode: str) -> None:

@@ -186,6 +186,7 @@ class Desk extends SyncedDesk {
       this.stopwatch.restart();
     }
     this.shown = pair;
+    loadImagesAhead(this.queue.pairs);
     this.renderStatus();
   }
 }

@@ -36,7 +36,7 @@ class Marker {
 
   /** Found only when they are needed, so that a judge who marks nothing never waits for them. */
   get sentences() {
-    return (this.knownSentences ??= sentencesOf(this.text));
+    return (this.knownSentences ??= sentencesOf(this.passage.visible));
   }
 
   /** Whether the project wants evidence before it takes this grade. In review, the judges' will do. */
@@ -62,7 +62,7 @@ class Marker {
   }
 
   add(stretch) {
-    this.set([...this.stretches, outToWords(this.text, stretch)]);
+    this.set([...this.stretches, outToWords(this.passage.visible, stretch)]);
   }
 
   toggle(sentence) {
@@ -102,8 +102,8 @@ class Marker {
     this.cursor = wanted;
     this.first = Math.max(Math.min(this.first, wanted), wanted - LETTERS.length + 1);
     this.render();
-    this.passage.node.querySelector(".desk-cursor").scrollIntoView({ block: "nearest" });
-    this.view.spoken.textContent = this.text.slice(...this.sentences[wanted]);
+    this.passage.node.querySelector(".desk-cursor")?.scrollIntoView({ block: "nearest" });
+    this.view.spoken.textContent = this.passage.visible.slice(...this.sentences[wanted]);
   }
 
   render() {

@@ -10,6 +10,7 @@ const STATES = {
 function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);
+  if (node.dir === "auto" && children.length) node.dir = mainDirection(node.textContent);
   return node;
 }
 
@@ -27,7 +28,9 @@ class View {
     this.root = element("div", { className: "desk", tabIndex: -1, innerHTML: html });
     for (const node of this.root.querySelectorAll("[data-part]")) this[node.dataset.part] = node;
     this.mode = mode;
-    this.passageView = new PassageView(this.passage, this.scroller);
+    this.card = new Card(this.scroller);
+    this.card.passage.dataset.part = "passage";
+    this.passageView = this.card.passageView;
     this.promote.hidden = mode !== "review";
     if (mode === "review") this.cannot.lastChild.textContent = " Leave out";
     new ResizeObserver(() => this.fitWindow()).observe(this.root);
@@ -71,12 +74,11 @@ class View {
     Object.assign(this.pair.dataset, { testid: "pair", queryId: pair.query_id, docId: pair.doc_id });
     this.queryCard.classList.toggle("desk-new", newQuery);
     this.kicker.textContent = newQuery ? "New query" : "Same query";
-    fill(this.query, pair.query);
-    fill(this.description, pair.description ?? "");
-    fill(this.title, ...marked(pair.title ?? "", this.pattern));
-    this.passageView.show(pair, this.pattern);
+    writeDirected(this.query, pair.query);
+    writeDirected(this.description, pair.description ?? "");
+    drawQueryContext(this.context, pair);
+    this.card.show(pair, this.pattern);
     this.legend.hidden = !this.passageView.read.length;
-    fill(this.fields, ...Object.entries(pair.fields).map((field) => this.fieldRow(field)));
     fill(this.judgments, ...(pair.answers ?? []).map((judgment) => this.judgmentRow(judgment)));
     fill(this.hint, this.hintFor(pair));
     this.note.value = draft ?? (pair.judgment?.kind === "cannot" ? "" : pair.judgment?.note) ?? pair.note ?? "";
@@ -84,7 +86,7 @@ class View {
     this.promote.ariaPressed = `${pair.judgment?.kind === "gold"}`;
     this.showParts("pair", "grades", "marking");
     this.scroller.scrollTop = 0;
-    const heard = [newQuery && `New query: ${pair.query}.`, pair.title, shortened(pair.passage, 2000)];
+    const heard = [newQuery && `New query: ${pair.query}.`, pair.title, shortened(this.passageView.visible, 2000)];
     this.spoken.textContent = heard.filter(Boolean).join(" ");
   }
 
@@ -192,15 +194,6 @@ class View {
       return `You answered “${this.words(pair.judgment)}”. Choose a grade to change that, or press Esc to leave it.`;
     if (pair.answer !== null) return "Practice: you will be shown the right answer, and it does not count.";
     return pair.skipped ? "You skipped this earlier. If it cannot be judged, press X." : "";
-  }
-
-  fieldRow([name, value]) {
-    return element(
-      "div",
-      {},
-      element("dt", { dir: "auto" }, name),
-      element("dd", { dir: "auto" }, ...marked(`${value}`, this.pattern)),
-    );
   }
 
   judgmentRow({ judge, label, note, evidence }) {
