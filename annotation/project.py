@@ -32,7 +32,7 @@ from annotation.metrics.unjudged import TOP
 from annotation.projects import configuring, progress, team
 from annotation.projects.next_steps import Step, about_aside, is_settled, next_steps
 from annotation.projects.stored import access, projects
-from annotation.qrels import models, snapshots, substitutes, trace
+from annotation.qrels import hints, models, snapshots, substitutes, trace
 from annotation.qrels.carrying import of_project as carrying
 from annotation.qrels.carrying.checks import CarryingCheck
 from annotation.qrels.evidence import quote_texts
@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from annotation.assistant.limits import Limits
     from annotation.assistant.plans import Plan
     from annotation.assistant.report import ModelReport
+    from annotation.assistant.scoring.imported import ImportedScores
     from annotation.corpus.pairs import Pair
     from annotation.corpus.queries import Query
     from annotation.editing.retiring import Retirement
@@ -993,6 +994,37 @@ class Project:
         from annotation.assistant.stored import jobs
 
         jobs.remove_model(self._store, model)
+
+    # Hints
+
+    def import_scores(
+        self, name: str, scores: Source, *, corpus: str | None = None, columns: Columns | None = None
+    ) -> ImportedScores:
+        """Stores a model's scores as hints under this name: a run file, or a table with query_id, doc_id and score.
+
+        They replace that name's earlier scores for the same pairs. Rows for pairs that the project lacks are left
+        out. The ids are those of a `corpus`, by default the newest.
+        """
+        from annotation.assistant.scoring import imported
+
+        return imported.import_scores(self._store, name, scores, corpus, columns)
+
+    def scorers(self) -> list[hints.Scorer]:
+        """Each `name` that has hints, and how many pairs it has `scored`. The first has the most."""
+        with self._labels() as labels:
+            return list(hints.scorers(labels))
+
+    def hints(self, scorer: str | None = None) -> pd.DataFrame:
+        """query_id, doc_id, score: those of this scorer, by default the first."""
+        with self._labels() as labels:
+            scores = hints.scores_of(labels, hints.named(labels, scorer))
+            return to_pandas(labels.contents.sorted_by_ids(scores).drop("pair_pk"))
+
+    def remove_scorer(self, scorer: str) -> None:
+        """Deletes its scores."""
+        from annotation.assistant.stored import jobs
+
+        jobs.remove_scorer(self._store, scorer)
 
     # Reports and papers
 

@@ -15,6 +15,7 @@ from annotation.formats import limits
 from annotation.formats.columns import ids
 from annotation.formats.columns.weights import parse_weight
 from annotation.judging.stored import asking
+from annotation.qrels.stored import hints
 from annotation.settings import clean_name
 from annotation.store.transactions import ProjectStore, Transaction
 from annotation.wording import quoted, storable
@@ -86,6 +87,8 @@ def edit(
             returns = not before.has_labels and wordings.same_as(tx, after)
             if returns or (labels_hold is not None and not labels_hold):
                 after = replace(after, wording=wordings.begin(tx, row, after))
+            elif not labels_hold:
+                hints.forget(tx, "query_pk", [row.pk])
         stored.replace(tx, row, after, by)
         if before.text is None or after.wording != before.wording:
             retiring.recount(tx, query_pk=row.pk)

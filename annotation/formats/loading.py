@@ -31,7 +31,7 @@ from annotation.formats.columns.sheet_reader import SheetReader, headers_in
 from annotation.formats.columns.texts import merged
 from annotation.formats.columns.weights import WEIGHTS_QUERIES
 from annotation.formats.file_mappings import FileMappings, advice_for
-from annotation.formats.roles import Columns, Kind
+from annotation.formats.roles import Columns, Kind, Role
 from annotation.formats.sheet import as_text, map_distinct
 from annotation.formats.sources import HeaderRows, Sheets, Source, run_files, several
 from annotation.frames import IDS
@@ -148,6 +148,18 @@ class Loader:
             held = quoted(called for called, _ in (first, *others))
             raise InputError(f"This table holds the runs {held}. Score them together, or give each a file.")
         return first
+
+    def scores(self, source: Source) -> pl.DataFrame:
+        """query_id, doc_id and score of a table that is read like one run, but in which ranks will not do."""
+        with advice_for(source, self._catalog.notes, *_OF_ONE_FILE):
+            table = self._only_table(source, Kind.RUN, self._catalog)
+            if not table.has(Role.SCORE):
+                advice = [Advice(columns={"score": "HEADER"})]
+                raise InputError("this table has no column of scores.", table.sheet.source, advice=advice)
+            first, *others = runs_in(*_pairs(table, self._catalog)).values()
+        if others:
+            raise InputError("this table holds several runs' scores. Give each a file.", table.sheet.source)
+        return first.select(pl.col(IDS).cast(pl.String), "score")
 
     def _runs_in(self, source: Source, name: str | None) -> list[tuple[str, pl.DataFrame]]:
         # A catalog of its own, so that no run takes its ids from another.

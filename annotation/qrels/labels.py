@@ -14,7 +14,7 @@ from annotation.qrels.completion import completion
 from annotation.qrels.evidence import counting
 from annotation.qrels.stored import labels as stored
 from annotation.settings import Settings
-from annotation.store.tables import DecisionRow, JudgmentRow, ModelFailureRow, ModelLabelRow
+from annotation.store.tables import DecisionRow, HintRow, JudgmentRow, ModelFailureRow, ModelLabelRow
 from annotation.store.transactions import Transaction
 from annotation.store.versions import Versioned, derived, incremental
 
@@ -33,6 +33,8 @@ class LabelsVersion(NamedTuple):
     """They are replaced or removed only along with a new revision."""
     model_failures: stored.TableVersion
     """One is removed only as a label or a newer failure is added."""
+    hints: stored.TableVersion
+    """They too are replaced or removed only along with a new revision."""
 
 
 class ProjectLabels(Versioned[LabelsVersion]):
@@ -40,7 +42,7 @@ class ProjectLabels(Versioned[LabelsVersion]):
 
     @staticmethod
     def read_version(tx: Transaction) -> LabelsVersion:
-        tables = JudgmentRow, DecisionRow, ModelLabelRow, ModelFailureRow
+        tables = JudgmentRow, DecisionRow, ModelLabelRow, ModelFailureRow, HintRow
         appended = (stored.table_version(tx, table) for table in tables)
         return LabelsVersion(tx.revision, stored.judges(tx), *appended)
 

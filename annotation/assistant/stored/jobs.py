@@ -16,10 +16,17 @@ from annotation.assistant.limits import Limits
 from annotation.assistant.plans import Plan, refuse_if_archived
 from annotation.assistant.replies import Failure, Label, Outcome
 from annotation.errors import AnnotationError, InputError
-from annotation.qrels import models
+from annotation.qrels import hints, models
 from annotation.qrels.labels import ProjectLabels
 from annotation.store import bulk
-from annotation.store.tables import ModelFailureRow, ModelJobRow, ModelLabelRow, ModelPlanRow, ModelRow
+from annotation.store.tables import (
+    HintRow,
+    ModelFailureRow,
+    ModelJobRow,
+    ModelLabelRow,
+    ModelPlanRow,
+    ModelRow,
+)
 from annotation.store.transactions import PROJECT, ProjectStore, Transaction
 
 BEAT_SECONDS = 1.0
@@ -112,9 +119,23 @@ def remove_model(store: ProjectStore, title: str) -> None:
             raise _taken()
         if job and (job.model, job.prompt_version) == (model.name, model.prompt_version):
             _forget_plan(tx)
-        for table in (ModelLabelRow, ModelFailureRow, ModelJobRow):
-            tx.execute(delete(table).where(table.model_pk == model.pk))
-        tx.execute(delete(ModelRow).where(ModelRow.pk == model.pk))
+        _delete(tx, model.pk)
+
+
+def remove_scorer(store: ProjectStore, name: str) -> None:
+    """With its scores and jobs."""
+    with store.read() as tx:
+        scorer = hints.named(ProjectLabels.of(tx), name)
+    with store.change() as tx:
+        if (job := last(tx)) and job.active:
+            raise _taken()
+        _delete(tx, scorer.pk)
+
+
+def _delete(tx: Transaction, model_pk: int) -> None:
+    for table in (ModelLabelRow, ModelFailureRow, HintRow, ModelJobRow):
+        tx.execute(delete(table).where(table.model_pk == model_pk))
+    tx.execute(delete(ModelRow).where(ModelRow.pk == model_pk))
 
 
 def _forget_plan(tx: Transaction) -> None:

@@ -17,10 +17,12 @@ from annotation.store.tables import (
     JudgmentRow,
     ModelJobRow,
     ModelLabelRow,
+    ModelRow,
     PairRow,
     QueryRow,
     QuoteRow,
 )
+from annotation.store.tables.models import SCORER
 from annotation.store.transactions import PROJECT, Transaction
 from annotation.wording import storable
 
@@ -32,7 +34,12 @@ _is_read = or_(
         JudgeRow.project_pk == PROJECT, HandoutRow.judge_pk == JudgeRow.pk, HandoutRow.pair_pk == PairRow.pk
     )
     .correlate(PairRow),
-    exists().where(ModelJobRow.project_pk == PROJECT, ModelJobRow.ending.is_(None)),
+    exists().where(
+        ModelJobRow.project_pk == PROJECT,
+        ModelJobRow.ending.is_(None),
+        ModelRow.pk == ModelJobRow.model_pk,
+        ModelRow.prompt_version != SCORER,
+    ),
 )
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, exists, insert, literal, or_, select
 
 from annotation import clock
 from annotation.importing.stored.corpora import ORIGIN
+from annotation.qrels.stored import hints
 from annotation.store import bulk, conditions
 from annotation.store.tables import (
     AsideRow,
@@ -63,8 +64,10 @@ def update(tx: Transaction, kind: TextKind, rows: pl.DataFrame) -> None:
     both = read(tx, kind, rows[kind.key].to_list()).join(
         rows, kind.key, suffix="_new", maintain_order="right"
     )
-    differs = (pl.coalesce(f"{name}_new", name).ne_missing(pl.col(name)) for name in names)
-    replaced = both.filter(pl.any_horizontal(differs)).select(kind.key, *names)
+    differs = {name: pl.coalesce(f"{name}_new", name).ne_missing(pl.col(name)) for name in names}
+    replaced = both.filter(pl.any_horizontal(differs.values())).select(kind.key, *names)
+    is_reworded = pl.any_horizontal(differs[name] for name in names if name in MEANING)
+    hints.forget(tx, kind.key, both.filter(is_reworded, pl.col("text").is_not_null())[kind.key].to_list())
     bulk.insert(tx.connection, kind.earlier.__table__, replaced, project_pk=tx.project_pk)
     bulk.fill_in(tx.connection, kind.table.__table__, rows.select(*kind.columns, pk=kind.key))
 

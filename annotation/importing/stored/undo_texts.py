@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Table, and_, bindparam, exists, or_, selec
 from annotation.frames import is_among
 from annotation.importing.stored import texts
 from annotation.importing.stored.texts import TextKind
+from annotation.qrels.stored import hints
 from annotation.store import bulk, conditions
 from annotation.store.tables import (
     AsideRow,
@@ -63,6 +64,7 @@ def restore(
     is_added = is_among(added, key)
     # A label belongs to the wording that its judge read, and one may still be on its way from a desk.
     is_kept = judged & (is_added | (name.is_in(texts.MEANING) & before.is_not_null()))
+    hints.forget(tx, key, values.filter(~is_kept, name.is_in(texts.MEANING))[key].unique().to_list())
     kept, values = values.filter(is_kept), values.filter(~is_kept, ~(is_added & seen))
     changed = values.filter(~is_added)
     # A text that nobody has read is kept for snapshots only.

@@ -9,6 +9,7 @@ from annotation.qrels.evidence import quote_rows
 from annotation.store import bulk, conditions
 from annotation.store.tables import (
     DecisionRow,
+    HintRow,
     JudgeRow,
     JudgmentRow,
     ModelFailureRow,
@@ -17,7 +18,7 @@ from annotation.store.tables import (
 )
 from annotation.store.transactions import PROJECT, Transaction
 
-AppendedTable = type[JudgmentRow] | type[DecisionRow] | type[ModelLabelRow] | type[ModelFailureRow]
+AppendedTable = type[JudgmentRow | DecisionRow | ModelLabelRow | ModelFailureRow | HintRow]
 
 _ROWS_PER_SCAN = 100_000
 _COMPACT = {

@@ -22,6 +22,7 @@ from annotation.store.tables.judgments import (
     ReviewHoldRow,
 )
 from annotation.store.tables.models import (
+    HintRow,
     ModelFailureRow,
     ModelJobRow,
     ModelLabelRow,
@@ -44,6 +45,7 @@ __all__ = [
     "EarlierRunRow",
     "GuidelineRow",
     "HandoutRow",
+    "HintRow",
     "ImportRow",
     "JudgeRow",
     "JudgmentRow",

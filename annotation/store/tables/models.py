@@ -1,4 +1,4 @@
-"""Language models' labels. Kept apart from judgments, so that they cannot count as people's work by mistake."""
+"""Models' labels and scores. Kept apart from judgments, so that they cannot count as people's work by mistake."""
 
 from sqlalchemy import UniqueConstraint
 
@@ -6,6 +6,8 @@ from annotation.store.tables.base import Mapped, Row, big, default, key_of, now,
 
 IMPORTED = "imported"
 """The prompt version of a model whose labels were made elsewhere."""
+SCORER = "scorer"
+"""The prompt version of a model that gives hints, and no labels."""
 
 
 class ModelRow(Row, table=True):
@@ -31,6 +33,17 @@ class ModelLabelRow(Row, table=True):
     made_at: Mapped[int] = now()
 
 
+class HintRow(Row, table=True):
+    """A scorer's score for a pair. It is on no scale, so nothing can take it for a label."""
+
+    __table_args__ = (UniqueConstraint("model_pk", "pair_pk"),)
+
+    project_pk: Mapped[int] = key_of("project", index=True)
+    model_pk: Mapped[int] = key_of("model")
+    pair_pk: Mapped[int] = key_of("pair", index=True)
+    score: Mapped[float]
+
+
 class ModelFailureRow(Row, table=True):
     """The last failed try at a pair that the model has not labelled since."""
 
@@ -53,7 +66,7 @@ class ModelPromptRow(Row, table=True):
 
 
 class ModelJobRow(Row, table=True):
-    """One go at labelling. Any process can watch it or stop it through this row."""
+    """One go at labelling or scoring. Any process can watch it or stop it through this row."""
 
     __table_args__ = (partial_index("ix_model_job_open", "project_pk", where="ending IS NULL", unique=True),)
 

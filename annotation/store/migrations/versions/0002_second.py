@@ -21,6 +21,7 @@ def upgrade() -> None:
     _model_failures()
     _snapshots()
     _model_jobs()
+    _hints()
     _imports()
     _weights()
     _editing()
@@ -232,6 +233,25 @@ def _model_jobs() -> None:
         sa.PrimaryKeyConstraint("pk", name="pk_model_plan"),
     )
     op.create_index("ix_model_plan_project_pk", "model_plan", ["project_pk"])
+
+
+def _hints() -> None:
+    """Cross-encoders' scores."""
+    keys = ("project", "model", "pair")
+    op.create_table(
+        "hint",
+        sa.Column("pk", sa.Integer(), primary_key=True),
+        *(
+            sa.Column(
+                f"{key}_pk", sa.Integer(), sa.ForeignKey(f"{key}.pk", ondelete="RESTRICT"), nullable=False
+            )
+            for key in keys
+        ),
+        sa.Column("score", sa.Float(), nullable=False),
+        sa.UniqueConstraint("model_pk", "pair_pk", name=op.f("uq_hint_model_pk_pair_pk")),
+    )
+    op.create_index("ix_hint_project_pk", "hint", ["project_pk"])
+    op.create_index("ix_hint_pair_pk", "hint", ["pair_pk"])
 
 
 def _imports() -> None:
