@@ -13,6 +13,7 @@ from .assistant.endpoints import KEY_VARIABLE as KEY_VARIABLE
 from .assistant.endpoints import URL_VARIABLE as URL_VARIABLE
 from .assistant.endpoints import offered_endpoints as offered_endpoints
 from .assistant.jobs import Job as Job
+from .assistant.jobs import ScoringJob as ScoringJob
 from .assistant.limits import LIMIT_RANGES as LIMIT_RANGES
 from .assistant.limits import Limits as Limits
 from .assistant.plans import Plan as Plan
@@ -22,6 +23,11 @@ from .assistant.report import ModelComparison as ModelComparison
 from .assistant.report import ModelReport as ModelReport
 from .assistant.report import RunOrder as RunOrder
 from .assistant.runner import check_assistant_installed as check_assistant_installed
+from .assistant.scoring.choice import CROSS_ENCODER_VARIABLE as CROSS_ENCODER_VARIABLE
+from .assistant.scoring.choice import DEFAULT_CROSS_ENCODER as DEFAULT_CROSS_ENCODER
+from .assistant.scoring.choice import offered_cross_encoders as offered_cross_encoders
+from .assistant.scoring.cross_encoder import check_cross_encoder_installed as check_cross_encoder_installed
+from .assistant.scoring.cross_encoder import score_texts as score_texts
 from .corpus.pairs import Pair as Pair
 from .corpus.queries import Query as Query
 from .corpus.queries import parse_tags as parse_tags

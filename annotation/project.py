@@ -43,11 +43,12 @@ if TYPE_CHECKING:
 
     from annotation.agreement.alpha import Reliability
     from annotation.agreement.report import AgreementReport
-    from annotation.assistant.jobs import Job
+    from annotation.assistant.jobs import Job, ScoringJob
     from annotation.assistant.limits import Limits
     from annotation.assistant.plans import Plan
     from annotation.assistant.report import ModelReport
     from annotation.assistant.scoring.imported import ImportedScores
+    from annotation.assistant.scoring.plans import ScoringPlan
     from annotation.corpus.pairs import Pair
     from annotation.corpus.queries import Query
     from annotation.editing.retiring import Retirement
@@ -948,13 +949,13 @@ class Project:
         runner.start(self._store, plan, limits)
 
     def stop_assist(self) -> None:
-        """Stops the running job, whichever process runs it."""
+        """Stops the running job, which may label or score, whichever process runs it."""
         from annotation.assistant.stored import jobs
 
         jobs.stop(self._store)
 
     def assist_job(self) -> Job | None:
-        """The running job, or else the last one."""
+        """The job that is labelling, or else the last one that did."""
         from annotation.assistant.stored import jobs
 
         with self._store.read() as tx:
@@ -996,6 +997,44 @@ class Project:
         jobs.remove_model(self._store, model)
 
     # Hints
+
+    def plan_scoring(self, model: str | os.PathLike[str] | None = None) -> ScoringPlan:
+        """How many pooled pairs this cross-encoder has yet to score. Downloads and loads nothing."""
+        from annotation.assistant.scoring import plans
+
+        with self._labels() as labels:
+            return plans.plan(labels, model)
+
+    def score_pool(
+        self,
+        model: str | os.PathLike[str] | None = None,
+        *,
+        threads: int | None = None,
+        progress: Callable[[ScoringJob], object] | None = None,
+    ) -> ScoringJob | None:
+        """Has a local cross-encoder score those pairs, the runs' top first, and waits. None if there are none.
+
+        `model` is a folder, or a name on Hugging Face, which is downloaded on first use. If it cannot be loaded,
+        the job's `state` is `failed` and its `problem` says why. Ctrl-C and `stop_assist` stop the job.
+        """
+        from annotation.assistant.scoring import runner
+
+        return runner.run(self._store, model, threads, progress)
+
+    def start_scoring(
+        self, model: str | os.PathLike[str] | None = None, *, threads: int | None = None
+    ) -> None:
+        """Like `score_pool`, but returns at once. The job runs for as long as this process does."""
+        from annotation.assistant.scoring import runner
+
+        runner.start(self._store, model, threads)
+
+    def scoring_job(self) -> ScoringJob | None:
+        """The job that is scoring, or else the last one that did."""
+        from annotation.assistant.stored import jobs
+
+        with self._store.read() as tx:
+            return jobs.last_scoring(tx)
 
     def import_scores(
         self, name: str, scores: Source, *, corpus: str | None = None, columns: Columns | None = None

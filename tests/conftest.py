@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -89,3 +90,15 @@ def endpoint(monkeypatch):
 
     with serving(monkeypatch) as server:
         yield server
+
+
+@pytest.fixture
+def cross_encoder(tmp_path, monkeypatch):
+    """The folder of a stand-in for a cross-encoder, which is the default. Its library is a stand-in too."""
+    stand_ins, folder = ROOT / "tests" / "stand_ins", tmp_path.resolve() / "reader"
+    folder.mkdir()
+    (folder / "config.json").write_text('{"architectures": ["BertForSequenceClassification"]}')
+    monkeypatch.syspath_prepend(stand_ins)
+    monkeypatch.setenv("PYTHONPATH", str(stand_ins), prepend=os.pathsep)
+    monkeypatch.setenv("ANNOTATION_CROSS_ENCODER", str(folder))
+    return folder

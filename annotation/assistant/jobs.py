@@ -1,8 +1,10 @@
-"""One go at having a model label pairs."""
+"""One go at having a model label or score pairs."""
 
 from dataclasses import dataclass
 
 from annotation.assistant.limits import Limits
+
+_ACTIVE = ("running", "stopping")
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,30 @@ class Job:
 
     @property
     def active(self) -> bool:
-        return self.state in ("running", "stopping")
+        return self.state in _ACTIVE
 
     def counts(self) -> str:
         return (
             f"{self.labelled:,} of {self.pairs:,} labelled, {self.failed:,} failed; "
             f"{self.tokens_in:,} tokens in, {self.tokens_out:,} out"
         )
+
+
+@dataclass(frozen=True)
+class ScoringJob:
+    """A cross-encoder's go at the pool."""
+
+    model: str
+    state: str
+    """As that of a `Job`."""
+    pairs: int
+    scored: int
+    seconds: float
+    problem: str | None
+
+    @property
+    def active(self) -> bool:
+        return self.state in _ACTIVE
+
+    def counts(self) -> str:
+        return f"{self.scored:,} of {self.pairs:,} scored"

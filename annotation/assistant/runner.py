@@ -1,16 +1,13 @@
 """Runs a job on a thread of its own. No request is made, and no wait is spent, inside a transaction."""
 
 import asyncio
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from dataclasses import replace
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from tenacity import Retrying, retry_if_exception_type
-
-from annotation.assistant import plans
+from annotation.assistant import background, plans
 from annotation.assistant.jobs import Job
 from annotation.assistant.limits import Limits
 from annotation.assistant.plans import Plan
@@ -18,18 +15,15 @@ from annotation.assistant.rejections import RATE_LIMITED, ForbiddenError
 from annotation.assistant.replies import Failure, Outcome
 from annotation.assistant.stored import jobs
 from annotation.assistant.stored import pairs as stored_pairs
-from annotation.errors import AnnotationError, BusyError
+from annotation.errors import AnnotationError
 from annotation.store import bulk
 from annotation.store.transactions import ProjectStore, Transaction
 
 if TYPE_CHECKING:
     from annotation.assistant.client import Client
 
-T = TypeVar("T")
-
 MAX_FAILURES_IN_A_ROW = 20
 _READ_AHEAD = 50
-_PROGRESS_SECONDS = 0.25
 
 
 def check_assistant_installed() -> None:
@@ -41,21 +35,7 @@ def run(
     store: ProjectStore, plan: Plan, limits: Limits | None, progress: Callable[[Job], object] | None
 ) -> Job:
     """Starts a job and waits for it. Ctrl-C stops it, once the replies under way are stored."""
-    ended = start(store, plan, limits)
-
-    def watch() -> None:
-        while wait([ended], _PROGRESS_SECONDS).not_done:
-            with store.read() as tx:
-                job = jobs.last(tx)
-            if progress and job:
-                progress(job)
-
-    try:
-        watch()
-    except KeyboardInterrupt:
-        jobs.stop(store)
-        watch()
-    return ended.result()
+    return background.watch(store, start(store, plan, limits), jobs.last, progress)
 
 
 def start(store: ProjectStore, plan: Plan, limits: Limits | None) -> Future[Job]:
@@ -66,16 +46,7 @@ def start(store: ProjectStore, plan: Plan, limits: Limits | None) -> Future[Job]
     plan = replace(plan, limits=limits or plan.limits)
     client = Client(plan.endpoint, plan.model, plan.prompt, plan.limits)
     job = _Runner(store, plan, client, *jobs.begin(store, plan))
-    ended: Future[Job] = Future()
-
-    def work() -> None:
-        try:
-            ended.set_result(asyncio.run(job.run()))
-        except Exception as error:
-            ended.set_exception(error)
-
-    threading.Thread(target=work, name="assist", daemon=True).start()
-    return ended
+    return background.start(lambda: asyncio.run(job.run()))
 
 
 class _Runner:
@@ -96,16 +67,14 @@ class _Runner:
             for worker in workers:
                 worker.result()
         except Exception as error:
-            self._give_up(
-                error.message if isinstance(error, AnnotationError) else f"Unexpected {type(error).__name__}."
-            )
+            self._give_up(background.problem_of(error))
             raise
         finally:
             await self.client.close()
             ending = "failed" if self.problem else "stopped" if self.cut_short else "finished"
             if ending == "stopped" and self.archived:
                 self.problem = "The project was archived. The replies that were under way are kept."
-            job = self._write(lambda tx: jobs.end(tx, self.job_pk, ending, self.problem))
+            job = background.write(self.store, lambda tx: jobs.end(tx, self.job_pk, ending, self.problem))
         return job
 
     def _pairs(self) -> Iterator[tuple[int, dict[str, object], bool]]:
@@ -158,7 +127,9 @@ class _Runner:
         async with self.saving:
             if pair_pk is None or pair_pk in self.unsaved:
                 outcomes, self.unsaved = self.unsaved, {}
-                if not await asyncio.to_thread(self._write, lambda tx: self._store(tx, outcomes)):
+                if not await asyncio.to_thread(
+                    background.write, self.store, lambda tx: self._store(tx, outcomes)
+                ):
                     self.client.stopping.set()
 
     def _store(self, tx: Transaction, outcomes: dict[int, Outcome]) -> bool:
@@ -168,12 +139,3 @@ class _Runner:
             return False
         self.archived |= tx.settings.archived
         return jobs.save(tx, self.job_pk, outcomes, self.client.trouble) and not self.archived
-
-    def _write(self, action: Callable[[Transaction], T]) -> T:
-        """Replies have been paid for, so they outwait even the longest import."""
-
-        def attempt() -> T:
-            with self.store.write() as tx:
-                return action(tx)
-
-        return Retrying(retry=retry_if_exception_type(BusyError))(attempt)

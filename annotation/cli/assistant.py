@@ -1,6 +1,5 @@
 """`assist`, `prompt` and `models`."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -12,6 +11,7 @@ import typer
 from annotation import Limits
 from annotation.advice import Advice
 from annotation.cli.advice import as_typed
+from annotation.cli.job_progress import job_progress
 from annotation.cli.options import AsJson, ProjectName, open_project
 from annotation.cli.output import print_json, print_table, say
 from annotation.errors import InputError
@@ -142,13 +142,6 @@ def _confirm(plan: "Plan") -> None:
 
 @contextmanager
 def _progress(plan: "Plan") -> Iterator[Callable[["Job"], None]]:
-    """A bar on a terminal; in a log, a line for each tenth."""
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeRemainingColumn
-
-    columns = BarColumn(20), TimeRemainingColumn(), "{task.description}"
-    bar = Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-    task, logged = bar.add_task("", total=plan.pairs), {0}
     troubled = False
 
     def show(job: "Job") -> None:
@@ -156,14 +149,10 @@ def _progress(plan: "Plan") -> Iterator[Callable[["Job"], None]]:
         if job.trouble and not troubled:
             say(f"Trying again: {job.trouble}", err=True)
         troubled = bool(job.trouble)
-        done = job.labelled + job.failed
         stopping = "Stopping, once the replies under way are in. " if job.state == "stopping" else ""
-        bar.update(task, completed=done, description=stopping + job.counts())
-        if bar.disable and (tenth := 10 * done // job.pairs) not in logged:
-            logged.add(tenth)
-            say(job.counts(), err=True)
+        update(job.labelled + job.failed, stopping + job.counts())
 
-    with bar:
+    with job_progress(plan.pairs) as update:
         yield show
 
 

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.endpoint import completion, eventually, in_turn
@@ -58,3 +60,19 @@ def test_a_prompt_is_saved_only_if_it_can_work(project, page):
     labelled(test.text_area, "Template").input("Grade it. {scale}")
     press(test, "Save the prompt")
     assert project.prompt_template() == "Grade it. {scale}"
+
+
+def test_a_lead_scores_the_pool_with_a_listed_cross_encoder_and_no_other(project, page, cross_encoder):
+    test = page()
+    assert labelled(test.selectbox, "Cross-encoder").options == [str(cross_encoder)]
+    assert project.scoring_job() is None
+    press(test, "Score 10 pairs")
+    eventually(lambda: not project.scoring_job().active)
+    assert "The scoring has finished. 10 of 10 scored." in shown(page())
+    fill(project, queries=1, first=2)
+    assert labelled(page().button, "Score 5 pairs")
+
+
+def test_without_the_extra_the_page_says_how_to_get_it(page, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    assert 'pip install ".[cross-encoder]"' in shown(page())

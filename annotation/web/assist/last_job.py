@@ -7,7 +7,7 @@ from annotation.web import widgets
 from annotation.web.auth import session
 
 _FAILURES_SHOWN = 200
-_ENDINGS: dict[str, tuple[str, widgets.NoticeKind]] = {
+ENDINGS: dict[str, tuple[str, widgets.NoticeKind]] = {
     "finished": ("has finished.", "success"),
     "stopped": ("was stopped.", "info"),
     "interrupted": ("was cut short when its process ended.", "warning"),
@@ -19,7 +19,7 @@ def show(project: Project, job: Job) -> None:
     if job.active:
         _watch()
         return
-    ending, kind = _ENDINGS[job.state]
+    ending, kind = ENDINGS[job.state]
     failures = project.assist_failures(min(job.failed, _FAILURES_SHOWN))
     why = job.problem or ""
     if job.failed and job.state == "finished":

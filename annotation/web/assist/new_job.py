@@ -22,7 +22,6 @@ _REST, _NEW = "The rest of that job", "A new job"
 
 
 def show(project: Project, last: Job | None) -> None:
-    st.subheader("Label with a model")
     with widgets.errors():
         if project.settings.archived:
             widgets.notice("This project is archived, so no model can label it.")

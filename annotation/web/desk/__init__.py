@@ -39,7 +39,11 @@ def _read(*names: str) -> str:
     )
 
 
-_HTML, _CSS, _JS = _read("desk.html"), _read("desk.css", "card.css"), _read(*(f"{name}.js" for name in _SCRIPTS))
+_HTML, _CSS, _JS = (
+    _read("desk.html"),
+    _read("desk.css", "card.css"),
+    _read(*(f"{name}.js" for name in _SCRIPTS)),
+)
 
 
 def show(project: Project, mode: str) -> None:
