@@ -13,7 +13,7 @@ demo: .venv/app-installed
 test: .venv/dev-installed
 	$(BIN)/$(PYTEST) -m "not slow"
 
-test-slow: .venv/dev-installed
+test-slow: .venv/cross-encoder-installed
 	$(BIN)/$(PYTEST) -m slow
 
 lint: .venv/dev-installed
@@ -40,3 +40,8 @@ test-oldest:
 .venv/dev-installed: pyproject.toml | .venv/pyvenv.cfg
 	$(INSTALL) --editable ".[dev]"
 	@touch $@ .venv/app-installed
+
+# Apart from the dev extra, because torch is large.
+.venv/cross-encoder-installed: .venv/dev-installed
+	$(INSTALL) --editable ".[cross-encoder]"
+	@touch $@

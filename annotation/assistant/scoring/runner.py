@@ -31,7 +31,7 @@ def run(
     progress: Callable[[ScoringJob], object] | None,
 ) -> ScoringJob | None:
     ended = start(store, model, threads)
-    return ended and background.watch(store, ended, jobs.last_scoring, progress)
+    return None if ended is None else background.watch(store, ended, jobs.last_scoring, progress)
 
 
 def start(
