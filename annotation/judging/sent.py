@@ -25,8 +25,8 @@ class Standing(NamedTuple):
     note: str | None
     evidence: Evidence = ()
 
-    def words(self, scale: Scale) -> str:
-        said = "can't judge" if self.label is None else f"{self.label} {scale.grades[self.label].name}"
+    def words(self, scale: Scale, no_label: str = "can't judge") -> str:
+        said = no_label if self.label is None else f"{self.label} {scale.grades[self.label].name}"
         gold = " as gold" if self.kind == "gold" else ""
         marked = f" with {counted(len(self.evidence), 'quote')}" if self.evidence else ""
         return f'"{said}"{gold}{marked}' + (f', with the note "{self.note[:200]}"' if self.note else "")

@@ -89,8 +89,10 @@ def test_labels_wait_out_a_lost_sign_in_and_never_go_under_another_name(project,
     fill(project, 10, 10)
     page = visit(project.invite("ann"))
     page.wait_for_selector(PAIR)
+    page.context.set_offline(True)
     project.sign_out("ann")
     anns = label(page, 3)
+    page.context.set_offline(False)
     status(page).to_have_text("Signed out · 3 waiting")
 
     shared = sign_in(page.context.new_page(), project.invite("bo"))

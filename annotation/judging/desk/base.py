@@ -62,6 +62,8 @@ class DeskReply:
     """How many pairs the desk may keep."""
     idle: str | None = None
     """Why there are no pairs."""
+    stopped: bool = False
+    """This person may take no pairs, so the one on screen goes too."""
     archived: bool = False
     """So the judgments were only kept aside."""
 

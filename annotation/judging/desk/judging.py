@@ -15,6 +15,7 @@ from annotation.judging.stored import (
     asking,
     from_desk,
     history,
+    judges,
     own_labels,
     queue,
     reservations,
@@ -73,6 +74,7 @@ class JudgingDesk(Desk):
                 lambda some: _to_judge(tx, judge, some),
             )
             reply.idle = None if held else why_idle(tx, judge)
+            reply.stopped = not judges.may_take_pairs(judge)
             if asking.may_ask_for_more(tx):
                 planner.nudge(self.store)
 

@@ -53,7 +53,7 @@ def _append(tx: Transaction, lead: JudgeRow, sent: SentJudgment, pair: PairKey, 
     if standing and sent.has_missed(standing) and not sent.only_confirms_a_file(standing):
         if sent.adds_nothing_to(standing):
             return
-        said = standing.words(tx.settings.scale)
+        said = standing.words(tx.settings.scale, no_label="leave out")
         raise UnseenAnswerError(f"Meanwhile {standing.judge} has decided {said}.", standing)
     if from_desk:
         if last_at is None and not tx.exists(JudgmentRow.pair_pk == pair.pk):

@@ -28,8 +28,10 @@ _SCRIPTS = (
     "pointer",
     "panels",
     "keys",
+    "taps",
     "sync",
     "desk",
+    "review",
 )
 
 

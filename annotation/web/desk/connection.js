@@ -3,7 +3,7 @@ const TIMEOUT_MS = 8000;
 
 /** Sends one request at a time to the server, and keeps trying until it is answered. */
 class Connection {
-  /** `client` has `request()`, `receive(reply)`, `nextRequestIn()` and `renderStatus()`. */
+  /** `client` has `request()`, `receive(reply)`, `nextRequestIn()`, `onTrouble()` and `renderStatus()`. */
   constructor(url, uid, client) {
     Object.assign(this, { url, uid, client });
     /** null, or what is wrong: { kind: "offline" | "signed-out" | "failed", detail }. */
@@ -59,7 +59,8 @@ class Connection {
       this.trouble = trouble.kind ? trouble : { kind: "failed", detail: String(trouble) };
     }
     this.inFlight = false;
-    this.client.renderStatus();
+    if (this.trouble) this.client.onTrouble();
+    else this.client.renderStatus();
     if (this.trouble) this.timer = setTimeout(() => this.sync(), RETRY_MS);
     else if (this.again || wait === 0) this.sync();
     else if (wait < Infinity) this.timer = setTimeout(() => this.sync(), wait);

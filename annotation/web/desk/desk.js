@@ -9,7 +9,7 @@ class Desk extends SyncedDesk {
     this.pointer = new Pointer(this);
     this.view.note.oninput = () => this.shown && this.drafts.set(this.shown.key, this.view.note.value);
     addEventListener("keydown", (event) => this.onScreen && onKey(this, event), true);
-    this.view.root.addEventListener("click", (event) => onClick(this, event));
+    this.taps = new Taps(this);
   }
 
   /** The pair that a key would judge. */
@@ -17,8 +17,14 @@ class Desk extends SyncedDesk {
     return this.feedback || this.paused ? undefined : this.queue.current;
   }
 
+  /** What a tap would meet. `Taps` compares it before and after one. */
+  scene() {
+    return [this.current, this.feedback];
+  }
+
   mount(parent) {
     if (this.view.root.parentNode === parent) return;
+    this.panels.close(); // A dialog that has left the page stays open, but Esc no longer closes it.
     parent.replaceChildren(this.view.root);
     this.view.fitWindow();
     this.view.root.focus({ preventScroll: true });
@@ -34,10 +40,12 @@ class Desk extends SyncedDesk {
 
   give(label) {
     const pair = this.current;
-    const kind =
-      this.mode === "judge" ? "label" : this.view.promote.ariaPressed === "true" ? "gold" : "review";
     if (pair.answer !== null) this.feedback = { pair, given: label };
-    this.record({ kind, label });
+    this.record(pair, { kind: this.kindOfLabel(pair), label });
+  }
+
+  kindOfLabel() {
+    return "label";
   }
 
   /** Marks what is selected or, if nothing new is, shows or hides the sentences' letters. */
@@ -75,38 +83,40 @@ class Desk extends SyncedDesk {
 
   skip() {
     const pair = this.current;
-    if (pair?.judgment) return this.leaveAsIs();
-    if (pair && this.mode === "judge") return this.record({ kind: "skip" });
-    if (!pair) return;
-    this.queue.passed.add(pair.key);
-    this.queue.pairs.push(this.queue.pairs.shift());
-    this.render();
+    if (pair?.judgment) this.leaveAsIs();
+    else if (pair) this.putOff(pair);
+  }
+
+  putOff(pair) {
+    this.record(pair, { kind: "skip" });
   }
 
   cannot() {
     const pair = this.current;
     const withReason = (reason) => {
       const note = [reason, this.view.note.value].filter(Boolean).join(". ");
-      if (this.current === pair) this.record({ kind: "cannot", note });
+      if (this.current === pair) this.record(pair, { kind: "cannot", note });
     };
     if (pair) this.panels.cannot(withReason);
   }
 
   undo() {
-    if (this.view.setup.archived) return;
+    if (this.view.setup.archived || this.signedOut) return;
     if (this.current && this.marker.pending !== null) return this.marker.stopPicking();
-    const { pair, judgment, draft, evidence: marked } = this.undoStack.pop() ?? {};
-    if (!pair)
-      return void (this.view.last.textContent = "Nothing to undo here. Older answers are in History.");
-    this.feedback = null;
-    const { kind = "undo", label, note, evidence } = pair.judgment ?? {};
-    this.send(pair, { kind, label, note, evidence }, pair.judgment || judgment.kind === "skip" ? 0 : -1);
-    this.view.last.textContent = `Undone: ${this.view.words(judgment)}`;
-    this.drafts.set(pair.key, draft);
-    if (!pair.judgment) this.evidenceDrafts.set(pair.key, JSON.stringify(marked));
-    this.queue.putFirst(pair);
+    if (!this.undoStack.length) return this.view.showLast("Nothing to undo here. Older answers are in History.");
+    this.feedback = this.lastAnswer = null;
+    this.takeBack(this.undoStack.pop());
     this.render();
     this.connection.sync();
+  }
+
+  takeBack({ pair, judgment, draft }) {
+    const { kind = "undo", label, note, evidence } = pair.judgment ?? {};
+    this.send(pair, { kind, label, note, evidence }, pair.judgment || judgment.kind === "skip" ? 0 : -1);
+    this.view.showLast(`Undone: ${this.view.words(judgment)}`);
+    this.drafts.set(pair.key, draft);
+    if (!pair.judgment) this.evidenceDrafts.set(pair.key, JSON.stringify(judgment.evidence));
+    this.queue.putFirst(pair);
   }
 
   note() {
@@ -115,19 +125,13 @@ class Desk extends SyncedDesk {
     this.view.note.focus();
   }
 
-  promote() {
-    this.view.promote.ariaPressed = `${this.view.promote.ariaPressed !== "true"}`;
-  }
-
   guidelines() {
     this.panels.guidelines();
   }
 
   history() {
     const find = async (search, offset) => {
-      // What was judged a moment ago belongs in it.
-      while (this.outbox.waiting.length && !this.connection.trouble)
-        await new Promise((done) => setTimeout(done, 50));
+      await this.allSent(); // What was judged a moment ago belongs in it.
       return (await this.connection.ask("history", { search, offset })).pairs;
     };
     this.panels.history(find, (pair) => {
@@ -136,9 +140,14 @@ class Desk extends SyncedDesk {
       this.see(pair.key, pair.judgment.id);
       this.evidenceDrafts.forget(pair.key); // One from before another tab answered would hide what is saved.
       this.feedback = null;
-      this.queue.putFirst(pair);
+      this.reopen(pair);
       this.render();
     });
+  }
+
+  /** Puts a pair from History on screen. */
+  reopen(pair) {
+    this.queue.putFirst(pair);
   }
 
   leaveAsIs() {
@@ -157,19 +166,25 @@ class Desk extends SyncedDesk {
     this.panels.close();
   }
 
-  record(judgment) {
-    const pair = this.queue.current;
-    const [draft, evidence] = [this.view.note.value, this.marker.quotes];
-    this.send(
-      pair,
-      { note: draft, evidence, ...judgment, spent_ms: this.stopwatch.read() },
-      pair.judgment || judgment.kind === "skip" ? 0 : 1,
-    );
-    this.undoStack.push({ pair: { ...pair }, judgment, draft, evidence });
+  /** Answers the pair on screen, with its note and its marks. */
+  record(pair, judgment) {
+    const [note, evidence] = [this.view.note.value, this.marker.quotes];
+    this.answer(pair, { note, evidence, spent_ms: this.stopwatch.read(), ...judgment }, note);
+    this.afterAnswering();
+  }
+
+  /** Puts a judgment in the outbox and on the undo stack. `draft` is the note as it was typed. */
+  answer(pair, judgment, draft) {
+    this.send(pair, judgment, pair.judgment || judgment.kind === "skip" ? 0 : 1);
+    this.lastAnswer = { pair: { ...pair }, answered: { ...pair, judgment }, judgment, draft };
+    this.undoStack.push(this.lastAnswer);
     if (judgment.kind !== "skip") for (const drafts of [this.drafts, this.evidenceDrafts]) drafts.forget(pair.key);
-    const quotes = evidence.length ? `, ${plural(evidence.length, "quote")}` : "";
-    this.view.last.textContent = `Last: ${this.view.words(judgment)}${quotes}`;
+    const quotes = judgment.evidence.length ? `, ${plural(judgment.evidence.length, "quote")}` : "";
+    this.view.showLast(`Last: ${this.view.words(judgment)}${quotes}`);
     this.queue.drop(pair.key);
+  }
+
+  afterAnswering() {
     this.render();
     this.connection.sync();
   }
@@ -179,7 +194,7 @@ class Desk extends SyncedDesk {
     if (this.feedback) this.view.showFeedback(this.feedback.pair, this.feedback.given);
     else if (this.paused)
       this.view.showIdle("Paused, so that others can take your pairs. Press any key or tap to go on.");
-    else if (!pair) this.view.showIdle(this.idle ?? "Fetching pairs…");
+    else if (!pair) this.view.showIdle(this.whyIdle);
     else if (pair !== this.shown) {
       this.view.showPair(pair, this.drafts.get(pair.key));
       this.marker.open(pair);
@@ -194,7 +209,8 @@ class Desk extends SyncedDesk {
 export default function ({ data, parentElement }) {
   const desks = (window.annotationDesks ??= {});
   const setup = JSON.parse(data.setup);
-  const desk = (desks[`${setup.uid}/${data.mode}`] ??= new Desk({ ...data, setup }));
+  const Kind = data.mode === "review" ? ReviewDesk : Desk;
+  const desk = (desks[`${setup.uid}/${data.mode}`] ??= new Kind({ ...data, setup }));
   // Streamlit keeps its stylesheet in the same parent, so the desk gets a place of its own there.
   desk.mount(
     parentElement.querySelector(".desk-place") ??

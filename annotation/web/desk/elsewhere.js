@@ -4,7 +4,7 @@ const OTHER_TAB_MS = 2000;
 /** Sends what the same person left unsent at another desk: in another project, or in review. */
 class DeskElsewhere {
   constructor({ uid, mode, url, project }, here) {
-    Object.assign(this, { project, here });
+    Object.assign(this, { mode, project, here });
     this.outbox = Outbox.of(uid, mode);
     this.connection = new Connection(url, uid, this);
     this.outbox.onOtherTab.push(() => {
@@ -22,6 +22,10 @@ class DeskElsewhere {
 
   receive(reply, request) {
     this.outbox.settle(request.actions, reply);
+  }
+
+  onTrouble() {
+    this.renderStatus();
   }
 
   nextRequestIn() {

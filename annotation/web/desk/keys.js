@@ -43,16 +43,13 @@ function onKey(desk, event) {
     event.stopImmediatePropagation(); // Streamlit has keys of its own.
     if (!event.repeat) act();
   };
-  if (
-    event.target === view.note &&
-    !event.isComposing &&
-    (name === "escape" || (name === "enter" && !event.shiftKey))
-  ) {
+  // Safari ends the composition before it sends the input method's Enter, so only its keyCode tells.
+  const isComposing = event.isComposing || event.keyCode === 229;
+  if (event.target === view.note && !isComposing && (name === "escape" || (name === "enter" && !event.shiftKey)))
     return take(() => view.root.focus({ preventScroll: true }));
-  }
   if (event.target.closest?.("textarea, select, input:not([type=radio], [type=checkbox]), [contenteditable]"))
     return;
-  if (event.altKey || ((event.ctrlKey || event.metaKey) && name !== "z")) return;
+  if (event.altKey || ((event.ctrlKey || event.metaKey) && (name !== "z" || event.shiftKey))) return;
   if (panels.open === "cannot" && panels.choices[name - 1])
     return take(() => panels.choices[name - 1].click());
   if (panels.open === "guidelines" && KEYS[name] === "guidelines") return take(() => panels.close());
@@ -62,18 +59,9 @@ function onKey(desk, event) {
   const pickingAct = desk.current && desk.marker.picking && whilePicking(desk, name, event);
   if (pickingAct) return take(pickingAct);
   if (/^\d$/.test(name)) return take(() => desk.grade({ grade: name }));
-  if (KEYS[name]) return take(() => desk[KEYS[name]]());
+  if (desk[KEYS[name]]) return take(() => desk[KEYS[name]]());
   if (SCROLL[name] && !(name === " " && event.target.closest?.("button, a"))) {
     event.preventDefault();
     view.scroller.scrollBy(0, SCROLL[name] * view.scroller.clientHeight);
   }
-}
-
-function onClick(desk, event) {
-  const button = event.target.closest("[data-do]");
-  if (desk.paused) return desk.resume();
-  if (!button) return;
-  // After a click or tap, Space and Enter must not press the same button for the next pair.
-  if (event.detail) desk.view.root.focus({ preventScroll: true });
-  desk[button.dataset.do](button.dataset);
 }

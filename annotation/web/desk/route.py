@@ -105,6 +105,7 @@ def _exchange(desk: Desk, body: _WireRequest, patience: float) -> dict[str, Any]
         "pairs": reply.pairs,
         "share": reply.share,
         "idle": reply.idle,
+        "stopped": reply.stopped,
         "setup": None if reply.revision == body.revision else desk.setup(),
     }
 

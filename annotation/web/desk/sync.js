@@ -29,8 +29,9 @@ class SyncedDesk {
     this.progress = null;
     this.fetchedAt = this.countedAt = 0;
     addEventListener("pagehide", () => this.leave());
+    // A private window forgets its storage when it closes, and Safari after a week.
     addEventListener("beforeunload", (event) => {
-      if (!this.outbox.durable && this.outbox.waiting.length) event.preventDefault();
+      if (this.everywhere.some(({ outbox }) => outbox.judgments.size)) event.preventDefault();
     });
     document.addEventListener("visibilitychange", () => document.hidden || this.fetchNow());
   }
@@ -39,11 +40,26 @@ class SyncedDesk {
     return this.view.root.isConnected;
   }
 
+  get signedOut() {
+    return this.connection.trouble?.kind === "signed-out";
+  }
+
+  get whyIdle() {
+    if (this.signedOut) return "You are signed out, so there are no pairs to show.";
+    if (this.connection.trouble) return this.idle ?? "No pairs are left in this browser. More come when the server is back.";
+    return this.idle ?? "Fetching pairs…";
+  }
+
   /** `step` is what it adds to the number of pairs done. */
   send({ key, query_id, doc_id, wording }, judgment, step) {
     const onScreen = { grade_name: this.view.setup.grades[judgment.label]?.name, seen: this.seen.get(key) ?? "" };
     const sent = { key, query_id, doc_id, wording, step, ...onScreen, ...judgment };
     this.seen.set(key, this.outbox.add(sent, this.connection.serverTime));
+  }
+
+  /** Waits until the server has every answer, or cannot be reached. */
+  async allSent() {
+    while (this.outbox.waiting.length && !this.connection.trouble) await new Promise((done) => setTimeout(done, 50));
   }
 
   /** Takes note of the answer that stands on a pair. Undo then leaves the pair alone, unless that is its own. */
@@ -91,8 +107,14 @@ class SyncedDesk {
   /** Gives the pairs back. By the time the judge returns, they may be somebody else's. */
   pause() {
     this.leave();
-    Object.assign(this, { paused: true, feedback: null, idle: null, queue: new Queue() });
+    this.paused = true;
+    this.dropPairs();
     this.render();
+  }
+
+  /** For when the server holds none for this person any more. */
+  dropPairs() {
+    Object.assign(this, { feedback: null, idle: null, lastAnswer: null, queue: new Queue() });
   }
 
   leave() {
@@ -150,9 +172,10 @@ class SyncedDesk {
     if (reply.archived && !reply.held) this.fetchedAt = 0;
     if (!reply.held || this.paused) return;
     if (reply.setup) this.view.configure(reply.setup);
-    if (this.view.setup.archived) this.queue = new Queue();
     this.fetchedAt = Date.now();
     if (reply.idle !== this.idle) this.countedAt = 0;
+    // One who is left out may still correct an answer from History.
+    if (this.view.setup.archived || (reply.stopped && !this.current?.judgment)) this.dropPairs();
     this.idle = reply.idle;
     this.queue.merge(reply, new Set(this.outbox.waiting.map((judgment) => judgment.key)));
     if (this.mode === "judge") {
@@ -162,6 +185,11 @@ class SyncedDesk {
     this.render();
     if (Date.now() - this.countedAt > RECOUNT_MS || this.progress?.left < this.queue.pairs.length - 1)
       this.recount();
+  }
+
+  onTrouble() {
+    if (this.signedOut) this.dropPairs();
+    this.render();
   }
 
   get surplus() {
@@ -191,13 +219,13 @@ class SyncedDesk {
   renderStatus() {
     const { waiting, durable } = this.outbox;
     const behind = this.everywhere.filter(({ outbox }) => outbox.waiting.length);
-    const refused = this.everywhere.flatMap(({ outbox, project }) =>
-      outbox.refused.map((judgment) => ({ ...judgment, project })),
+    const refused = this.everywhere.flatMap(({ outbox, project, mode }) =>
+      outbox.refused.map((judgment) => ({ ...judgment, project, mode })),
     );
     const troubled = [this, ...behind].find(({ connection }) => connection.trouble);
     const trouble = troubled && { ...troubled.connection.trouble, project: troubled.project };
     const count = behind.reduce((sum, { outbox }) => sum + outbox.waiting.length, 0);
-    this.view.showStatus(trouble, count, refused.length, durable);
+    this.view.showStatus(trouble, count, refused.length, durable, !!(this.current ?? this.feedback));
     this.view.showRefused(refused);
     const unsent = waiting.reduce((sum, judgment) => sum + (judgment.step ?? 0), 0);
     if (this.progress) this.view.showProgress(this.advance({ ...this.progress }, unsent));

@@ -36,10 +36,21 @@ class View {
     new ResizeObserver(() => this.fitWindow()).observe(this.root);
   }
 
+  /** The desk is as tall as the query's longest pair so far, so the grades are near the text and seldom move. */
   fitWindow() {
-    const page = this.root.closest("[data-testid=stMainBlockContainer]");
-    const above = this.root.getBoundingClientRect().top - (page?.getBoundingClientRect().top ?? 0);
-    requestAnimationFrame(() => this.root.style.setProperty("--above", `${Math.round(above)}px`));
+    requestAnimationFrame(() => {
+      const page = this.root.closest("[data-testid=stMainBlockContainer]");
+      if (!page) return;
+      const { top, height } = this.root.getBoundingClientRect();
+      this.root.style.setProperty("--above", `${Math.round(top - page.getBoundingClientRect().top)}px`);
+      this.root.style.minHeight = `min(var(--room), ${Math.floor(height)}px)`;
+    });
+  }
+
+  /** For a new query, or a new layout. */
+  fitAfresh() {
+    this.root.style.minHeight = "";
+    this.fitWindow();
   }
 
   configure(setup) {
@@ -59,8 +70,9 @@ class View {
   }
 
   /** A judgment in words: "2 · Answers in part". */
-  words({ kind, label, grade_name = this.setup.grades[label]?.name ?? "" }) {
-    if (label !== null && label !== undefined) return `${label} · ${grade_name}`;
+  words({ kind, label, grade_name = this.setup.grades[label]?.name ?? "", mode = this.mode }) {
+    if (label !== null && label !== undefined) return `${label} · ${grade_name}${kind === "gold" ? " (gold)" : ""}`;
+    if (kind === "cannot" && mode === "review") return "Left out";
     return { skip: "Skipped", undo: "Undone" }[kind] ?? "Can't judge";
   }
 
@@ -83,11 +95,21 @@ class View {
     fill(this.hint, this.hintFor(pair));
     this.note.value = draft ?? (pair.judgment?.kind === "cannot" ? "" : pair.judgment?.note) ?? pair.note ?? "";
     this.note.hidden = !this.note.value;
-    this.promote.ariaPressed = `${pair.judgment?.kind === "gold"}`;
     this.showParts("pair", "grades", "marking");
-    this.scroller.scrollTop = 0;
+    for (const part of [this.scroller, this.judgments, ...(newQuery ? [this.queryCard] : [])]) part.scrollTop = 0;
+    if (newQuery) this.fitAfresh();
     const heard = [newQuery && `New query: ${pair.query}.`, pair.title, shortened(this.passageView.visible, 2000)];
     this.spoken.textContent = heard.filter(Boolean).join(" ");
+  }
+
+  showLast(sentence) {
+    this.last.textContent = sentence;
+  }
+
+  /** In review: whether the decision that P acts on is gold, and whether it is that of the pair on screen. */
+  showGold(isGold, isOnScreen) {
+    this.promote.ariaPressed = `${isGold}`;
+    this.promote.lastChild.textContent = isOnScreen ? " Make gold" : " Make last gold";
   }
 
   showMarking(marker) {
@@ -150,7 +172,7 @@ class View {
     this.count.textContent = `${done.toLocaleString("en")} ${verb} · ${left.toLocaleString("en")} left`;
   }
 
-  showStatus(trouble, waiting, refused, durable) {
+  showStatus(trouble, waiting, refused, durable, canGoOn) {
     const state = trouble?.kind ?? (waiting ? "saving" : refused ? "refused" : "saved");
     const word = STATES[state] ?? `${refused} not saved`;
     this.status.dataset.state = state;
@@ -159,7 +181,7 @@ class View {
       ? "Your answers are kept in this browser"
       : "Keep this tab open: your answers are kept only in it";
     const sentence = {
-      offline: `No connection. You can go on. ${kept}, and are sent when the server is back.`,
+      offline: `No connection. ${canGoOn ? "You can go on. " : ""}${kept}, and are sent when the server is back.`,
       "signed-out": `${trouble?.detail} ${kept}, and are sent when ${this.setup.name} signs in here with a new link.`,
       failed: `The server cannot save: ${trouble?.detail} ${kept}, and are sent when it can.`,
     }[state];
