@@ -28,6 +28,7 @@ from .assistant.scoring.choice import DEFAULT_CROSS_ENCODER as DEFAULT_CROSS_ENC
 from .assistant.scoring.choice import offered_cross_encoders as offered_cross_encoders
 from .assistant.scoring.cross_encoder import check_cross_encoder_installed as check_cross_encoder_installed
 from .assistant.scoring.cross_encoder import score_texts as score_texts
+from .corpus.hosts import HostNotice as HostNotice
 from .corpus.pairs import Pair as Pair
 from .corpus.queries import Query as Query
 from .corpus.queries import parse_tags as parse_tags

@@ -14,7 +14,7 @@ from typing import IO, TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
-from annotation.corpus import baselines, corpus_list
+from annotation.corpus import baselines, corpus_list, hosts
 from annotation.corpus import series as run_series
 from annotation.corpus.contents import Contents
 from annotation.corpus.stored import pairs as stored_pairs
@@ -322,6 +322,20 @@ class Project:
         with self._contents() as contents:
             found = texts.passages(contents.tx, doc_ids).select("doc_id", "title", "text")
             return to_pandas(contents.not_retired(found) if doc_ids is None else found)
+
+    def address_fields(self) -> list[str]:
+        """The fields that hold web addresses, and so could be among `image_fields` or `link_fields`."""
+        with self._contents() as contents:
+            return list(hosts.address_fields(contents))
+
+    def host_notices(
+        self, image_fields: Sequence[str] | None = None, link_fields: Sequence[str] | None = None
+    ) -> list[str]:
+        """Sentences on the hosts that judges' browsers reach with these fields, or else with the project's."""
+        with self._contents() as contents:
+            images = contents.settings.image_fields if image_fields is None else image_fields
+            links = contents.settings.link_fields if link_fields is None else link_fields
+            return hosts.of_project(contents, images, links)
 
     def corpora(self) -> pd.DataFrame:
         """Oldest first: name, created_at, cut_like (the first corpus of its chunking), passages, runs."""

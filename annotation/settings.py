@@ -6,11 +6,12 @@ from dataclasses import dataclass, fields
 from functools import cache
 from typing import Annotated, Literal, get_args
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from annotation.advice import Advice
 from annotation.errors import InputError
 from annotation.scale import Scale
+from annotation.wording import storable
 
 MAX_NAME = 100
 MAX_GUIDELINES = 100_000
@@ -20,6 +21,13 @@ OVERLAP_SLOTS = 10_000
 
 ConsensusRule = Literal["median", "highest", "lowest"]
 CONSENSUS_RULES: tuple[ConsensusRule, ...] = get_args(ConsensusRule)
+
+FieldNames = Annotated[
+    tuple[str, ...],
+    BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
+    AfterValidator(lambda names: tuple(dict.fromkeys(storable(name) for name in names if name))),
+]
+"""One name or several. "" stands for none."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,14 @@ class Settings:
     """The desk asks for the words that answer the query before it takes a relevant grade."""
     carry: bool = True
     """Give a passage its label with nobody asked, where the labels of another corpus or a quote settle it."""
+    markdown: bool = False
+    """Show passages as Markdown, and not as typed."""
+    image_fields: FieldNames = ()
+    """A passage's image is the first of these fields that holds an address. Judges' browsers load it from there."""
+    link_fields: FieldNames = ()
+    show_history: bool = False
+    show_reference: bool = False
+    """Send judges a query's earlier turns, and its reference answer."""
 
     @property
     def overlapping_slots(self) -> int:

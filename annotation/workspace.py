@@ -66,6 +66,10 @@ class Workspace:
         """Each project's key and name, and whether it is archived. Oldest first."""
         return projects.listed(self._database)
 
+    def projects_with_images(self) -> list[int]:
+        """For a server: the keys of those whose desks load images from other hosts."""
+        return projects.with_images(self._database)
+
     def desk_uids(self, name: str, keys: Collection[int]) -> dict[int, str]:
         """For a server: by project's key, the `uid` of this person's desk in each of these that knows the name."""
         return judges.uids(self._database, name, keys)

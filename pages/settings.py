@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from annotation import CONSENSUS_RULES, ORDERS, Coverage
-from annotation.web import settings_form, widgets
+from annotation.web import display_form, settings_form, widgets
 from annotation.web.auth import session
 from annotation.web.draft import FormDraft
 
@@ -22,6 +22,7 @@ new["highlight"] = st.toggle(
     "Mark the query's words in the passage", now.highlight, key=draft.key("Marking", now.highlight)
 )
 new["ask_evidence"] = settings_form.ask_evidence(draft, now.ask_evidence)
+new |= display_form.choose(draft, project, now)
 
 st.subheader("Scale")
 with st.container():

@@ -137,6 +137,8 @@ def for_model(tx: Transaction, pair_pks: Sequence[int]) -> dict[int, dict[str, o
         pk: {
             "query": pair.query,
             "query_description": pair.description,
+            "earlier_turns": pair.history,
+            "reference_answer": pair.reference,
             "title": pair.title,
             "passage": pair.passage,
             "fields": pair.fields,

@@ -82,3 +82,5 @@ def import_archive(
     say(
         f'Imported "{project.name}": {counted(status.pairs, "pair")} and {counted(status.judgments, "label")}.'
     )
+    for notice in project.host_notices():
+        say(notice)

@@ -66,6 +66,27 @@ def configure(
     guidelines: Guidelines = None,
     highlight: Annotated[bool | None, typer.Option(help="Mark the query's words in the passage.")] = None,
     ask_evidence: AskEvidence = None,
+    markdown: Annotated[
+        bool | None, typer.Option(help="Show passages as Markdown, and not as typed.")
+    ] = None,
+    image_fields: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--image-field",
+            metavar="FIELD",
+            help='Judges\' browsers load the image at its address. "" for none.',
+        ),
+    ] = None,
+    link_fields: Annotated[
+        list[str] | None,
+        typer.Option("--link-field", metavar="FIELD", help='Judges can open its address. "" for none.'),
+    ] = None,
+    show_history: Annotated[
+        bool | None, typer.Option(help="Show a conversation's earlier turns with the query.")
+    ] = None,
+    show_reference: Annotated[
+        bool | None, typer.Option(help="Show the reference answer with the query.")
+    ] = None,
     carry: Annotated[bool | None, typer.Option(help="Carry labels to the passages of other corpora.")] = None,
     consensus: Annotated[str | None, typer.Option(help="median, highest or lowest.")] = None,
     gold_rate: Annotated[
@@ -83,15 +104,20 @@ def configure(
     """Show a project's settings, or change them. Labels are always kept."""
     opened, choices = open_project(context, project), _choices(context)
     settings = opened.configure(**choices) if choices else opened.settings
+    notices = opened.host_notices() if image_fields or link_fields else []
     if as_json:
-        return print_json(asdict(settings))
+        return print_json(asdict(settings) | ({"notes": notices} if notices else {}))
     words = {
         "scale": ", ".join(f"{number}={grade.name}" for number, grade in enumerate(settings.scale.grades)),
         "relevant_from": settings.scale.relevant_from,
         "guidelines": f"{len(settings.guidelines):,} characters",
+        "image_fields": ", ".join(settings.image_fields) or "none",
+        "link_fields": ", ".join(settings.link_fields) or "none",
     }
     for setting, value in (asdict(settings) | words).items():
         say(f"{setting:<17}{value}")
+    for notice in notices:
+        say(notice)
     return None
 
 
@@ -125,7 +151,7 @@ def status(context: typer.Context, project: ProjectName = None, as_json: AsJson 
 
 def _choices(context: typer.Context) -> dict[str, Any]:
     """The settings that were given. The options carry the settings' own names."""
-    given = {name: value for name, value in context.params.items() if value is not None}
+    given = {name: value for name, value in context.params.items() if value not in (None, ())}
     if "guidelines" in given:
         from annotation import File
 

@@ -1,10 +1,15 @@
 """A query with a passage."""
 
 import hashlib
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
+
+from annotation.formats.addresses import first_address
+from annotation.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,41 @@ class Pair:
     """Of the query. Given to `record`, it keeps a label with the wording that its judge read."""
     retired: bool = False
     """In a judge's history only: the pair is retired or its query reworded, so the answer does not count."""
+    image: str | None = None
+    link: str | None = None
+    """Both are http or https addresses, from the fields that the lead has chosen."""
+    history: str | None = None
+    reference: str | None = None
+    """The conversation's earlier turns and a right answer, where the lead shows them."""
+    is_markdown: bool = False
+
+
+def displayed(
+    settings: Settings,
+    fields: Sequence[str | None],
+    hidden: Sequence[str | None],
+    history: str | None,
+    reference: str | None,
+) -> dict[str, Any]:
+    """The parts of a `Pair` that depend on the settings. The JSON objects are the passage's, then the pair's.
+
+    Of the hidden fields, only an address that the lead has chosen as the image or the link is let through.
+    """
+    shown, unseen = _merged(fields), _merged(hidden) if settings.image_fields or settings.link_fields else {}
+    image_field, image = first_address(unseen | shown, settings.image_fields)
+    link_field, link = first_address(unseen | shown, settings.link_fields)
+    return {
+        "fields": {name: value for name, value in shown.items() if name not in (image_field, link_field)},
+        "image": image,
+        "link": link,
+        "history": history if settings.show_history else None,
+        "reference": reference if settings.show_reference else None,
+        "is_markdown": settings.markdown,
+    }
+
+
+def _merged(objects: Sequence[str | None]) -> dict[str, str]:
+    return {name: value for each in objects if each for name, value in json.loads(each).items()}
 
 
 class PairKey(NamedTuple):

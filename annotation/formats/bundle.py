@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from annotation.advice import Note
+from annotation.formats.roles import Role
 from annotation.frames import IDS
 
 
@@ -17,7 +18,9 @@ def _texts(*names: str) -> dict[str, pl.DataType]:
 # `tags`, `fields` and `hidden` are JSON objects of text values, or null; judges see `fields`, never `hidden`.
 _PLACE = _texts("source") | {"line": pl.Int64()}  # Where a row came from, for error messages.
 
-QUERIES = pl.Schema(_texts("query_id", "text", "description", "tags", "weight") | _PLACE)
+QUERIES = pl.Schema(
+    _texts("query_id", "text", "description", "tags", "weight", "history", "reference") | _PLACE
+)
 PASSAGES = pl.Schema(_texts("doc_id", "text", "title", "fields", "hidden") | _PLACE)
 EARLIER_QUERIES = pl.Schema(_texts("query_id", "text"))
 PAIRS = pl.Schema(_texts(*IDS, "fields", "hidden"))
@@ -50,5 +53,7 @@ class Bundle:
     """The queries that the files have in a wording from before an edit. `queries` has no text for those rows."""
     found_by_text: pl.Series = field(default_factory=lambda: PAIRS.to_frame()["doc_id"])
     """The project's ids of passages that came as a text alone. Any other id is the files' own."""
+    shown: tuple[tuple[Role, str], ...] = ()
+    """Each role that judges are to see from now on: an image or a link with its field's name, any other with ""."""
     notes: tuple[Note | str, ...] = ()
     """What the reader did that the user should know, a sentence each."""

@@ -28,9 +28,15 @@ class Role(StrEnum):
     DESCRIPTION = "description"
     WEIGHT = "weight"
     """How much the query counts in a mean."""
+    HISTORY = "history"
+    """The conversation's turns before the query."""
+    REFERENCE = "reference"
+    """An answer that is known to be right."""
     DOC_ID = "doc_id"
     PASSAGE = "passage"
     TITLE = "title"
+    IMAGE = "image"
+    LINK = "link"
     SCORE = "score"
     RANK = "rank"
     RUN = "run"
@@ -63,8 +69,14 @@ RETRIEVED = (Role.RETRIEVED, Role.RETRIEVED_IDS)
 RELEVANT = (Role.RELEVANT, Role.RELEVANT_IDS)
 NAMING_PASSAGES = (Role.PASSAGE, Role.DOC_ID, *RETRIEVED, *RELEVANT)
 
-QUERY_ROLES = (Role.QUERY_ID, Role.QUERY, Role.DESCRIPTION, Role.WEIGHT, Role.TAG)
-_PASSAGE = (Role.DOC_ID, Role.PASSAGE, Role.TITLE, Role.FIELD, Role.HIDDEN)
+# These four are never guessed: to give a column one is the lead's choice that judges see it in this way.
+WITH_QUERY = (Role.HISTORY, Role.REFERENCE)
+ADDRESSES = (Role.IMAGE, Role.LINK)
+FIELD_ROLES = (*ADDRESSES, Role.FIELD)
+"""All are stored as fields. The project's settings say which fields are images and links."""
+
+QUERY_ROLES = (Role.QUERY_ID, Role.QUERY, Role.DESCRIPTION, Role.WEIGHT, *WITH_QUERY, Role.TAG)
+_PASSAGE = (Role.DOC_ID, Role.PASSAGE, Role.TITLE, *FIELD_ROLES, Role.HIDDEN)
 _LABEL = (Role.LABEL, Role.JUDGE, Role.NOTE, Role.RATER)
 _LABELLED_PAIR = (*QUERY_ROLES, *_PASSAGE, *_LABEL, *RELEVANT, Role.IGNORE)
 _LOG = (*RETRIEVED, Role.EVIDENCE, Role.RUN, Role.IGNORE)

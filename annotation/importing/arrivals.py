@@ -9,8 +9,10 @@ from annotation.corpus import corpora
 from annotation.corpus.contents import Contents
 from annotation.corpus.corpora import Corpus
 from annotation.corpus.stored import texts
+from annotation.formats import addresses
 from annotation.formats.bundle import Bundle
 from annotation.frames import all_comparable, is_among
+from annotation.importing import display
 from annotation.importing.chunkings import is_cut_differently
 from annotation.importing.stored import corpora as stored
 
@@ -40,6 +42,17 @@ class Arrivals:
         return (
             ids.unique(maintain_order=True).join(self.by_text, "doc_id", how="anti").select(own_id="doc_id")
         )
+
+    def with_same_images(self, twins: pl.DataFrame) -> pl.DataFrame:
+        """Of given passages (own_id) and stored ones (doc_id) with the same words, those that may be one product."""
+        names = display.with_shown(self.contents.settings, self.bundle.shown).image_fields
+        if not names or twins.is_empty():
+            return twins
+        image = addresses.address_in(addresses.cells_of(names))
+        known = texts.passages(self.contents.tx, twins["doc_id"].to_list()).select("doc_id", known=image)
+        both = twins.join(self.worded.select("own_id", given=image), "own_id", maintain_order="left")
+        both = both.join(known, "doc_id", maintain_order="left")
+        return both.filter((pl.col("given") == pl.col("known")).fill_null(True)).select(twins.columns)
 
     @cached_property
     def stored(self) -> pl.DataFrame:
@@ -90,7 +103,8 @@ class Fit:
         if self.unknown.is_empty() or self.missing.is_empty():
             return corpora.ALIASES.to_frame()
         twins = self.arrivals.stored.filter(is_among(self.missing, "doc_id"), pl.col("words").is_unique())
-        return with_words(self.unknown).join(twins, "words", maintain_order="left").select("own_id", "doc_id")
+        found = with_words(self.unknown).join(twins, "words", maintain_order="left")
+        return self.arrivals.with_same_images(found.select("own_id", "doc_id"))
 
     @property
     def likeness(self) -> int:

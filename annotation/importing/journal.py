@@ -16,6 +16,7 @@ JOURNAL = pl.Schema(dict.fromkeys(KEY, pl.String()) | {"changed": pl.Boolean(), 
 PAIR_COLUMN, LISTED, LABEL, GOLD, MODEL_LABEL = "pair", "listed", "label", "gold", "model label"
 RUN, RUN_DEPTH, PROJECT_DEPTH = "run", "run depth", "project depth"
 CORPUS, ALIAS, SUPERSEDED, QUOTE = "corpus", "alias", "superseded", "quote"
+SHOWN = "shown"
 
 
 def entries(what: str, rows: pl.DataFrame, **columns: pl.Expr) -> pl.DataFrame:

@@ -15,6 +15,7 @@ from annotation.formats.bundle import PAIRS, Bundle
 from annotation.frames import is_among
 from annotation.importing import answers, arrivals, corpora, edited, journal, own_ids
 from annotation.importing.corpus_choice import CorpusRequest
+from annotation.importing.display import DisplayChanges
 from annotation.importing.labels import NewLabels
 from annotation.importing.pairs import PairChanges, flagged
 from annotation.importing.runs import RunChanges
@@ -132,7 +133,7 @@ class ImportPlan:
                 contents, self.corpus.bundle, self.corpus.corpus, self.quotes
             )
             unlisted = self.corpus.superseded if len(self.corpus.superseded) else None
-        self.bundle = bundle
+        self.bundle, self.display = bundle, DisplayChanges(tx.settings, bundle)
         number, renamed = (self.corpus.corpus.number, self.corpus.rankings) if self.corpus else (None, None)
         self.runs = RunChanges(
             contents,
@@ -173,6 +174,7 @@ class ImportPlan:
         notes = (
             *(self.corpus.notes() if self.corpus else ()),
             *bundle.notes,
+            *self.display.notes([self.passages.changed, self.pairs.described]),
             *self.runs.note_absent(len(self.queries.after), absent),
         )
         if not self.runs.shrinks or bundle.runs:
@@ -186,7 +188,15 @@ class ImportPlan:
     def journal(self) -> pl.DataFrame:
         rows = [
             row
-            for part in (self.queries, self.passages, self.pairs, self.labels, self.runs, self.corpus)
+            for part in (
+                self.queries,
+                self.passages,
+                self.pairs,
+                self.labels,
+                self.runs,
+                self.corpus,
+                self.display,
+            )
             for row in (part.journal() if part else ())
         ]
         rows.append(
@@ -208,6 +218,8 @@ class ImportPlan:
             tx, self.quotes.filter("is_new").join(queries, "query_id", maintain_order="left")
         )
         self.labels.write(tx, new_pairs, number)
+        if self.display.new:
+            stored_pool.set_display(tx, self.display.settings)
         if self.depth:
             stored_pool.set_usual_depth(tx, int(self.depth))
         return self._first_affected(new_pairs)
@@ -258,6 +270,7 @@ class ImportPlan:
         yield from self.corpus.changes() if self.corpus else ()
         yield from self.labels.changes()
         yield from self.runs.changes()
+        yield from self.display.changes()
         if self.pairs.leaving:
             labels = ProjectLabels.of(tx)
             leaving = labels.contents.not_retired(self.pairs.known.filter("was_pooled", ~pl.col("pooled")))

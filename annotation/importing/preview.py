@@ -1,14 +1,12 @@
 """An import before it is made: what it would add, some pairs as a judge would get them, and its labels."""
 
-import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import polars as pl
 
-from annotation.corpus.pairs import Pair
+from annotation.corpus.pairs import Pair, displayed
 from annotation.corpus.stored import texts
-from annotation.formats.bundle import Bundle
 from annotation.frames import IDS, is_among
 from annotation.importing.plan import Change, ImportPlan
 from annotation.importing.summary import Imported
@@ -39,7 +37,7 @@ def preview(store: ProjectStore, change: Change) -> ImportPreview:
     """Raises whatever saving would, and writes nothing."""
     with store.read() as tx:
         plan = ImportPlan(tx, change)
-        pairs = (_as_shown(tx, plan.bundle, *ids) for ids in _sample(plan).rows())
+        pairs = (_as_shown(tx, plan, *ids) for ids in _sample(plan).rows())
         return ImportPreview(plan.summary, tuple(pairs), _label_counts(plan))
 
 
@@ -58,11 +56,12 @@ def _sample(plan: ImportPlan) -> pl.DataFrame:
     return pl.concat([firsts, pairs.head(_PAIRS_SHOWN)]).unique(maintain_order=True).head(_PAIRS_SHOWN)
 
 
-def _as_shown(tx: Transaction, bundle: Bundle, query_id: str, doc_id: str) -> Pair:
+def _as_shown(tx: Transaction, plan: ImportPlan, query_id: str, doc_id: str) -> Pair:
+    bundle = plan.bundle
     query = _merged(texts.queries(tx, [query_id]), bundle.queries.filter(query_id=query_id))
     passage = _merged(texts.passages(tx, [doc_id]), bundle.passages.filter(doc_id=doc_id))
     pair = _merged(bundle.pairs.filter(query_id=query_id, doc_id=doc_id))
-    fields = json.loads(passage.get("fields", "{}")) | json.loads(pair.get("fields", "{}"))
+    fields, hidden = ([passage.get(name), pair.get(name)] for name in ("fields", "hidden"))
     return Pair(
         query_id,
         doc_id,
@@ -70,7 +69,7 @@ def _as_shown(tx: Transaction, bundle: Bundle, query_id: str, doc_id: str) -> Pa
         passage["text"],
         query.get("description"),
         passage.get("title"),
-        fields,
+        **displayed(plan.display.settings, fields, hidden, query.get("history"), query.get("reference")),
     )
 
 

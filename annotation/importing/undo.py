@@ -16,7 +16,7 @@ from annotation.corpus.contents import Contents
 from annotation.errors import InputError, NotFoundError
 from annotation.formats.bundle import PAIRS, Bundle
 from annotation.frames import IDS
-from annotation.importing import edited, journal
+from annotation.importing import display, edited, journal
 from annotation.importing.plan import Change, ImportPlan, OvertakenError
 from annotation.importing.stored import corpora as stored_corpora
 from annotation.importing.stored import imports, undo_labels, undo_texts
@@ -127,6 +127,8 @@ class _UndoPlan:
             unlisted=self._changed(journal.LISTED).select(IDS),
             restored=earlier,
         )
+        shown = display.from_journal(self._values(journal.SHOWN))
+        self.shown = [each for each in shown if display.with_shown(tx.settings, [each]) == tx.settings]
         self.pool = ImportPlan(tx, change)
         self.pool.depth = int(self._values(journal.PROJECT_DEPTH).get("") or 0)
 
@@ -143,6 +145,8 @@ class _UndoPlan:
             "model label": undo_labels.restore_model_labels(tx, self.model_labels),
         }
         undo_labels.drop_unused_judges(tx, self.labels["judge_pk"].unique().to_list())
+        if self.shown:
+            stored_pool.set_display(tx, display.with_shown(tx.settings, self.shown, is_on=False))
         self.pool.write(tx)
         undo_texts.put_back(tx, PairRow.__table__, self.pair_columns.select("name", "before", pk="pair_pk"))
         texts = {
@@ -161,6 +165,8 @@ class _UndoPlan:
         kept = {noun: each.kept for noun, each in texts.items()} | {"pair": self.pool.pairs.leaving - left}
         described = self.pair_columns.drop_nulls("before")["pair_pk"].n_unique()
         fields = [f"the fields of {counted(described, 'pair')}"] if described else []
+        if self.shown:
+            fields.append(f"what judges see, without {display.in_words(self.shown)}")
         return Undone(self.number, (*amounts(removed),), (*amounts(restored), *fields), (*amounts(kept),))
 
     def _undo_corpora(self, tx: Transaction) -> int:

@@ -13,6 +13,8 @@ from annotation.store.transactions import ProjectStore
 
 # Settings that bear on who should judge what.
 _QUEUE = ("scale", "judges_per_pair", "overlap", "tiebreak", "order", "cutoff", "consensus")
+# Those that can move the qrels. No label is carried to a product with another image.
+_QRELS = ("scale", "consensus", "carry", "image_fields")
 
 
 def draft_settings(name: str, **choices: object) -> Settings:
@@ -30,7 +32,7 @@ def configure(store: ProjectStore, choices: Mapping[str, object], seen: Settings
                 "Labels have been given on this scale, so its grades cannot be added, removed or renamed. "
                 "You can still change their descriptions and which of them count as relevant."
             )
-        if new.archived and (old.scale, old.consensus, old.carry) != (new.scale, new.consensus, new.carry):
+        if new.archived and any(getattr(old, name) != getattr(new, name) for name in _QRELS):
             old.require_open()
         projects.save(tx, new)
         if old.archived and not new.archived:

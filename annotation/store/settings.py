@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, fields
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -9,7 +10,8 @@ from annotation.scale import Grade, Scale
 from annotation.settings import Settings
 from annotation.store.tables import GuidelineRow, ProjectRow
 
-_PLAIN = [field.name for field in fields(Settings) if field.name not in ("scale", "guidelines")]
+_LISTS = ("image_fields", "link_fields")
+_PLAIN = [field.name for field in fields(Settings) if field.name not in ("scale", "guidelines", *_LISTS)]
 _guidelines = (
     select(GuidelineRow.text)
     .where(GuidelineRow.project_pk == ProjectRow.pk)
@@ -27,12 +29,14 @@ def load(connection: Connection, project_pk: int) -> Settings | None:
         return None
     grades = tuple(Grade(**grade) for grade in json.loads(row["grades"]))
     scale = Scale(grades, row["relevant_from"], row["level"])
-    return Settings(scale=scale, guidelines=row["guidelines"] or "", **{name: row[name] for name in _PLAIN})
+    values: dict[str, Any] = {name: row[name] for name in _PLAIN}
+    values |= {name: tuple(json.loads(row[name])) for name in _LISTS}
+    return Settings(scale=scale, guidelines=row["guidelines"] or "", **values)
 
 
 def columns(settings: Settings) -> dict[str, object]:
     """The values of the project's row."""
     scale = asdict(settings.scale)
-    return (
-        {name: getattr(settings, name) for name in _PLAIN} | scale | {"grades": json.dumps(scale["grades"])}
-    )
+    values = {name: getattr(settings, name) for name in _PLAIN}
+    values |= {name: json.dumps(getattr(settings, name)) for name in _LISTS}
+    return values | scale | {"grades": json.dumps(scale["grades"])}

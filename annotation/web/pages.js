@@ -21,6 +21,13 @@ if (!window.annotationWatches) {
     }
   }, ASK_MS);
 
+  // People's text is sent with dir="auto", and gets each paragraph's own direction here, as at the desk.
+  const direct = () => {
+    for (const node of document.querySelectorAll('.plain[dir="auto"]')) writeDirected(node, node.textContent);
+  };
+  new MutationObserver(direct).observe(document.body, { childList: true, subtree: true });
+  direct();
+
   // A page that was drawn for another role offers what no longer works.
   function followRole(roles) {
     const drawn = document.querySelector("[data-drawn-for]")?.dataset;

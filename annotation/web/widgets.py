@@ -14,7 +14,13 @@ from annotation.errors import AnnotationError
 NoticeKind = Literal["info", "success", "warning", "error"]
 
 _STYLE = f"<style>{files('annotation.web').joinpath('pages.css').read_text(encoding='utf-8')}</style>"
-_SCRIPT = f"<script>{files('annotation.web').joinpath('pages.js').read_text(encoding='utf-8')}</script>"
+# In a block of its own, since it is run more than once.
+_SCRIPT = "<script>{{{}\n{}}}</script>".format(
+    *(
+        files("annotation.web").joinpath(name).read_text(encoding="utf-8")
+        for name in ("desk/direction.js", "pages.js")
+    )
+)
 _FLASH = "widgets.flash"
 _NEXT_PAGE = "widgets.next_page"
 _VERDICTS: dict[str, NoticeKind] = {"worse": "error", "undecided": "warning"}

@@ -1,12 +1,11 @@
 """Stored pairs."""
 
-import json
 from collections.abc import Sequence
 
 import polars as pl
 from sqlalchemy import bindparam, func, select
 
-from annotation.corpus.pairs import Pair, PairKey
+from annotation.corpus.pairs import Pair, PairKey, displayed
 from annotation.corpus.stored import corpora
 from annotation.errors import NotFoundError
 from annotation.store import bulk
@@ -25,8 +24,11 @@ _PASSAGE_TEXT = select(PassageRow.text).join_from(PairRow, PassageRow).where(Pai
 _SHOWN = (
     select(PairRow.pk, func.coalesce(QueryRow.earlier_of, QueryRow.query_id), PassageRow.doc_id)
     .add_columns(QueryRow.text, PassageRow.text)
-    .add_columns(QueryRow.description, PassageRow.title, PassageRow.fields, PairRow.fields)
-    .add_columns(QueryRow.wording, QueryRow.retired | PassageRow.retired)
+    .add_columns(QueryRow.description, PassageRow.title)
+    .add_columns(
+        QueryRow.wording, QueryRow.retired | PassageRow.retired, QueryRow.history, QueryRow.reference
+    )
+    .add_columns(PassageRow.fields, PairRow.fields, PassageRow.hidden, PairRow.hidden)
     .join_from(PairRow, QueryRow)
     .join(PassageRow, PassageRow.pk == PairRow.passage_pk)
     .where(PairRow.pk.in_(bindparam("pairs", expanding=True)))
@@ -51,12 +53,10 @@ def with_texts(tx: Transaction, pair_pks: Sequence[int]) -> dict[int, Pair]:
     """These pairs as a judge sees them, by key and in the order given."""
     found = {}
     for some in bulk.chunks(pair_pks):
-        for pk, *texts, passage_fields, pair_fields, wording, retired in tx.execute(_SHOWN, pairs=some):
-            fields = _fields(passage_fields) | _fields(pair_fields)
-            query_id, doc_id, query, passage, description, title = texts
-            found[pk] = Pair(
-                query_id, doc_id, query, passage, description, title, fields, wording=wording, retired=retired
-            )
+        for row in tx.execute(_SHOWN, pairs=some):
+            pk, *texts, wording, retired, history, reference = row[:-4]
+            parts = displayed(tx.settings, row[-4:-2], row[-2:], history, reference)
+            found[pk] = Pair(*texts, **parts | {"wording": wording, "retired": retired})
     return {pk: found[pk] for pk in pair_pks}
 
 
@@ -79,7 +79,3 @@ def listed(tx: Transaction, pair_pks: Sequence[int]) -> pl.DataFrame:
 
 def any_pooled(tx: Transaction) -> bool:
     return tx.exists(PairRow.project_pk == PROJECT, PairRow.pooled)
-
-
-def _fields(stored: str | None) -> dict[str, str]:
-    return dict(json.loads(stored or "{}"))

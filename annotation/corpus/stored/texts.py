@@ -11,13 +11,21 @@ from annotation.store.tables import GuidelineRow, JudgmentRow, PairRow, PassageR
 from annotation.store.transactions import PROJECT, Transaction
 from annotation.wording import storable
 
-_QUERIES = select(QueryRow.query_id, QueryRow.text, QueryRow.description, QueryRow.tags, QueryRow.weight)
+_QUERIES = select(
+    QueryRow.query_id,
+    QueryRow.text,
+    QueryRow.description,
+    QueryRow.tags,
+    QueryRow.weight,
+    QueryRow.history,
+    QueryRow.reference,
+)
 _IS_OWN = QueryRow.earlier_of.is_(None)
 _PASSAGES = select(PassageRow.doc_id, PassageRow.text, PassageRow.title, PassageRow.fields, PassageRow.hidden)
 
 
 def queries(tx: Transaction, query_ids: Sequence[str] | None = None) -> pl.DataFrame:
-    """query_id, text, description, tags (JSON), weight (as text), for all queries or these."""
+    """query_id, text, description, tags (JSON), weight (as text), history, reference, for all queries or these."""
     rows = _QUERIES.where(QueryRow.project_pk == tx.project_pk, _IS_OWN)
     if query_ids is None:
         return bulk.read(tx.connection, rows.where(_is_listed(tx, QueryRow)).order_by(QueryRow.pk))

@@ -27,7 +27,8 @@ def begin(tx: Transaction, row: QueryRow, edited: Query) -> int:
     own_id = earlier_id(row.query_id, row.wording)
     kept_pk = tx.execute(select(QueryRow.pk).filter_by(project_pk=tx.project_pk, query_id=own_id)).scalar()
     kept_pk = kept_pk or tx.insert(QueryRow, query_id=own_id, earlier_of=row.query_id, retired=True)
-    tx.update(QueryRow, kept_pk, wording=row.wording, text=row.text, description=row.description)
+    kept = {name: getattr(row, name) for name in ("wording", "text", "description", "history", "reference")}
+    tx.update(QueryRow, kept_pk, **kept)
     _move(tx, row.pk, kept_pk)
     if same:
         _move(tx, same.pk, row.pk)

@@ -12,7 +12,7 @@ from annotation.formats.columns.labels import NO_GRADE, label_cells, without_rep
 from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.columns.rankings import runs_in
 from annotation.formats.columns.texts import as_objects, merged, merged_texts
-from annotation.formats.roles import Kind, Role
+from annotation.formats.roles import FIELD_ROLES, Kind, Role
 from annotation.frames import IDS
 from annotation.wording import counted
 
@@ -38,7 +38,7 @@ class BundleBuilder:
             self._add_runs(table, pairs, name, paired.asked)
             return
         if table.kind is not Kind.MODEL_LABELS:
-            fields, hidden = as_objects(table, Role.FIELD), as_objects(table, Role.HIDDEN)
+            fields, hidden = as_objects(table, *FIELD_ROLES), as_objects(table, Role.HIDDEN)
             self._pairs.append(pairs.with_columns(fields=fields, hidden=hidden))
         if table.kind.is_labels or table.has(Role.LABEL, Role.RATER):
             self._add_labels(table, label_cells(table, pairs, name, unnamed_judges), grading)
@@ -63,6 +63,7 @@ class BundleBuilder:
             model_labels=self._labels_of(Kind.MODEL_LABELS),
             evidence=merged(pl.concat(self.catalog.evidence), ["query_id", "quote"]),
             found_by_text=self.catalog.doc_ids.found_in_project,
+            shown=tuple(dict.fromkeys(self.catalog.shown)),
             notes=self.catalog.final_notes(),
             earlier_queries=self.catalog.earlier.met,
         )

@@ -20,7 +20,18 @@ from annotation.formats.columns.quotes import quotes_in
 from annotation.formats.columns.rankings import first_answers
 from annotation.formats.columns.texts import passages_in, queries_in, stated_query_ids
 from annotation.formats.columns.weights import refuse_two_weights
-from annotation.formats.roles import NAMING_PASSAGES, RELEVANT, RETRIEVED, USUAL_NAMES, Kind, Role, plain
+from annotation.formats.roles import (
+    ADDRESSES,
+    FIELD_ROLES,
+    NAMING_PASSAGES,
+    RELEVANT,
+    RETRIEVED,
+    USUAL_NAMES,
+    WITH_QUERY,
+    Kind,
+    Role,
+    plain,
+)
 from annotation.formats.sources import Source
 from annotation.formats.text import File
 from annotation.wording import counted, quoted
@@ -58,6 +69,7 @@ class Catalog:
         self.queries, self.passages = [_NO_QUERIES], [_NO_PASSAGES]
         """The rows that say something of a query or a passage. An id may have several."""
         self.evidence = [EVIDENCE.to_frame()]
+        self.shown: list[tuple[Role, str]] = []
         self.notes: list[Note] = []
         self._read_as_labels: set[str] = set()
 
@@ -90,7 +102,7 @@ class Catalog:
         if table.kind.is_labels:
             self._read_as_labels.add(table.sheet.source)
         if table.kind is Kind.PASSAGES:
-            self._add_passages(table)
+            _refuse_two_images(table, self._add_passages(table).to_frame())
             return None
         if not table.has(*RETRIEVED) and (table.kind is not Kind.QUERIES or table.has(Role.EVIDENCE)):
             table, blank = table.filled_down()
@@ -111,6 +123,7 @@ class Catalog:
                 self._add_queries(table)
                 self.note(table, f"there is a query but no passage in {counted(lone, 'row')}.")
         pairs = pl.DataFrame({"query_id": self._add_queries(paired), "doc_id": self._add_passages(paired)})
+        _refuse_two_images(paired, pairs.select("doc_id") if paired.kind is Kind.RUN else pairs)
         if not table.has(*RETRIEVED):
             return PairedSheet(paired, pairs)
         keep, notes = first_answers(paired, pairs)
@@ -127,7 +140,8 @@ class Catalog:
 
     def _add_queries(self, table: MappedSheet) -> pl.Series:
         """The id of each row's query."""
-        if not table.has(Role.QUERY, Role.DESCRIPTION, Role.WEIGHT, Role.TAG):
+        self.shown += [(role, "") for role in WITH_QUERY if table.has(role)]
+        if not table.has(Role.QUERY, Role.DESCRIPTION, Role.WEIGHT, Role.TAG, *WITH_QUERY):
             return stated_query_ids(table, self.query_ids)
         rows = queries_in(table, self.query_ids)
         rows = self.earlier.without(rows, self.query_ids.text_of, loosely=table.kind is Kind.RUN)
@@ -155,7 +169,8 @@ class Catalog:
 
     def _add_passages(self, table: MappedSheet) -> pl.Series:
         """The id of each row's passage."""
-        if not table.has(Role.PASSAGE, Role.TITLE, Role.FIELD) and table.kind is not Kind.PASSAGES:
+        self.shown += [(role, table.field_name(table.header(role))) for role in ADDRESSES if table.has(role)]
+        if not table.has(Role.PASSAGE, Role.TITLE, *FIELD_ROLES) and table.kind is not Kind.PASSAGES:
             return table.ids(Role.DOC_ID).cast(pl.String)
         rows = passages_in(table, self.doc_ids)
         kept = _informative(rows)
@@ -172,6 +187,18 @@ class Catalog:
 def _informative(rows: pl.DataFrame) -> pl.DataFrame:
     """Without the rows that have only an id and a place."""
     return rows.filter(pl.any_horizontal(pl.exclude(rows.columns[0], "source", "line").is_not_null()))
+
+
+def _refuse_two_images(table: MappedSheet, keys: pl.DataFrame) -> None:
+    """Without ids, products are told apart by their text, so a red and a blue "T-shirt" would become one."""
+    if table.has(Role.IMAGE) and not table.has(Role.DOC_ID):
+        image = pl.lit(table.text(Role.IMAGE).replace("", None))
+        rows = keys.with_columns(image=image)
+        differs = pl.col("image") != pl.col("image").first(ignore_nulls=True).over(keys.columns)
+        table.sheet.refuse(
+            rows.select(differs.fill_null(False)).to_series(),
+            "an earlier row has the same text and another image. Add a column of ids to tell the products apart.",
+        )
 
 
 def _has_only_titles(table: MappedSheet) -> bool:

@@ -33,7 +33,7 @@ def items_in(table: MappedSheet, role: Role) -> Iterator[list[dict[str, object]]
     cells = sheet.text(header)
     are_lists = 2 * cells.str.contains(f"(?s)^(?:{LIST})$").sum() >= (cells != "").sum()
     for row, (cell, line) in enumerate(zip(cells, sheet.lines, strict=True)):
-        if _is_too_long(cell):
+        if is_too_long(cell):
             raise sheet.error(f"a list in a cell may hold {limits.LIST_ITEMS:,} values.", row)
         try:
             if cell in ("", "None", "null", "nan"):
@@ -43,7 +43,7 @@ def items_in(table: MappedSheet, role: Role) -> Iterator[list[dict[str, object]]
                 or _BEGINS_LIST.match(cell)
                 or (key != "text" and cell[0] in "[{(")
             ):
-                items = _parse(cell)
+                items = parse(cell)
             else:
                 items = _split(cell, role, header)
         except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
@@ -99,7 +99,7 @@ def _split(cell: str, role: Role, header: str) -> list[str]:
     return [piece for piece in re.split(r"[;|\n]", cell) if piece.strip()]
 
 
-def _is_too_long(cell: str) -> bool:
+def is_too_long(cell: str) -> bool:
     """Told before it is parsed, which takes hundreds of bytes a value."""
     if len(cell) <= limits.LIST_ITEMS:
         return False
@@ -117,7 +117,7 @@ class _CallsAsObjects(ast.NodeTransformer):
         return ast.Dict([ast.Constant(keyword.arg) for keyword in node.keywords], values)
 
 
-def _parse(cell: str) -> object:
+def parse(cell: str) -> object:
     """JSON, or a list as Python or numpy prints it."""
     try:
         return json.loads(cell)

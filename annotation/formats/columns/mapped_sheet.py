@@ -33,6 +33,9 @@ class MappedSheet:
     def header(self, role: Role) -> str:
         return self.mapping.columns(role)[0]
 
+    def field_name(self, header: str) -> str:
+        return header.removeprefix(self.key_prefix)
+
     def text(self, role: Role) -> pl.Series:
         """A column's cells, trimmed unless it is the passage; all blank if there is no such column."""
         if not self.has(role):

@@ -9,9 +9,10 @@ from annotation.errors import InputError
 from annotation.folding import comparable
 from annotation.formats import limits
 from annotation.formats.columns import ids
+from annotation.formats.columns.conversations import histories_in
 from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.columns.weights import weights_in
-from annotation.formats.roles import Kind, Role
+from annotation.formats.roles import FIELD_ROLES, Kind, Role
 from annotation.formats.sheet import map_distinct
 from annotation.frames import all_comparable, spaced_alike
 
@@ -30,10 +31,14 @@ def stated_query_ids(table: MappedSheet, known: ids.KnownIds) -> pl.Series:
 
 def queries_in(table: MappedSheet, known: ids.KnownIds) -> pl.DataFrame:
     """A row like `QUERIES` for each row of the table."""
+    history = _or_null(pl.lit(histories_in(table))) if table.has(Role.HISTORY) else _NOTHING
     if table.has(Role.QUERY_ID):
         rows = pl.DataFrame({"id": stated_query_ids(table, known), "text": table.text(Role.QUERY)})
     else:
         keys = map_distinct(table.sheet.filled(table.header(Role.QUERY)), comparable)
+        if table.has(Role.HISTORY):  # "And the price?" is another query in each conversation.
+            turns = all_comparable(pl.select(history).to_series())
+            keys = pl.select(pl.concat_str(keys, turns, separator="\n", ignore_nulls=True)).to_series()
 
         def find(key: str) -> str | None:
             return known.id_of(key) or (key if known.has_text(key) else None)
@@ -45,6 +50,8 @@ def queries_in(table: MappedSheet, known: ids.KnownIds) -> pl.DataFrame:
         description=_optional(table, Role.DESCRIPTION),
         tags=as_objects(table, Role.TAG),
         weight=weights_in(table.sheet, table.header(Role.WEIGHT)) if table.has(Role.WEIGHT) else _NOTHING,
+        history=history,
+        reference=_optional(table, Role.REFERENCE),
         **table.places(),
     )
 
@@ -66,16 +73,16 @@ def passages_in(table: MappedSheet, known: ids.KnownIds) -> pl.DataFrame:
         text="text",
         title="title",
         # In a table of pairs, a field may differ from query to query, so it stays with the pair.
-        fields=as_objects(table, Role.FIELD) if table.kind in (Kind.PASSAGES, Kind.RUN) else _NOTHING,
+        fields=as_objects(table, *FIELD_ROLES) if table.kind in (Kind.PASSAGES, Kind.RUN) else _NOTHING,
         hidden=as_objects(table, Role.HIDDEN) if table.kind is Kind.PASSAGES else _NOTHING,
         **table.places(),
     )
 
 
-def as_objects(table: MappedSheet, role: Role) -> pl.Expr:
-    """The columns of this role as one JSON object a row, spaced as `json.dumps` does; null if all are blank."""
+def as_objects(table: MappedSheet, *roles: Role) -> pl.Expr:
+    """The columns of these roles as one JSON object a row, spaced as `json.dumps` does; null if all are blank."""
     members = []
-    for header in table.mapping.columns(role):
+    for header in table.mapping.columns(*roles):
         cells = table.limited(header, table.sheet.text(header), limits.TEXT_CHARACTERS)
         # JSON takes up to six bytes for a control character.
         controls = cells.str.len_bytes() - cells.str.replace_all(r"[\x00-\x1f]+", "").str.len_bytes()
@@ -83,9 +90,7 @@ def as_objects(table: MappedSheet, role: Role) -> pl.Expr:
         cell = pl.lit(cells)
         value = pl.struct(v=cell).struct.json_encode().str.strip_prefix('{"v":').str.strip_suffix("}")
         members.append(
-            pl.when(cell != "").then(
-                f"{json.dumps(header.removeprefix(table.key_prefix), ensure_ascii=False)}: " + value
-            )
+            pl.when(cell != "").then(f"{json.dumps(table.field_name(header), ensure_ascii=False)}: " + value)
         )
     if not members:
         return _NOTHING

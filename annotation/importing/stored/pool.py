@@ -6,7 +6,9 @@ import polars as pl
 from sqlalchemy import delete, exists, select, update
 
 from annotation.corpus.runs import Run
+from annotation.settings import Settings
 from annotation.store import bulk, conditions
+from annotation.store import settings as stored_settings
 from annotation.store.tables import DecisionRow, JudgmentRow, PairRow, ProjectRow, RunRow
 from annotation.store.transactions import Transaction
 
@@ -68,3 +70,8 @@ def remove_run(tx: Transaction, run: Run) -> None:
 
 def set_usual_depth(tx: Transaction, depth: int) -> None:
     tx.update(ProjectRow, tx.project_pk, depth=depth)
+
+
+def set_display(tx: Transaction, settings: Settings) -> None:
+    """These are the project's own, but for what judges see."""
+    tx.update(ProjectRow, tx.project_pk, **stored_settings.columns(settings))

@@ -39,7 +39,12 @@ class TextKind(NamedTuple):
 
 
 QUERIES = TextKind(
-    QueryRow, "query", "query_pk", "query_id", ("text", "description", "tags", "weight"), EarlierQueryRow
+    QueryRow,
+    "query",
+    "query_pk",
+    "query_id",
+    ("text", "description", "tags", "weight", "history", "reference"),
+    EarlierQueryRow,
 )
 PASSAGES = TextKind(
     PassageRow, "passage", "passage_pk", "doc_id", ("text", "title", "fields", "hidden"), EarlierPassageRow

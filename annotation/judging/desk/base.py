@@ -10,6 +10,7 @@ from annotation.corpus.pairs import Pair
 from annotation.corpus.stored import pairs as stored_pairs
 from annotation.errors import AnnotationError, InputError
 from annotation.judging import evidence
+from annotation.judging.markdown import markdown_tree
 from annotation.judging.sent import SentJudgment
 from annotation.judging.stored import judges
 from annotation.judging.stored.admission import Refused
@@ -74,7 +75,8 @@ def key(query_id: str, doc_id: str) -> str:
 
 
 def shown(pair: Pair) -> Json:
-    return {"key": key(pair.query_id, pair.doc_id), **vars(pair)}
+    markdown = {"markdown": markdown_tree(pair.passage)} if pair.is_markdown else {}
+    return {"key": key(pair.query_id, pair.doc_id), **vars(pair), **markdown}
 
 
 def as_many_as_fit(pair_pks: Sequence[int], read: Callable[[Sequence[int]], list[Json]]) -> list[Json]:

@@ -60,6 +60,11 @@ def listed(database: Database) -> list[ProjectEntry]:
         return [ProjectEntry(*row) for row in connection.execute(rows)]
 
 
+def with_images(database: Database) -> list[int]:
+    with database.read() as connection:
+        return list(connection.scalars(select(ProjectRow.pk).where(ProjectRow.image_fields != "[]")))
+
+
 def find(database: Database, name: str | None) -> int:
     """With no name, the only project that is not archived."""
     entries = listed(database)

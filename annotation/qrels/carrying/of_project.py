@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, get_args
 import polars as pl
 
 from annotation.corpus.contents import Contents
+from annotation.corpus.stored import fields
 from annotation.frames import all_comparable, is_among
 from annotation.qrels.carrying import checks, rules
 from annotation.qrels.carrying.checks import CarryingCheck
@@ -192,6 +193,7 @@ def _carry(labels: ProjectLabels, pairs: pl.DataFrame) -> Iterator[rules.Carried
     evidence = dict(marked.group_by("pair_pk").agg("quote").iter_rows())
     own_quotes = contents.quotes.filter(is_among(pairs, "query_pk"))
     quotes = dict(own_quotes.group_by("query_pk").agg("quote").iter_rows())
+    images = fields.images(labels.tx, pairs["pair_pk"].to_list())
     chunkings, earlier = contents.chunkings, _earlier_wordings(contents)
 
     columns = pairs.select("query_pk", "pair_pk", "passage_pk", "home", "relevance", "needs_label")
@@ -202,7 +204,9 @@ def _carry(labels: ProjectLabels, pairs: pl.DataFrame) -> Iterator[rules.Carried
         pair_of = {passage_pk: pair_pk for pair_pk, passage_pk, *_ in rows}
         judged, unjudged = [], []
         for pair_pk, passage_pk, home, relevance, needs_label in rows:
-            wording = PairText(pair_pk, texts[passage_pk], titles[passage_pk], home, chunkings[home])
+            wording = PairText(
+                pair_pk, texts[passage_pk], titles[passage_pk], home, chunkings[home], images.get(pair_pk)
+            )
             if relevance is not None:
                 judged.append(Judged(wording, relevance, evidence.get(pair_pk, ())))
             if needs_label:

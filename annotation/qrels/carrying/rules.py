@@ -34,6 +34,7 @@ class PairText(NamedTuple):
     title: str | None
     home: int
     chunking: int
+    image: str | None = None
 
 
 class Judged(NamedTuple):
@@ -129,6 +130,9 @@ def _can_tell(target: Unjudged, overlap: Overlap, piece: _Piece) -> bool:
     is_recut = own.chunking != other.chunking if other else not target.is_reworded
     if other:
         if own.home == other.home:
+            return False
+        # A red and a blue shirt may share every word.
+        if own.image and other.image and own.image != other.image and not target.is_reworded:
             return False
         # Two products may share a description, where two chunkings may title their chunks in different ways.
         if (

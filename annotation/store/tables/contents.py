@@ -20,6 +20,9 @@ class QueryRow(Row, table=True):
     """A JSON object."""
     weight: Mapped[str | None] = default(None)
     """A number from 0. It is text, as is every value that an import compares, journals and puts back."""
+    history: Mapped[str | None] = default(None)
+    reference: Mapped[str | None] = default(None)
+    """A conversation's earlier turns, and a right answer. Judges get each only while a setting says so."""
     removed: Mapped[bool] = default(False)
     """Its import was undone. It keeps its text only if that was handed out, and then counts as having none."""
     retired: Mapped[bool] = default(False)

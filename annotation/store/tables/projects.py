@@ -34,6 +34,12 @@ class ProjectRow(Row, table=True):
     carry: Mapped[bool]
     highlight: Mapped[bool]
     ask_evidence: Mapped[bool]
+    markdown: Mapped[bool]
+    image_fields: Mapped[str]
+    link_fields: Mapped[str]
+    """Both are JSON lists."""
+    show_history: Mapped[bool]
+    show_reference: Mapped[bool]
     reserve_minutes: Mapped[float]
     archived: Mapped[bool]
     created_at: Mapped[int] = now()

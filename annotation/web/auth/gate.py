@@ -15,8 +15,8 @@ from annotation.web.auth import reach
 
 # In place of Streamlit's own: no other site may steer the page, and no dialog covers the desk in an outage.
 _HOST_CONFIG = {"allowedOrigins": [], "metricsUrl": "", "blockErrorDialogs": True}
+_POLICY = "img-src 'self' data: blob:{}; frame-ancestors 'none'; form-action 'self'"
 _HEADERS = {
-    "content-security-policy": "img-src 'self' data: blob:; frame-ancestors 'none'; form-action 'self'",
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
 }
@@ -35,7 +35,7 @@ class Gate:
         except StorageError as error:
             response = PlainTextResponse(error.message, 503)
         if scope["type"] == "http":
-            await (response or self.app)(scope, receive, _with_headers(send))
+            await (response or self.app)(scope, receive, _with_headers(request, send))
         elif response:
             await send({"type": "websocket.close", "code": 1008})
         else:
@@ -73,13 +73,17 @@ async def _check_sign_in(request: HTTPConnection) -> Response | None:
     if audience == "anyone" and request.scope["type"] == "http":
         return None
     visitor = request.state.visitor = await _visitor(request)
+    is_page = audience == "judge" and not path.startswith(("/api/", "/_stcore/"))
     if visitor is None:
-        is_page = audience == "judge" and not path.startswith(("/api/", "/_stcore/"))
         return (
             RedirectResponse("/sign-in", 303) if is_page else PlainTextResponse("You are not signed in.", 401)
         )
     if (audience == "lead" and not visitor.leads) or (audience == "viewer" and not visitor.sees_results):
         return PlainTextResponse("This is for a project's leads.", 403)
+    if is_page:
+        # One page serves all of a person's projects. The desk opens it anew if images are turned on later.
+        with_images = await run_in_threadpool(site.current().workspace.projects_with_images)
+        request.state.sees_images = any(visitor.role(key) in ("judge", "lead") for key in with_images)
     return None
 
 
@@ -108,11 +112,13 @@ def _while_signed_in(request: HTTPConnection, receive: Receive, send: Send) -> R
     return checked
 
 
-def _with_headers(send: Send) -> Send:
+def _with_headers(request: HTTPConnection, send: Send) -> Send:
     async def sending(message: Message) -> None:
         if message["type"] == "http.response.start":
             headers = MutableHeaders(scope=message)
             headers.update(_HEADERS)
+            other_hosts = " http: https:" if getattr(request.state, "sees_images", False) else ""
+            headers["content-security-policy"] = _POLICY.format(other_hosts)
             headers.setdefault("cache-control", "no-store")
         await send(message)
 

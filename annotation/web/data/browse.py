@@ -38,8 +38,13 @@ def queries(project: Project) -> None:
                 weight = [] if row["weight"] == "" else [f"Weight {row['weight']:,.15g}"]
                 widgets.caption(" · ".join([query_id, *["Retired"] * row["retired"], *weight, *tags]))
                 _text(row["text"], session.key(f"data.query.{query_id!r}"))
-                if row["description"]:
-                    widgets.caption(row["description"][:_CHARACTERS_SHOWN])
+                for name, before in (
+                    ("description", ""),
+                    ("history", ""),
+                    ("reference", "Reference answer: "),
+                ):
+                    if row[name]:
+                        widgets.caption(before + row[name][:_CHARACTERS_SHOWN])
             query_form.edit_button(query_id, disabled=closed)
             _retire_button(partial(project.retire_query, query_id), f"query.{query_id!r}", row, closed)
         if not closed:

@@ -1,7 +1,7 @@
 """What an import would do, on the Data page: pairs as a judge would get them, and the labels to be added."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 import streamlit as st
@@ -30,10 +30,16 @@ def _pair(pair: Pair) -> None:
     widgets.text(_cut(pair.query))
     if pair.description:
         widgets.caption(_cut(pair.description))
+    _parts({"Earlier turns": pair.history, "Reference answer": pair.reference})
     widgets.caption("Passage")
     widgets.text("\n".join(_cut(text) for text in (pair.title, pair.passage) if text))
-    if pair.fields:
-        widgets.caption("\n".join(_cut(f"{name}: {value}") for name, value in pair.fields.items()))
+    # Only by its address: no browser reaches another host before the lead has agreed to that.
+    _parts({**pair.fields, "Image from": pair.image, "Link to": pair.link})
+
+
+def _parts(parts: Mapping[str, str | None]) -> None:
+    if lines := [_cut(f"{name}: {value}") for name, value in parts.items() if value]:
+        widgets.caption("\n".join(lines))
 
 
 def _labels(counts: Sequence[LabelCount], scale: Scale) -> pd.DataFrame:

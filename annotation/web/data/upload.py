@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from annotation import MAX_DEPTH, Imported, ImportPreview, ImportRequest, Kind, Project, Status
+from annotation import MAX_DEPTH, HostNotice, Imported, ImportPreview, ImportRequest, Kind, Project, Status
 from annotation.errors import AnnotationError
 from annotation.web import widgets
 from annotation.web.auth import session
@@ -125,5 +125,7 @@ def _options(project: Project, request: ImportRequest) -> tuple[ImportRequest, i
 
 def _report(imported: Imported, dry_run: bool) -> None:
     widgets.notice(imported.sentence(dry_run), "info" if dry_run else "success")
-    if imported.notes:
-        widgets.caption("\n".join(imported.notes))
+    if notices := [note for note in imported.notes if isinstance(note, HostNotice)]:
+        widgets.notice(" ".join(notices), "warning")
+    if others := [note for note in imported.notes if note not in notices]:
+        widgets.caption("\n".join(others))

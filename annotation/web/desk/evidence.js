@@ -48,7 +48,7 @@ class Marker {
 
   /** Returns false, and says why, if that is more than a label may have. */
   set(stretches) {
-    const wanted = joined(this.text, stretches);
+    const wanted = joined(this.text, trimmed(this.passage.visible, stretches));
     const { quotes, characters } = this.view.setup.evidence_limits;
     const size = wanted.reduce((sum, stretch) => sum + [...this.text.slice(...stretch)].length, 0);
     const fits = wanted.length <= quotes && size <= characters;

@@ -45,7 +45,7 @@ function imageFrame(address) {
 // A page may load images from other hosts only if one of the person's projects showed them when it was opened.
 addEventListener("securitypolicyviolation", ({ effectiveDirective, originalPolicy }) => {
   const isOutdated = effectiveDirective === "img-src" && !originalPolicy.includes("https:");
-  if (!isOutdated || !document.querySelector(".desk-image")) return;
+  if (!isOutdated || !(imagesAhead.size || document.querySelector(".desk-image"))) return;
   if (Date.now() - sessionStorage.getItem(RELOADED_AT) < RELOAD_AGAIN_MS) return;
   sessionStorage.setItem(RELOADED_AT, Date.now());
   location.reload();

@@ -35,5 +35,6 @@ def restore(upload: UploadedFile, name: str) -> None:
             lambda: session.workspace().import_archive(file, name.strip() or None),
         )
         session.adopt(project)
-        widgets.flash(f'Imported the project "{project.name}". Its judges need new invitations.')
+        done = f'Imported the project "{project.name}". Its judges need new invitations.'
+        widgets.flash(" ".join([done, *project.host_notices()]))
         widgets.go("overview")

@@ -17,6 +17,7 @@ def upgrade() -> None:
     _viewers()
     _judging()
     _evidence()
+    _display()
     _shared_pairs()
     _model_failures()
     _snapshots()
@@ -168,6 +169,16 @@ def _evidence() -> None:
     op.add_column(
         "project", sa.Column("ask_evidence", sa.Boolean(), nullable=False, server_default=sa.false())
     )
+
+
+def _display() -> None:
+    """What a pair shows beyond plain text."""
+    for name in ("history", "reference"):
+        op.add_column("query", sa.Column(name, sa.String(), nullable=True))
+    for name in ("markdown", "show_history", "show_reference"):
+        op.add_column("project", sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false()))
+    for name in ("image_fields", "link_fields"):
+        op.add_column("project", sa.Column(name, sa.String(), nullable=False, server_default="[]"))
 
 
 def _shared_pairs() -> None:
