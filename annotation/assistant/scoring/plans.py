@@ -30,7 +30,7 @@ class ScoringPlan:
 
     def sentences(self) -> list[str]:
         found = [
-            f"{counted(self.pairs, 'pair')} will be scored by {self.model}, on the machine that runs this."
+            f"{counted(self.pairs, 'pair')} will be scored locally by {self.model}."
             if self.pairs
             else f"There is no pair left for {self.model} to score."
         ]
