@@ -19,7 +19,7 @@ from benchmarks.judging.tool import Pair, Tool
 PAIRS = 10_000
 FAST_LABELS, FAST_MS = 100, 30
 ROUND_TRIP_MS = 100
-_WARM_UP, _PAUSE_MS, _SETTLE_MS, _STARTS = 2, 400, 2000, 3
+WARM_UP, _PAUSE_MS, _SETTLE_MS, _STARTS = 2, 400, 2000, 3
 _PROBE = Path(__file__).with_name("probe.js").read_text()
 
 
@@ -44,6 +44,8 @@ class Judge:
         self.tool, self.page, self.chance = tool, context.new_page(), random.Random(0)
         self.pressed: list[tuple[str | None, int]] = []
         """Each grade that reached the page, with the marker that was then on screen."""
+        self.with_image = 0
+        """How many pairs had an image that was loaded in their first frame."""
         self.page.add_init_script(f"({_PROBE})({json.dumps(tool.query)})")
         self.page.on("console", self._hear)
         with self._next_pair():
@@ -59,6 +61,7 @@ class Judge:
                 for key in self.tool.keys(self.chance.randrange(4)):
                     self.page.keyboard.press(key)
             waits.append(_event(shown.value)["ms"])
+            self.with_image += _event(shown.value)["hasImage"]
         return waits
 
     def hurry(self) -> None:
@@ -90,7 +93,7 @@ def measure(kind: type[Tool], browser: Browser, peers: Path, labels: int, import
         browser.new_context() as context,
     ):
         context.set_default_timeout(120_000)
-        tool.import_pairs(_pairs(PAIRS))
+        tool.import_pairs(synthetic_pairs(PAIRS))
         tool.start()
         with closing(context.new_page()) as page:
             tool.sign_in(page)
@@ -100,18 +103,20 @@ def measure(kind: type[Tool], browser: Browser, peers: Path, labels: int, import
         starts = map(statistics.median, zip(*(_restart(tool, context) for _ in range(_STARTS)), strict=True))
         lost, misplaced = _fast(tool, context)
     with tempfile.TemporaryDirectory() as folder, kind(Path(folder), peers) as tool:
-        return Figures(*near, *distant, cpu_ms, *starts, lost, misplaced, tool.import_pairs(_pairs(imported)))
+        return Figures(
+            *near, *distant, cpu_ms, *starts, lost, misplaced, tool.import_pairs(synthetic_pairs(imported))
+        )
 
 
 def _steady(tool: Tool, context: BrowserContext, url: str, labels: int) -> tuple[float, float, float]:
     """The wait's p50 and p95 and the server's CPU per label, in milliseconds."""
     with closing(Judge(tool, context, url)) as judge:
-        judge.label(_WARM_UP)
+        judge.label(WARM_UP)
         cpu_before = tool.cpu_seconds()
         waits = judge.label(labels)
         cpu = tool.cpu_seconds() - cpu_before
         judge.settle()
-    if len(dict(judge.pressed).items() & tool.stored().items()) != _WARM_UP + labels:
+    if len(dict(judge.pressed).items() & tool.stored().items()) != WARM_UP + labels:
         raise RuntimeError(f"{tool.title} did not store the grades that were pressed.")
     return *np.percentile(waits, [50, 95]), 1000 * cpu / labels
 
@@ -137,7 +142,7 @@ def _fast(tool: Tool, context: BrowserContext) -> tuple[int, int]:
     return FAST_LABELS - len(new), len(new - set(judge.pressed))
 
 
-def _pairs(count: int) -> list[Pair]:
+def synthetic_pairs(count: int) -> list[Pair]:
     rows = enumerate(importing.pairs(count))
     return [Pair(f"PAIR-{n:06}", f"PAIR-{n:06} {query}", passage) for n, (_, query, _, passage) in rows]
 

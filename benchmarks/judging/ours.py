@@ -11,8 +11,8 @@ from annotation import Workspace
 from benchmarks.judging.tool import ENVIRONMENT, Pair, Tool
 from tests.browser import harness
 
-_DB, _JUDGE = "annotation.db", "judge"
-_ANNOTATION = [sys.executable, "-m", "annotation", "--db", _DB]
+DB, _JUDGE = "annotation.db", "judge"
+_ANNOTATION = [sys.executable, "-m", "annotation", "--db", DB]
 
 
 class Ours(Tool):
@@ -28,7 +28,7 @@ class Ours(Tool):
         with (self.folder / "pairs.csv").open("w", newline="") as file:
             csv.writer(file).writerow(["query_id", "query", "doc_id", "passage"])
             csv.writer(file).writerows([marker, query, marker, passage] for marker, query, passage in pairs)
-        with Workspace(self.folder / _DB) as workspace:
+        with Workspace(self.folder / DB) as workspace:
             project = workspace.create_project("Benchmark")
             began = time.perf_counter()
             command = [*_ANNOTATION, "import", "--pairs", "pairs.csv"]
@@ -38,11 +38,11 @@ class Ours(Tool):
         return seconds
 
     def sign_in(self, page: Page) -> None:
-        with Workspace(self.folder / _DB) as workspace:
+        with Workspace(self.folder / DB) as workspace:
             harness.sign_in(page, workspace.project().invite(_JUDGE, url=self.url))
 
     def stored(self) -> dict[str, int]:
-        with Workspace(self.folder / _DB) as workspace:
+        with Workspace(self.folder / DB) as workspace:
             return {
                 marker: grade for (marker, _), grade in harness.stored(workspace.project(), _JUDGE).items()
             }

@@ -16,9 +16,10 @@
     const marker = onScreen();
     watching = !marker || marker === sessionStorage.probeLeft;
     if (watching) return requestAnimationFrame(watch);
+    const hasImage = [...document.images].some((image) => image.complete && image.naturalWidth > 0);
     // A message that is posted in a frame arrives once the frame is done.
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => report({ shown: marker, ms: performance.timeOrigin + performance.now() - sessionStorage.probeKeyAt });
+    port1.onmessage = () => report({ shown: marker, hasImage, ms: performance.timeOrigin + performance.now() - sessionStorage.probeKeyAt });
     port2.postMessage(null);
   };
   const beginWatching = () => {
