@@ -87,8 +87,13 @@ with st.bottom:
     with st.container(horizontal=True, vertical_alignment="center"), widgets.errors():
         if st.button("Save settings", type="primary", key=session.key("settings.save")):
             draft.check()
-            project.configure(seen=now, scale=scale(), **new)
+            saved = project.configure(seen=now, scale=scale(), **new)
             draft.saved()
-            widgets.flash("Saved. Judges get the change within a few seconds.", "settings")
+            is_same = (saved.image_fields, saved.link_fields) == (now.image_fields, now.link_fields)
+            said = [
+                "Saved. Judges get the change within a few seconds.",
+                *([] if is_same else project.host_notices()),
+            ]
+            widgets.flash(" ".join(said), "settings")
             st.rerun()
         widgets.flashed("settings")

@@ -17,12 +17,12 @@ from markdown_it.token import Token
 
 MAX_CHARACTERS = 100_000
 MAX_TOKENS = 20_000
-MAX_DEPTH = 40
+MAX_DEPTH = 20
 
 Node = dict[str, Any] | list[Any]
 
 # A definition such as `[1]: Smith` would vanish from view, and joined text no longer says how it was written.
-_PARSER = MarkdownIt("js-default").disable(["reference", "text_join"])
+_PARSER = MarkdownIt("js-default", {"maxNesting": MAX_DEPTH + 2}).disable(["reference", "text_join"])
 _LINE_END = re.compile(r"\r\n?|\n")
 _LINK_END = re.compile(r"\]\((?:[^()]|\([^()]*\))*+\)")
 _CELL_END = re.compile(r"(?<!\\)\|")

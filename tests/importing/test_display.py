@@ -94,6 +94,12 @@ def test_a_label_does_not_go_to_a_product_with_the_same_words_and_another_image(
     assert project.qrels("week2").query("doc_id == 's9'")["relevance"].tolist() == labels
 
 
+def test_a_price_that_is_the_same_within_each_query_stays_on_the_card(project):
+    rows = [products(sku=sku, query=query)[0] for sku in "ab" for query in ("lamp", "light")]
+    project.import_data(pairs=rows, columns={"image": "thumb", "link": "page"})
+    assert sent(project)[0]["fields"] == {"price": "20"}
+
+
 def test_products_without_ids_that_differ_only_in_their_image_are_refused(project):
     rows = [{"query": "shirt", "name": "T-shirt", "photo": f"https://a.test/{each}.jpg"} for each in "rb"]
     with pytest.raises(InputError, match="same text and another image"):

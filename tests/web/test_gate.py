@@ -70,6 +70,15 @@ def test_a_stranger_gets_no_page_route_or_stream(server, client):
         stream(server, stranger)
 
 
+def test_a_page_may_load_from_other_hosts_only_for_those_whose_project_shows_images(workspace, client):
+    ann = client("ann")
+    for name, other_hosts in (("other", ""), ("study", " http: https:")):
+        workspace.project(name).configure(image_fields="photo")
+        policy = ann.get("/").headers["content-security-policy"]
+        workspace.project(name).configure(image_fields="")
+        assert policy.startswith(f"img-src 'self' data: blob:{other_hosts};")
+
+
 def test_a_judge_reaches_only_judging_in_their_own_project(client):
     ann = client("ann")
     body = {"uid": ann.uid, "wants_pairs": True}

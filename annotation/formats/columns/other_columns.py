@@ -2,7 +2,7 @@
 
 from annotation.advice import Note
 from annotation.formats.columns.guess import ColumnGuess, is_unnamed
-from annotation.formats.roles import ANSWERS, RELEVANT, RETRIEVED, WORDS, Kind, Role, words
+from annotation.formats.roles import ADDRESSES, ANSWERS, RELEVANT, RETRIEVED, WORDS, Kind, Role, plain, words
 from annotation.wording import quoted
 
 GIVE_AS_LABELS = "give this file as labels."
@@ -36,7 +36,7 @@ def place_others(guess: ColumnGuess) -> None:
 
 
 def _by_values(guess: ColumnGuess, header: str) -> Role:
-    if guess.kind is Kind.PASSAGES:
+    if guess.kind is Kind.PASSAGES or (guess.has(*ADDRESSES) and plain(header) == "price"):
         return Role.FIELD
     looks_measured = guess.holds_labels(header) or guess.matches(header, _FRACTION)
     if looks_measured and not words(header) & {"price", "stock", "size", "page"}:

@@ -75,6 +75,9 @@ def _offer(project: Project, request: ImportRequest, version: object) -> None:
             return
         _report(seen.imported, dry_run=True)
         preview.show(seen, project.settings.scale)
+        # Beside the button, which is how the lead agrees to it.
+        if notices := [note for note in seen.imported.notes if isinstance(note, HostNotice)]:
+            widgets.notice(" ".join(notices), "warning")
     if st.button("Import", type="primary", key=session.key("data.import")):
         with widgets.errors():
             st.session_state[_DONE] = save()
@@ -125,7 +128,5 @@ def _options(project: Project, request: ImportRequest) -> tuple[ImportRequest, i
 
 def _report(imported: Imported, dry_run: bool) -> None:
     widgets.notice(imported.sentence(dry_run), "info" if dry_run else "success")
-    if notices := [note for note in imported.notes if isinstance(note, HostNotice)]:
-        widgets.notice(" ".join(notices), "warning")
-    if others := [note for note in imported.notes if note not in notices]:
-        widgets.caption("\n".join(others))
+    if notes := [note for note in imported.notes if not (dry_run and isinstance(note, HostNotice))]:
+        widgets.caption("\n".join(notes))
