@@ -17,6 +17,7 @@ import streamlit as st
 from streamlit import config
 
 from annotation import Workspace, check_url, console
+from annotation.errors import StorageError
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _EVERYWHERE = ("0.0.0.0", "::")
@@ -89,16 +90,25 @@ def _put_labels_first() -> None:
     gc.freeze()
 
 
-@asynccontextmanager
-async def lifespan(_: object) -> AsyncIterator[None]:
-    site = current()
-    _put_labels_first()
+def _give_lead_link(site: Site) -> None:
     site.workspace.access.remember_address(site.url)
     link = site.workspace.lead_link()
-    console.accept_any_text()
     print(f"Serving {site.workspace.name}. Sign in as the lead with this link; it works once:")
     print(link, flush=True)
     if site.open_browser:
         Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    site = current()
+    _put_labels_first()
+    console.accept_any_text()
+    try:
+        _give_lead_link(site)
+    except StorageError as error:
+        # On a full disk, say. Serving tells the judges why, and saves their answers as soon as it can.
+        print(f"Serving at {site.url}, but with no new sign-in link. {error.message}")
+        print("Then `annotation link` prints one.", flush=True)
     yield
     site.workspace.close()
