@@ -83,7 +83,9 @@ function queryStretches(text, pattern) {
   for (const match of folded.matchAll(pattern)) {
     if (found.length >= MOST_MARKS) break;
     const [start, stop] = [match.index, match.index + match[0].length].map(placeOf);
-    if (start < stop) found.push([start, stop]);
+    // Browsers differ on where a compound splits, as Thai's "น้ำตาล" does, so its parts make one mark.
+    if (found.at(-1)?.[1] === start) found.at(-1)[1] = stop;
+    else if (start < stop) found.push([start, stop]);
   }
   return found;
 }
