@@ -3,18 +3,24 @@ PYTHON ?= $(shell command -v python3.11 || command -v python3 || echo python)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL ?= $(BIN)/python -m pip install --quiet
 # More workers than two cores have, since the browser tests mostly wait.
-PYTEST := pytest -n 3 --dist loadfile $(ARGS)
+PYTEST := pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+# The tests' arrays are small, and numpy's idle threads would take the other workers' time.
+test test-slow test-browsers test-oldest: export OMP_NUM_THREADS = 1
 
-.PHONY: demo test test-slow lint test-oldest
+.PHONY: demo test test-slow test-browsers lint test-oldest
 
 demo: .venv/app-installed
 	$(BIN)/annotation demo $(ARGS)
 
 test: .venv/dev-installed
-	$(BIN)/$(PYTEST) -m "not slow"
+	$(BIN)/$(PYTEST) -m "not slow" --browsers chromium,webkit
 
 test-slow: .venv/cross-encoder-installed
 	$(BIN)/$(PYTEST) -m slow
+
+# All the desk's tests in the other two engines. Needs Firefox, geckodriver, WebKitWebDriver and Xvfb.
+test-browsers: .venv/dev-installed
+	$(BIN)/$(PYTEST) tests/browser -m desk --browsers firefox,webkit
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -1,4 +1,6 @@
+import gc
 import os
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,6 +14,25 @@ ROOT = Path(__file__).parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--browsers",
+        default="chromium",
+        help="Where the tests marked `desk` run: any of chromium,firefox,webkit. The others run in Chromium.",
+    )
+
+
+def pytest_collection_modifyitems(items):
+    # Workers take files in this order, and the longest must not be left for the end.
+    items.sort(key=lambda item: item.path.name != "test_docs.py")
+
+
+def pytest_collection_finish():
+    # Otherwise the garbage collector walks all the libraries and tests again and again.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
@@ -46,12 +67,39 @@ def postgres_db(postgres):
         yield url
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    from annotation import Workspace
+
+    Workspace(path := tmp_path_factory.mktemp("migrated") / "test.db").close()
+    return path
+
+
+@pytest.fixture(scope="session")
+def migrated_on_postgres(postgres):
+    from annotation import Workspace
+
+    with postgres.database() as url:
+        Workspace(url).close()
+        yield url.rpartition("/")[2]
+
+
 @pytest.fixture
 def db(request, tmp_path):
-    """Where a new database may be made. Tests of the features run on both kinds."""
+    """Where a new database may be made. Tests of the features run on both kinds.
+
+    For a test with a `workspace` it is there already, as a copy: that is much quicker than the migrations.
+    """
+    is_copy, fixture = "workspace" in request.fixturenames, request.getfixturevalue
     if getattr(request, "param", None) == "postgresql":
-        return request.getfixturevalue("postgres_db")
-    return str(tmp_path / "test.db")
+        with fixture("postgres").database(
+            like=fixture("migrated_on_postgres") if is_copy else "template0"
+        ) as url:
+            yield url
+    else:
+        if is_copy:
+            shutil.copy(fixture("migrated_file"), tmp_path / "test.db")
+        yield str(tmp_path / "test.db")
 
 
 @pytest.fixture

@@ -43,8 +43,8 @@ class Postgres:
         self._run("pg_ctl", "stop", "--mode=immediate")
 
     @contextmanager
-    def database(self, encoding="UTF8"):
-        """The URL of an empty one."""
+    def database(self, encoding="UTF8", like="template0"):
+        """The URL of an empty one, or of a copy of the one that is named."""
         import psycopg
 
         name, server = f"test_{uuid.uuid4().hex}", f"postgresql://test@127.0.0.1:{self.port}"
@@ -53,7 +53,7 @@ class Postgres:
             with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
                 connection.execute(statement)
 
-        run(f"CREATE DATABASE {name} ENCODING '{encoding}' TEMPLATE template0")
+        run(f"CREATE DATABASE {name} ENCODING '{encoding}' TEMPLATE {like}")
         yield f"{server}/{name}"
         run(f"DROP DATABASE {name} WITH (FORCE)")
 

@@ -1,4 +1,4 @@
-"""A real server process and a real Chromium, for tests and benchmarks."""
+"""A real server process and a real browser, for tests and benchmarks."""
 
 import os
 import re
@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 
 from annotation import Workspace
+from tests.forked import ForkedCommand
 from tests.helpers import free_port
 
 PAIR = '[data-testid="pair"]'
@@ -56,8 +57,8 @@ class Server:
         self.log = Path(tempfile.mkdtemp()) / "server.log"
 
     def start(self):
-        with self.log.open("a") as log:
-            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, cwd=self.cwd, env=self.env)
+        self.log.touch()
+        self.process = self.spawn()
         deadline = time.monotonic() + 90
         with httpx.Client(verify=False, trust_env=False) as client:
             while self.process.poll() is None and time.monotonic() < deadline:
@@ -68,6 +69,10 @@ class Server:
                     time.sleep(0.02)
         self.kill()
         raise RuntimeError(f"The server did not start:\n{self.output}")
+
+    def spawn(self):
+        with self.log.open("a") as log:
+            return subprocess.Popen(self.command, stdout=log, stderr=log, cwd=self.cwd, env=self.env)
 
     @property
     def output(self):
@@ -91,6 +96,13 @@ class Server:
     def __exit__(self, *_):
         self.kill()
         shutil.rmtree(self.log.parent)
+
+
+class ForkedServer(Server):
+    """The same, but forked from a process that has already loaded the libraries, which saves seconds a test."""
+
+    def spawn(self):
+        return ForkedCommand(self.command[3:], self.log, self.env)
 
 
 def sign_in(page, link):

@@ -1,9 +1,12 @@
-"""The desk in Chromium: keys, panels, and text that must stay text."""
+"""The desk: keys, panels, and text that must stay text."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import PAIR, go, on_screen, stored, wait_until_saved
 from tests.helpers import fill
+
+pytestmark = pytest.mark.desk
 
 TRICKY = '<script>window.ran=1</script> <img src=x onerror="window.ran=1"> $5 or $6 ![](x.png) **x** :smile:'
 

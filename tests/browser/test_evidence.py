@@ -1,8 +1,11 @@
-"""Marking the words that answer, in Chromium."""
+"""Marking the words that answer."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import PAIR, choose, go, on_screen, wait_until_saved
+
+pytestmark = pytest.mark.desk
 
 SENTENCES = [
     "👩‍🔧 Refunds take\nfive days.",

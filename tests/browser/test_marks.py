@@ -2,7 +2,11 @@
 
 import unicodedata
 
+import pytest
+
 from tests.browser.harness import PAIR, on_screen
+
+pytestmark = pytest.mark.desk
 
 SEOUL = unicodedata.normalize("NFD", "서울")
 CASES = [

@@ -1,13 +1,16 @@
-"""Outages, crashes, tabs and shared computers, with real processes and Chromium."""
+"""Outages, crashes, tabs and shared computers, with real processes and browsers."""
 
 import random
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from annotation import Workspace
-from tests.browser.harness import PAIR, Server, label, on_screen, sign_in, stored, wait_until_saved
+from tests.browser.harness import PAIR, ForkedServer, label, on_screen, sign_in, stored, wait_until_saved
 from tests.helpers import fill, store_of
+
+pytestmark = pytest.mark.desk(slow_elsewhere=True)
 
 
 def rows(project):
@@ -34,6 +37,7 @@ def test_twenty_kills_in_the_middle_of_fast_judging_lose_and_double_nothing(proj
     assert stored(project, "ann") == given
 
 
+@pytest.mark.desk
 def test_labels_outlast_an_outage_a_reload_and_a_closed_tab(project, server, visit):
     fill(project, 10, 10)
     page = visit(project.invite("ann"))
@@ -63,6 +67,7 @@ def test_labels_outlast_an_outage_a_reload_and_a_closed_tab(project, server, vis
     assert stored(project, "ann") == given
 
 
+@pytest.mark.desk
 def test_two_tabs_share_the_work_and_a_closed_browser_gives_it_back(project, server, visit):
     fill(project, 2, 10)
     one = visit(project.invite("ann"))
@@ -130,7 +135,11 @@ def test_a_refused_label_is_shown_and_kept_and_a_locked_database_is_never_saved(
 def test_two_servers_on_postgresql_outlast_restarts_and_give_each_pair_its_judges(
     postgres, postgres_db, visit
 ):
-    with Workspace(postgres_db) as workspace, Server(postgres_db) as one, Server(postgres_db) as two:
+    with (
+        Workspace(postgres_db) as workspace,
+        ForkedServer(postgres_db) as one,
+        ForkedServer(postgres_db) as two,
+    ):
         project = workspace.create_project("study", judges_per_pair=2)
         fill(project, 12, 5)
         homes = {"ann": one, "bo": two, "cy": two}

@@ -1,9 +1,12 @@
-"""Notes, second devices, second leads and closed projects, at the desk in Chromium."""
+"""Notes, second devices, second leads and closed projects, at the desk."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import PAIR, go, label, on_screen, settle, sign_in, stored, wait_until_saved
 from tests.helpers import fill
+
+pytestmark = pytest.mark.desk(slow_elsewhere=True)
 
 
 def note(page):

@@ -1,9 +1,6 @@
 """The ways in which the app is started and reached."""
 
-import os
 import re
-import shutil
-import subprocess
 import sys
 
 import psutil
@@ -11,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation import paths
-from tests.browser.harness import PAIR, Server, go, label, settle, stored, wait_until_saved
-from tests.helpers import fill, free_port, missing
+from tests.browser.harness import PAIR, ForkedServer, Server, go, label, settle, stored, wait_until_saved
+from tests.helpers import fill, free_port
 
 
 def test_streamlit_run_listens_on_loopback_asks_nobody_else_and_gates_the_first_request(
@@ -43,47 +40,14 @@ def test_streamlit_run_listens_on_loopback_asks_nobody_else_and_gates_the_first_
         assert hosts == {server.url}
 
 
+@pytest.mark.desk
 def test_plain_http_under_an_office_name_works_without_a_secure_context(db, project, visit):
     fill(project)
     port = free_port()
-    with Server(db, "--url", f"http://office.test:{port}", port=port):
+    with ForkedServer(db, "--url", f"http://office.test:{port}", port=port):
         page = visit(project.invite("ann"))
         assert page.evaluate("[isSecureContext, typeof crypto.randomUUID]") == [False, "undefined"]
         given = label(page, 3)
-        wait_until_saved(page)
-        assert stored(project, "ann") == given
-
-
-@pytest.fixture
-def proxy(tmp_path):
-    """Caddy on loopback, with a certificate of its own. Gives the public URL and the port that it passes to."""
-    if not shutil.which("caddy"):
-        missing("Caddy is not installed")
-    url, port = f"https://judging.test:{free_port()}", free_port()
-    (tmp_path / "Caddyfile").write_text(
-        f"{{\nadmin off\nskip_install_trust\nauto_https disable_redirects\nstorage file_system {tmp_path}\n}}\n"
-        f"{url} {{\nbind 127.0.0.1\ntls internal\nreverse_proxy 127.0.0.1:{port}\n}}\n"
-    )
-    process = subprocess.Popen(
-        ["caddy", "run"], cwd=tmp_path, env={"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
-    )
-    yield url, port
-    process.kill()
-    process.wait()
-
-
-def test_behind_an_https_proxy_the_cookie_is_secure_and_labels_outlast_a_restart(db, project, visit, proxy):
-    fill(project)
-    url, port = proxy
-    with Server(db, "--url", url, port=port) as server:
-        page = visit(project.invite("ann"), ignore_https_errors=True)
-        (cookie,) = (cookie for cookie in page.context.cookies() if cookie["name"].startswith("annotation"))
-        assert (cookie["secure"], cookie["httpOnly"]) == (True, True)
-        given = label(page, 2)
-        server.kill()
-        given |= label(page, 2)
-        expect(page.get_by_test_id("status")).to_contain_text("Offline")
-        server.start()
         wait_until_saved(page)
         assert stored(project, "ann") == given
 

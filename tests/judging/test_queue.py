@@ -1,5 +1,3 @@
-import multiprocessing
-import os
 from collections import Counter
 from dataclasses import replace
 from itertools import combinations, groupby
@@ -11,6 +9,7 @@ from annotation import Workspace
 from annotation.clock import MINUTE
 from annotation.qrels.labels import ProjectLabels
 from annotation.store import bulk
+from tests.forked import PROCESSES
 from tests.helpers import database_of, fill, ids, judge_all, store_of
 
 
@@ -67,10 +66,8 @@ def work(db, name, start):
 def test_fifteen_processes_at_three_judges_a_pair_end_with_exactly_three(db, project):
     project.configure(judges_per_pair=3)
     fill(project, 10, 12)
-    context = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
-    context.set_forkserver_preload(["annotation.workspace", "tests.helpers", "psycopg"])
-    start = context.Barrier(15)
-    processes = [context.Process(target=work, args=(db, f"judge{n}", start)) for n in range(15)]
+    start = PROCESSES.Barrier(15)
+    processes = [PROCESSES.Process(target=work, args=(db, f"judge{n}", start)) for n in range(15)]
     for process in processes:
         process.start()
     for process in processes:
