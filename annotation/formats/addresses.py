@@ -39,7 +39,10 @@ def cells_of(names: Sequence[str], suffix: str = "") -> pl.Expr:
     """The value of the first of these fields that a row has, in its JSON objects `fields` and `hidden`."""
     wanted = pl.Struct(dict.fromkeys(names, pl.String()))
     objects = [pl.col(column + suffix).str.json_decode(wanted) for column in ("fields", "hidden")]
-    return pl.coalesce(each.struct[place] for place in range(len(names)) for each in objects)
+    places = [str(place) for place in range(len(names))]  # Polars would read a name such as `*` as a pattern.
+    return pl.coalesce(
+        each.struct.rename_fields(places).struct[place] for place in places for each in objects
+    )
 
 
 def address_in(cells: pl.Expr) -> pl.Expr:

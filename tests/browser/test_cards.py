@@ -8,6 +8,8 @@ from tests.browser.image_host import image_host
 from tests.browser.test_evidence import drag, ends_of, marked, press, saved
 from tests.endpoint import eventually
 
+pytestmark = pytest.mark.desk(slow_elsewhere=True)
+
 ARABIC = "iPhone 15 هو هاتف ذكي من شركة Apple"
 ENGLISH = "שלום is the word for peace"
 MARKDOWN = """# 🙂 Refunds
@@ -45,11 +47,10 @@ def test_products_are_cards_whose_images_come_ahead_and_hold_nothing_up(project,
     expect(page.locator(PAIR)).to_contain_text(host.url)
     assert not host.requests
 
-    with page.expect_event("load"):  # The page was opened under a policy that allows no other host.
-        project.configure(image_fields="thumb", link_fields="page")
-    frame, given = page.locator(f"{PAIR} .desk-image"), {}
-    expect(frame).to_be_visible()
+    # The page was opened under a policy that allows no other host, so the desk has to open it anew.
+    project.configure(image_fields="thumb", link_fields="page")
     eventually(lambda: {path for path, _ in host.requests} == {f"/{name}.jpg" for name in names})
+    frame, given = page.locator(f"{PAIR} .desk-image"), {}
 
     for _ in names:
         name = on_screen(page)[1]
@@ -100,6 +101,15 @@ def test_markdown_loads_nothing_and_its_evidence_is_a_quote_of_the_stored_text(p
     drag(page, "Tom & Li")
     press(page, "e", "a", "2")
     assert saved(page, project, pair) == (2, ["🙂 Refunds", "Tom &amp; Li"])
+
+    read, parcel = "- **Parcels** are sent on the day after the order.", {"query": "parcel", "doc_id": "p"}
+    project.import_data(pairs=[parcel | {"passage": f"Hello.\n{read}"}])
+    project.record("ann", "parcel", "p", 0)
+    project.import_data(pairs=[parcel | {"passage": f"{read}\n- They take two days."}], corpus="week2")
+    press(page, "0")
+    page.reload()
+    expect(passage).to_contain_text("two days")
+    assert "".join(page.locator(".desk-read").all_text_contents()) == read[2:].replace("*", "")
     assert not host.requests
 
 

@@ -94,6 +94,12 @@ def test_a_label_does_not_go_to_a_product_with_the_same_words_and_another_image(
     assert project.qrels("week2").query("doc_id == 's9'")["relevance"].tolist() == labels
 
 
+@pytest.mark.parametrize("header", ["*", "^a.*$", 'Bild "groß"'])
+def test_an_images_column_may_have_any_name(project, header):
+    rows = [{"sku": "s1", "name": "Lamp", header: LAMP}]
+    assert "cdn.shop.test" in project.import_data(passages=rows, columns={"image": header}).notes[0]
+
+
 def test_a_price_that_is_the_same_within_each_query_stays_on_the_card(project):
     rows = [products(sku=sku, query=query)[0] for sku in "ab" for query in ("lamp", "light")]
     project.import_data(pairs=rows, columns={"image": "thumb", "link": "page"})
