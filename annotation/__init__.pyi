@@ -31,6 +31,7 @@ from .assistant.scoring.cross_encoder import score_texts as score_texts
 from .corpus.hosts import HostNotice as HostNotice
 from .corpus.pairs import Pair as Pair
 from .corpus.queries import Query as Query
+from .corpus.queries import group_tags as group_tags
 from .corpus.queries import parse_tags as parse_tags
 from .editing.retiring import Retirement as Retirement
 from .errors import AnnotationError as AnnotationError
@@ -70,6 +71,7 @@ from .judging.orders import ORDERS as ORDERS
 from .judging.sent import SentJudgment as SentJudgment
 from .judging.sent import Standing as Standing
 from .judging.sent import UnseenAnswerError as UnseenAnswerError
+from .judging.stored.assignments import Reassigned as Reassigned
 from .judging.stored.judges import OWNER as OWNER
 from .judging.stored.judges import ROLES as ROLES
 from .metrics import compare as compare

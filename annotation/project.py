@@ -23,8 +23,9 @@ from annotation.frames import IDS, to_pandas
 from annotation.judging import orders
 from annotation.judging.desk import DESKS, Desk
 from annotation.judging.sent import SentJudgment, Standing
-from annotation.judging.stored import aside, asking, decisions, judges, judgments, queue
+from annotation.judging.stored import aside, asking, assignments, decisions, judges, judgments, queue, waiting
 from annotation.judging.stored.admission import with_quotes
+from annotation.judging.stored.assignments import QueryIds, Reassigned, TagValues
 from annotation.judging.stored.judges import OWNER
 from annotation.metrics import comparison, report, to_judge
 from annotation.metrics import of_project as scoring
@@ -135,13 +136,19 @@ class Project:
         """What a lead should do next, most pressing first. A caller who has an estimate may pass its `settled`."""
         with self._labels() as labels:
             settled = is_settled(labels) if settled is None else settled
-            steps = next_steps(progress.status(labels), labels.settings, team.size(labels.tx), settled)
+            people = team.size(labels.tx), waiting.long_awaited_judges(labels.tx)
+            steps = next_steps(progress.status(labels), labels.settings, *people, settled)
             return [*about_aside(aside.count(labels.tx)), *steps]
 
     def has_pairs(self) -> bool:
         """Whether anything is in the pool."""
         with self._store.read() as tx:
             return stored_pairs.any_pooled(tx)
+
+    def has_pair(self, query_id: str, doc_id: str) -> bool:
+        """Whether these two, by the project's ids, are a pair that `record` and `decide` take."""
+        with self._contents() as contents:
+            return len(contents.pairs_by_id.filter(query_id=str(query_id), doc_id=str(doc_id))) > 0
 
     def has_labels(self) -> bool:
         """Whether anybody, a model included, has used the scale. From then on its grades are fixed."""
@@ -187,6 +194,43 @@ class Project:
     def leave_out(self, name: str, left_out: bool = True) -> None:
         """Stops the judge's labels from counting and returns their pairs to the queue. False undoes it."""
         judges.leave_out(self._store, name, left_out)
+
+    # Who judges what
+
+    def assign(self, judge: str, query_ids: QueryIds = (), *, tags: TagValues | None = None) -> Reassigned:
+        """These queries, and all that have or later get one of these tags, go only to those they are assigned to.
+
+        `tags` is such as `{"language": "de"}` or `{"language": ["de", "fr"]}`. A new name becomes a judge.
+        """
+        return assignments.assign(self._store, judge, query_ids, {} if tags is None else tags)
+
+    def unassign(
+        self, judge: str, query_ids: QueryIds | None = None, *, tags: TagValues | None = None
+    ) -> Reassigned:
+        """Takes these assignments back or, with none named, all of the judge's. Their labels stay and count."""
+        return assignments.unassign(self._store, judge, query_ids, tags)
+
+    def hand_on(self, judge: str, to: str | None = None) -> Reassigned:
+        """Gives the judge's assignments, and the unfinished queries that they keep, `to` another or to the rest."""
+        return assignments.hand_on(self._store, judge, to)
+
+    def assignments(self) -> pd.DataFrame:
+        """Oldest first: judge, query_id or else tag and value, and how many queries that stands for now."""
+        with self._store.read() as tx:
+            return to_pandas(assignments.listed(tx))
+
+    def query_judges(self) -> pd.DataFrame:
+        """query_id, judge, whether it is `assigned` to them, and whether the judge `keeps` it under `same_judges`."""
+        with self._store.read() as tx:
+            return to_pandas(assignments.by_query(tx))
+
+    def waiting_work(self) -> pd.DataFrame:
+        """judge, query_id, pairs: what cannot be finished without someone who is not judging now.
+
+        A row with no judge counts the pairs for which the query has too few judges.
+        """
+        with self._store.read() as tx:
+            return to_pandas(assignments.named(tx, waiting.work(tx)).select("judge", "query_id", "pairs"))
 
     # Queries, passages and runs
 
@@ -884,6 +928,14 @@ class Project:
             lambda labels: to_judge.deeper(labels, orders.coverage(labels.settings), runs),
             dry_run,
         )
+
+    def queue_query(
+        self, query_id: str, *, runs: Sequence[str] | None = None, dry_run: bool = False
+    ) -> Queued:
+        """Puts first in the queue each run's best ten results for this query that still need a judge."""
+        from annotation.importing import pool
+
+        return pool.put_first(self._store, lambda labels: to_judge.of_query(labels, query_id, runs), dry_run)
 
     def estimate(self, measure: str | None = None, *, model: str | bool = True) -> Estimate:
         """Each run's nDCG@k, and each difference, as the fully judged pool would have it. Works under any order.

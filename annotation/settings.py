@@ -66,6 +66,13 @@ class Settings:
     show_history: bool = False
     show_reference: bool = False
     """Send judges a query's earlier turns, and its reference answer."""
+    same_judges: bool = False
+    """Each query stays with the judges who began it, as at TREC."""
+
+    @property
+    def people_per_query(self) -> int:
+        """How many different judges it can take to finish a query."""
+        return self.judges_per_pair + self.tiebreak if self.overlapping_slots else 1
 
     @property
     def overlapping_slots(self) -> int:

@@ -1,10 +1,10 @@
-"""Team: who judges, and their way in."""
+"""Team: who judges what, and their way in."""
 
 import streamlit as st
 
 from annotation.web import widgets
 from annotation.web.auth import session
-from annotation.web.team import invitation, members, person
+from annotation.web.team import assigning, invitation, members, person, waiting
 
 project = session.lead_project()
 st.title("Team")
@@ -16,4 +16,8 @@ if team.empty:
     st.stop()
 
 members.show(team)
+with st.container():
+    waiting.show(project, team)
+with st.container():
+    assigning.show(project, team)
 person.manage(project, team)

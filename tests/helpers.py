@@ -56,6 +56,17 @@ def judge_all(project, judge, label=lambda pair: 1, batch=10):
     return seen
 
 
+def take_turns(project, judges, label=lambda judge, pair: 1):
+    """Each judge in turn labels one pair and holds four more, until nobody has any."""
+    busy = True
+    while busy:
+        busy = False
+        for judge in judges:
+            for pair in project.next_pairs(judge, 5)[:1]:
+                project.record(judge, pair.query_id, pair.doc_id, label(judge, pair))
+                busy = True
+
+
 def sit(project, name, kind="judge"):
     """The server's side of this person's desk."""
     return project.desk(kind, name, project.desk(kind, name).setup()["uid"])

@@ -13,6 +13,7 @@ from typer.core import TyperGroup
 from annotation import console
 from annotation.cli import (
     agreement,
+    assigning,
     assistant,
     corpora,
     editing,
@@ -74,6 +75,7 @@ for module in (
     editing,
     corpora,
     team,
+    assigning,
     agreement,
     review,
     metrics,

@@ -200,11 +200,18 @@ def queue(
         bool,
         typer.Option("--deeper", help="Instead, ten more passages for each miss whose cause is unknown."),
     ] = False,
+    query: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Instead, this query's best ten results that need a judge."),
+    ] = None,
     project: ProjectName = None,
 ) -> None:
     """Have the unjudged pairs that could change the scores judged first."""
     opened = open_project(context, project)
-    queued = opened.judge_deeper(runs=runs) if deeper else opened.queue_unjudged(measures, runs=runs)
+    if query is not None:
+        queued = opened.queue_query(query, runs=runs)
+    else:
+        queued = opened.judge_deeper(runs=runs) if deeper else opened.queue_unjudged(measures, runs=runs)
     say(str(queued))
 
 

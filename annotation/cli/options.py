@@ -56,10 +56,11 @@ HeaderRowNumbers = Annotated[
 ]
 
 _FILE_OPTIONS = ("--queries", "--passages", "--run", "--pairs", "--labels", "--gold", "--model-labels")
+_TAKE_MANY = (*_FILE_OPTIONS, "--query", "--tag")
 
 
 class GlobCommand(TyperCommand):
-    """Lets an option take all the files that a shell makes of `runs/*.txt`."""
+    """Lets an option take all the files that a shell makes of `runs/*.txt`, or several ids."""
 
     def parse_args(
         self, ctx: Any, args: list[str]
@@ -74,7 +75,7 @@ class GlobCommand(TyperCommand):
             if word.startswith("-"):
                 last = word.partition("=")[0]
                 spelled += [word, *islice(words, int(word in with_value))]
-            elif last in _FILE_OPTIONS and not awaits_argument:
+            elif last in _TAKE_MANY and not awaits_argument:
                 spelled += [last, word]
             else:
                 spelled.append(word)

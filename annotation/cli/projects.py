@@ -20,6 +20,7 @@ Overlap = Annotated[
     float | None, typer.Option(help="The share of pairs, 0 to 1, that get more than one judge.")
 ]
 Tiebreak = Annotated[bool | None, typer.Option(help="Ask one more judge where the first ones disagree.")]
+SameJudges = Annotated[bool | None, typer.Option(help="Keep each query with the judges who began it.")]
 OrderName = Annotated[str | None, typer.Option(help="pool (the default), first-hit or estimate.")]
 AskEvidence = Annotated[
     bool | None, typer.Option(help="Ask judges to mark the words that answer, on relevant grades.")
@@ -36,6 +37,7 @@ def create(
     judges_per_pair: Judges = None,
     overlap: Overlap = None,
     tiebreak: Tiebreak = None,
+    same_judges: SameJudges = None,
     order: OrderName = None,
     guidelines: Guidelines = None,
     ask_evidence: AskEvidence = None,
@@ -61,6 +63,7 @@ def configure(
     judges_per_pair: Judges = None,
     overlap: Overlap = None,
     tiebreak: Tiebreak = None,
+    same_judges: SameJudges = None,
     order: OrderName = None,
     cutoff: Annotated[int | None, typer.Option(help="The k that first-hit and estimate work for.")] = None,
     guidelines: Guidelines = None,
@@ -140,8 +143,9 @@ def status(context: typer.Context, project: ProjectName = None, as_json: AsJson 
     counts = asdict(opened.status())
     if as_json:
         return print_json({"project": opened.name, **counts})
-    if not counts["carried"]:
-        del counts["carried"]
+    for rare in ("carried", "pairs_without_judge"):
+        if not counts[rare]:
+            del counts[rare]
     print_table([opened.name, ""], [(name.replace("_", " "), f"{count:,}") for name, count in counts.items()])
     say()
     for step in opened.next_steps():

@@ -51,6 +51,15 @@ def parse_tags(typed: Iterable[str]) -> dict[str, str]:
     return tags
 
 
+def group_tags(typed: Iterable[str]) -> dict[str, list[str]]:
+    """Like `parse_tags`, where a name may come with several values."""
+    values: dict[str, list[str]] = defaultdict(list)
+    for each in typed:
+        for name, value in parse_tags([each]).items():
+            values[name].append(value)
+    return dict(values)
+
+
 def values_by_tag(queries: pl.DataFrame) -> dict[str, dict[str, str]]:
     """For each tag's name, each query's value, from query_id and tags (JSON)."""
     found: dict[str, dict[str, str]] = defaultdict(dict)

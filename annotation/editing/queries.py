@@ -14,7 +14,7 @@ from annotation.folding import comparable
 from annotation.formats import limits
 from annotation.formats.columns import ids
 from annotation.formats.columns.weights import parse_weight
-from annotation.judging.stored import asking
+from annotation.judging.stored import asking, seats
 from annotation.qrels.stored import hints
 from annotation.settings import clean_name
 from annotation.store.transactions import ProjectStore, Transaction
@@ -52,6 +52,8 @@ def add(
         stored.add(tx, query, row)
         if row:
             retiring.recount(tx, query_pk=row.pk)
+        if query.tags or row:
+            seats.reassign(tx)
         query = named(tx, query.query_id)
     asking.plan(store)
     return query
@@ -92,6 +94,8 @@ def edit(
         stored.replace(tx, row, after, by)
         if before.text is None or after.wording != before.wording:
             retiring.recount(tx, query_pk=row.pk)
+        if after.tags != before.tags:
+            seats.reassign(tx)
         after = named(tx, query_id)
     asking.plan(store)
     return after

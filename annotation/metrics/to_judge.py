@@ -5,6 +5,7 @@ from itertools import compress
 
 import polars as pl
 
+from annotation.corpus.stored import texts
 from annotation.frames import IDS, is_among
 from annotation.metrics import of_project, report
 from annotation.metrics.diagnosis import Diagnosis
@@ -34,4 +35,17 @@ def deeper(labels: ProjectLabels, coverage: Coverage, names: Sequence[str] | Non
         )
         left = lists.join(answered, IDS, how="anti", maintain_order="left")
         found.append(left.group_by("query_id", maintain_order=True).head(TOP).select(IDS))
+    return pl.concat(found).unique(maintain_order=True)
+
+
+def of_query(labels: ProjectLabels, query_id: str, names: Sequence[str] | None) -> pl.DataFrame:
+    """Each run's best ten results for this query that have their text and are not finished."""
+    contents = labels.contents
+    query = texts.query(labels.tx, query_id).select("query_id")
+    finished = contents.with_ids(labels.finished.select("pair_pk"))
+    found = [pl.DataFrame(schema=dict.fromkeys(IDS, pl.String))]
+    for run in contents.current_runs if names is None else map(contents.run, names):
+        results = contents.ranking(run).filter(is_among(query, "query_id")).select(IDS).cast(pl.String)
+        left = results.filter(contents.has_text, ~contents.is_retired)
+        found.append(left.join(finished, IDS, how="anti", maintain_order="left").head(TOP))
     return pl.concat(found).unique(maintain_order=True)

@@ -5,14 +5,14 @@ from typing import Any
 
 from annotation.errors import ConflictError, InputError
 from annotation.judging import orders
-from annotation.judging.stored import aside, asking
+from annotation.judging.stored import aside, asking, keepers
 from annotation.projects.stored import projects
 from annotation.scale import Scale
 from annotation.settings import Settings, checked
 from annotation.store.transactions import ProjectStore
 
 # Settings that bear on who should judge what.
-_QUEUE = ("scale", "judges_per_pair", "overlap", "tiebreak", "order", "cutoff", "consensus")
+_QUEUE = ("scale", "judges_per_pair", "overlap", "tiebreak", "same_judges", "order", "cutoff", "consensus")
 # Those that can move the qrels. No label is carried to a product with another image.
 _QRELS = ("scale", "consensus", "carry", "image_fields")
 
@@ -37,6 +37,8 @@ def configure(store: ProjectStore, choices: Mapping[str, object], seen: Settings
         projects.save(tx, new)
         if old.archived and not new.archived:
             aside.count_after_reopening(tx)
+        if new.people_per_query > old.people_per_query or not old.same_judges:
+            keepers.adopt(tx)
         if any(getattr(old, name) != getattr(new, name) for name in _QUEUE):
             asking.after_change(tx, new_order=new.order != old.order)
     asking.plan(store)

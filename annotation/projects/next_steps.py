@@ -33,7 +33,10 @@ def is_settled(labels: ProjectLabels) -> bool:
     return found.settled and len(found.scores) == len(labels.contents.current_runs)
 
 
-def next_steps(status: Status, settings: Settings, team_size: int, settled: bool) -> Iterator[Step]:
+def next_steps(
+    status: Status, settings: Settings, team_size: int, awaited: int, settled: bool
+) -> Iterator[Step]:
+    """`awaited` is how many judges have work waiting, and have not judged for a day."""
     if settings.archived:
         yield Step("This project is archived, and hands out no pairs.", "settings", "configure --no-archived")
     if not status.pairs and status.queries and status.passages:
@@ -50,6 +53,12 @@ def next_steps(status: Status, settings: Settings, team_size: int, settled: bool
         people = settings.judges_per_pair + settings.tiebreak
         if settings.judges_per_pair > 1 and team_size < people:
             yield Step(f"Invite judges: it takes {people} different people.", "team", "invite NAME")
+        if status.pairs_without_judge:
+            short = counted(status.pairs_without_judge, "pair")
+            yield Step(f"Assign another judge: those assigned are too few for {short}.", "team", "assign")
+        if awaited:
+            away = counted(awaited, "judge")
+            yield Step(f"Hand on the work that waits for {away}, away for over a day.", "team", "assign")
     if status.waiting_for_text:
         held = counted(status.waiting_for_text, "pair")
         yield Step(f"Import the missing text of {held}, held out of the queue until then.", "data", "import")

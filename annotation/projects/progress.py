@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from annotation.frames import is_among
-from annotation.judging.stored import workload
+from annotation.judging.stored import waiting, workload
 from annotation.qrels import models
 from annotation.qrels.labels import ProjectLabels, has_label
 
@@ -45,6 +45,8 @@ class Status:
     model_labels: int
     carried: int = 0
     """Of the `judged_pairs`, those whose label follows from another text."""
+    pairs_without_judge: int = 0
+    """They need more labels than the judges to whom their query is assigned can give."""
 
 
 def status(labels: ProjectLabels) -> Status:
@@ -84,6 +86,7 @@ def status(labels: ProjectLabels) -> Status:
         if len(contents.retired_pairs)
         else labels.version.model_labels.rows,
         carried=len(labels.carried),
+        pairs_without_judge=waiting.pairs_without_judge(labels.tx),
     )
 
 

@@ -101,7 +101,17 @@ def ask_evidence(draft: FormDraft, current: bool) -> bool:
 
 
 def team(draft: FormDraft, current: Settings) -> dict[str, Any]:
-    """judges_per_pair, overlap and tiebreak."""
+    """same_judges, judges_per_pair, overlap and tiebreak."""
+    same_judges = st.toggle(
+        "Keep each query with the same judges",
+        current.same_judges,
+        key=draft.key("Keeping the same judges", current.same_judges),
+        help="One person's standard then holds for a whole query, as at TREC. Its pairs wait while they are away.",
+    )
+    return {"same_judges": same_judges, **_judges_per_pair(draft, current)}
+
+
+def _judges_per_pair(draft: FormDraft, current: Settings) -> dict[str, Any]:
     judges = st.number_input(
         "Judges per pair",
         1,

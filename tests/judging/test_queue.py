@@ -10,22 +10,11 @@ from annotation.clock import MINUTE
 from annotation.qrels.labels import ProjectLabels
 from annotation.store import bulk
 from tests.forked import PROCESSES
-from tests.helpers import database_of, fill, ids, judge_all, store_of
+from tests.helpers import database_of, fill, ids, judge_all, store_of, take_turns
 
 
 def judges_per_pair(project):
     return project.judgments().groupby(["query_id", "doc_id"]).judge.nunique()
-
-
-def take_turns(project, judges, label=lambda judge, pair: 1):
-    """Each judge in turn labels one pair and holds four more, until nobody has any."""
-    busy = True
-    while busy:
-        busy = False
-        for judge in judges:
-            for pair in project.next_pairs(judge, 5)[:1]:
-                project.record(judge, pair.query_id, pair.doc_id, label(judge, pair))
-                busy = True
 
 
 def test_a_judge_gets_each_pair_once_and_a_querys_pairs_together(project):
@@ -198,6 +187,17 @@ def test_archiving_and_removing_stop_the_queue_and_keep_the_labels(project):
     assert project.qrels().values.tolist() == [["q0", "q0-d0", 2]]
 
 
+def count_steps(workspace):
+    """From now on, counts SQLite's instructions in tens."""
+    counter = Counter()
+
+    @event.listens_for(database_of(workspace).engine, "begin")
+    def count(connection):
+        bulk.driver(connection).set_progress_handler(lambda: counter.update("x"), 10)
+
+    return counter
+
+
 @pytest.mark.sqlite
 @pytest.mark.parametrize("colleagues", [[], ["bo", "cy"]])
 def test_the_work_of_handing_out_pairs_does_not_grow_with_the_project(tmp_path, colleagues):
@@ -212,15 +212,28 @@ def test_the_work_of_handing_out_pairs_does_not_grow_with_the_project(tmp_path, 
             for name in colleagues:
                 project.invite(name, url="http://127.0.0.1:8501")
             project.next_pairs("ann", 1)
-            counter = Counter()
-
-            @event.listens_for(database_of(workspace).engine, "begin")
-            def count(connection):
-                bulk.driver(connection).set_progress_handler(lambda: counter.update("x"), 10)
-
+            counter = count_steps(workspace)
             for _ in range(10):
                 for pair in project.next_pairs("ann", 10):
                     project.record("ann", pair.query_id, pair.doc_id, 1)
             return counter["x"]
 
     assert 0 < steps(2000) < 1.1 * steps(40)
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("same_judges", [False, True])
+def test_nor_does_it_grow_with_what_is_assigned_to_others(tmp_path, same_judges):
+    def steps(queries):
+        """From the first request on, for a judge whose queries come last and run out."""
+        with Workspace(tmp_path / f"{queries}.db") as workspace:
+            project = workspace.create_project("study", same_judges=same_judges)
+            fill(project, queries, 10)
+            names = [f"q{number}" for number in range(queries)]
+            project.assign("bo", names[2:-8])
+            project.assign("ann", names[-8:])
+            counter = count_steps(workspace)
+            assert len(judge_all(project, "ann")) == 100
+            return counter["x"]
+
+    assert 0 < steps(1000) < 1.1 * steps(40)

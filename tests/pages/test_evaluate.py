@@ -1,5 +1,5 @@
 from tests import chunked
-from tests.helpers import fill, judge_all
+from tests.helpers import fill, ids, judge_all
 from tests.pages.screen import labelled, open_view, pick, press, shown, table_with
 from tests.runs import add_run, label
 
@@ -126,3 +126,23 @@ def test_weights_order_the_losses_and_can_be_switched_off(project, render):
     assert table_with(page, "Effect")[["Id", "Effect"]].iloc[0].tolist() == ["q2", -0.4]
     assert table_with(pick(page, "Tag", "band"), "Segment")["Segment"].tolist() == ["head", "(none)"]
     assert "Difference -0.6111" in shown(labelled(page.toggle, "Weight").set_value(False).run())
+
+
+def decide(page, place, grade):
+    [button for button in page.button if button.label == "Decide this label"][place].click().run()
+    labelled(page.selectbox, "Grade").set_value(grade)
+    return press(page, "Save decision")
+
+
+def test_a_lead_decides_a_label_in_a_result_list_and_the_query_stays_open(project, render):
+    add_run(project, "one", "abcd", depth=2)
+    judge_all(project, "ann", lambda pair: 0)
+    page = render("evaluate", project)
+    first = table_with(page, "Miss")["Id"][0]
+    assert "Rank 1 · ✓ 3" in shown(decide(page, 0, 3))
+    assert table_with(page, "Miss")["Id"][0] == first
+    assert "Rank 1 · ✗ 0" in shown(press(page, "Undo decision"))
+    decide(press(page, "Close"), 3, 2)
+    assert project.decisions()[["query_id", "doc_id", "label"]].values.tolist() == [[first, "d", 2]]
+    press(page, "Have 1 more result of this query judged")
+    assert ids(judge_all(project, "ann")) == [(first, "c")]

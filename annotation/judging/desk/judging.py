@@ -117,10 +117,12 @@ def why_idle(tx: Transaction, judge: JudgeRow) -> str:
         return "The project's lead has paused your part in it. Your labels are kept."
     if not stored_pairs.any_pooled(tx):
         return "This project has no pairs yet. They will appear here once its lead has imported some."
-    if asking.may_ask_for_more(tx):
+    if queue.more_is_coming(tx, judge.pk):
         return "The next pairs are being chosen, and will appear here in a moment."
     if workload.others_hold_work_for(tx, judge.pk):
         return "Other judges hold the remaining pairs. Any that they leave will appear here."
+    if barred := workload.why_left_to_others(tx, judge.pk):
+        return barred
     if waiting := len(Contents.of(tx).waiting_for_text):
         return f"Nothing is left for now. The lead has yet to import the text of {counted(waiting, 'pair')}."
     if workload.free_seats(tx, 1) or workload.reserved_seats(tx):

@@ -17,7 +17,7 @@ from annotation.corpus.stored import corpora
 from annotation.frames import is_among
 from annotation.judging import orders
 from annotation.judging.orders import Follower
-from annotation.judging.stored import carried, seats
+from annotation.judging.stored import carried, seats, workload
 from annotation.qrels.labels import ProjectLabels
 from annotation.store import bulk, conditions
 from annotation.store.database import PATIENCE_SECONDS
@@ -216,7 +216,8 @@ def _needed_and_asked(
 
 def _round_is_due(tx: Transaction) -> bool:
     enough = min(max(_pool_size(Contents.of(tx)) // _SHARE, _FEWEST), _MOST)
-    return tx.execute(_IN_STOCK, count=enough).scalar_one() < enough and may_ask_for_more(tx)
+    is_low = tx.execute(_IN_STOCK, count=enough).scalar_one() < enough
+    return (is_low or workload.someone_runs_short(tx, enough)) and may_ask_for_more(tx)
 
 
 @derived

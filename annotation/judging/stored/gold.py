@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Select, bindparam, exists, func, or_, select
 
-from annotation.judging.stored import seats
+from annotation.judging.stored import eligibility, seats
 from annotation.store import conditions
 from annotation.store.tables import DecisionRow, JudgeRow, JudgmentRow, PairRow, ReservationRow
 from annotation.store.transactions import PROJECT, Transaction
@@ -13,7 +13,12 @@ from annotation.store.transactions import PROJECT, Transaction
 # While there is no gold to give, no more than this is saved up, lest it all come at once later.
 _MOST_DUE = 10.0
 
-_gold = select(PairRow.pk).where(PairRow.project_pk == PROJECT, seats.GOLD, conditions.HAS_TEXT)
+_gold = select(PairRow.pk).where(
+    PairRow.project_pk == PROJECT,
+    seats.GOLD,
+    conditions.HAS_TEXT,
+    eligibility.assignments_allow(bindparam("judge")),  # It is no fair check in a language that they lack.
+)
 # Whoever decided a pair, other than by importing a file, knows its answer.
 _unseen = _gold.where(
     conditions.NEW_TO_JUDGE,

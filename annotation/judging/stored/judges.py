@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, select
 
 from annotation.advice import Advice
 from annotation.errors import InputError, NotFoundError
-from annotation.judging.stored import asking, reservations
+from annotation.judging.stored import asking, keepers, reservations
 from annotation.settings import clean_name
 from annotation.store import bulk
 from annotation.store.database import Database
@@ -135,5 +135,7 @@ def leave_out(store: ProjectStore, name: str, left_out: bool = True) -> None:
             tx.settings.require_open()
         tx.update(JudgeRow, judge.pk, left_out=left_out)
         reservations.release(tx, [judge.pk])
+        if judge.left_out and not left_out:
+            keepers.adopt(tx, judge.pk)
         asking.after_change(tx)
     asking.plan(store)

@@ -8,13 +8,14 @@ from sqlalchemy.orm import aliased
 from annotation.corpus.pairs import PairKey
 from annotation.judging import evidence
 from annotation.judging.sent import SentJudgment, Standing, UnseenAnswerError
-from annotation.judging.stored import asking, judges, reservations, seats
+from annotation.judging.stored import asking, judges, keepers, reservations, seats
 from annotation.judging.stored.admission import admit, id_of
 from annotation.store import conditions
 from annotation.store.tables import HandoutRow, JudgeRow, JudgmentRow, PairRow, ReservationRow
 from annotation.store.transactions import ProjectStore, Transaction
 
 KINDS = {"label": True, "cannot": False, "skip": False, "undo": False}
+_TAKE_A_SEAT = ("regular", "tiebreak")
 
 _judge, _pair = bindparam("judge", type_=Integer), bindparam("pair", type_=Integer)
 _any = aliased(JudgmentRow)
@@ -116,6 +117,8 @@ def append(
         note=sent.note,
         evidence=evidence.to_json(sent.evidence),
     )
+    if counts and sent.kind in ("label", "cannot") and not past.is_answered and purpose in _TAKE_A_SEAT:
+        _keep_query(tx, judge, pair)
     # The judge is about to label the pair again.
     if (
         sent.kind == "undo"
@@ -125,6 +128,11 @@ def append(
     ):
         held_for = "regular" if purpose == "tiebreak" else purpose
         tx.insert(ReservationRow, pair_pk=pair.pk, judge_pk=judge.pk, purpose=held_for)
+
+
+def _keep_query(tx: Transaction, judge: JudgeRow, pair: PairKey) -> None:
+    if tx.settings.same_judges and judges.may_take_pairs(judge):
+        keepers.confirm(tx, judge.pk, pair)
 
 
 def _purpose(tx: Transaction, pair: PairKey, past: Past) -> str:

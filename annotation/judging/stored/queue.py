@@ -5,6 +5,8 @@ index, in two lanes: those that came back (released, undone, newly asked for) by
 the fresh ones by query. Each judge has a cursor in each lane, behind which nothing is left for them, so
 the cost of a request does not depend on the size of the project or on how far ahead the judge is.
 Pairs that a lead has put first stand at the head of the first lane, and go out before the rest of any query.
+The fresh pairs of assigned queries have a third lane, which a judge enters only through their own queries, and
+before the other fresh ones. In every lane, `eligibility` says which pairs are theirs to take.
 
 A judge who is much faster than the others would be in nearly all shared pairs, and the others could not be
 compared without them. So in every third query, whoever has taken by far the most pairs leaves the fresh shared
@@ -15,6 +17,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from numbers import Integral
 
 from sqlalchemy import Integer, Row, Select, bindparam, func, literal_column, or_, select
@@ -22,9 +25,20 @@ from sqlalchemy import Integer, Row, Select, bindparam, func, literal_column, or
 from annotation import clock
 from annotation.corpus.pairs import Pair
 from annotation.errors import InputError
-from annotation.judging.stored import asking, gold, judges, reservations, seats
+from annotation.judging.stored import (
+    asking,
+    eligibility,
+    gold,
+    judges,
+    keepers,
+    lanes,
+    reservations,
+    seats,
+    workload,
+)
+from annotation.settings import OVERLAP_SLOTS
 from annotation.store import conditions
-from annotation.store.tables import JudgeRow, JudgmentRow, PairRow, QueryRow
+from annotation.store.tables import AssigneeRow, JudgeRow, JudgmentRow, PairRow, QueryRow
 from annotation.store.transactions import PROJECT, ProjectStore, Transaction
 
 MAX_BATCH = 10_000
@@ -37,7 +51,7 @@ _FAR_AHEAD = 1.25
 _COMMIT_LAG = clock.MINUTE
 
 _judge = bindparam("judge", type_=Integer)
-_takeable = (seats.OPEN, conditions.NEW_TO_JUDGE)
+_takeable = (seats.OPEN, conditions.NEW_TO_JUDGE, eligibility.MAY_TAKE)
 _elsewhere = PairRow.query_pk.not_in(bindparam("avoid", expanding=True))
 _in_project = PairRow.project_pk == PROJECT
 
@@ -50,7 +64,7 @@ _IN_QUERY = (
 )
 _PUT_FIRST = (
     select(PairRow.pk, PairRow.query_pk)
-    .where(_in_project, PairRow.reopened_at == seats.PUT_FIRST, *_takeable)
+    .where(_in_project, PairRow.reopened_at == lanes.PUT_FIRST, *_takeable)
     .order_by(PairRow.query_pk, PairRow.id_hash)
     .limit(bindparam("count"))
     .with_for_update(key_share=True, skip_locked=True)
@@ -66,7 +80,7 @@ _FRESH = (
     .distinct()
     .where(
         _in_project,
-        PairRow.reopened_at == 0,
+        PairRow.reopened_at == lanes.FRESH,
         PairRow.query_pk >= bindparam("cursor"),
         _elsewhere,
         *_takeable,
@@ -74,18 +88,31 @@ _FRESH = (
     .order_by(PairRow.query_pk)
     .limit(bindparam("count"))
 )
+_first_of_query = select(PairRow.pk).where(
+    _in_project, PairRow.reopened_at == lanes.ASSIGNED, PairRow.query_pk == AssigneeRow.query_pk, *_takeable
+)
+_ASSIGNED = (
+    select(AssigneeRow.query_pk)
+    .where(
+        AssigneeRow.judge_pk == _judge,
+        AssigneeRow.query_pk >= bindparam("cursor"),
+        AssigneeRow.query_pk.not_in(bindparam("avoid", expanding=True)),
+        # As an EXISTS, PostgreSQL may start from the pairs, and step over everybody else's.
+        _first_of_query.limit(1).scalar_subquery().is_not(None),
+    )
+    .order_by(AssigneeRow.query_pk)
+    .limit(bindparam("count"))
+)
 _not_left_to_others = or_(
     PairRow.query_pk % _LEFT_TO_OTHERS > 0,
-    PairRow.overlap_slot >= bindparam("overlap"),
-    PairRow.reopened_at > 0,
+    PairRow.overlap_slot >= bindparam("shared"),
+    PairRow.reopened_at != lanes.FRESH,
 )
 _IN_QUERY_AHEAD, _FRESH_AHEAD = (each.where(_not_left_to_others) for each in (_IN_QUERY, _FRESH))
 _COLLEAGUES = select(func.count(), func.max(JudgeRow.pairs_taken)).where(
     JudgeRow.project_pk == PROJECT,
     JudgeRow.pk != _judge,
-    ~JudgeRow.removed,
-    ~JudgeRow.left_out,
-    JudgeRow.role != "viewer",
+    eligibility.TAKES_PAIRS,
     or_(JudgeRow.pairs_taken > 0, JudgeRow.invited & (JudgeRow.role == "judge")),
 )
 _LAST_QUERY = select(func.max(QueryRow.pk))
@@ -93,13 +120,14 @@ _OTHERS = select(JudgeRow.current_query).where(
     JudgeRow.project_pk == PROJECT, JudgeRow.pk != _judge, JudgeRow.lease_until > bindparam("now")
 )
 _SKIPPED = (
-    select(PairRow.pk)
+    select(PairRow.pk, PairRow.query_pk)
     .join(JudgmentRow)
     .where(
         JudgmentRow.judge_pk == _judge,
         JudgmentRow.kind == literal_column("'skip'"),
         conditions.LATEST_JUDGMENT,
         PairRow.free + 0 > 0,  # Not by the index of open pairs: a judge's skips are far fewer.
+        eligibility.MAY_TAKE,
     )
     .order_by(JudgmentRow.made_at)
     .limit(bindparam("count"))
@@ -144,9 +172,13 @@ def top_up(tx: Transaction, judge: JudgeRow, count: int) -> bool:
     turn = _Turn(tx, judge, count - held)
     turn.fill()
     if not held and not turn.taken:
-        skipped = tx.execute(_SKIPPED, judge=judge.pk, count=count).scalars()
-        turn.take([(pair_pk, "regular") for pair_pk in skipped])
-    return bool(turn.locked) or (not turn.taken and asking.may_ask_for_more(tx))
+        turn.take_skipped()
+    return bool(turn.locked) or (not turn.taken and more_is_coming(tx, judge.pk))
+
+
+def more_is_coming(tx: Transaction, judge_pk: int) -> bool:
+    """Whether the order may yet ask for a pair that this judge can take."""
+    return asking.may_ask_for_more(tx) and workload.could_be_asked_more(tx, judge_pk)
 
 
 def _is_far_ahead(tx: Transaction, judge: JudgeRow) -> bool:
@@ -167,10 +199,14 @@ class _Turn:
         self.query: int = judge.current_query
         self.fresh_cursor: int = judge.fresh_cursor
         self.ahead_cursor: int = judge.ahead_cursor
+        self.assigned_cursor: int = judge.assigned_cursor
         # Each sitting starts this lane afresh, which also outlasts a clock that was set back.
         self.reopened_cursor: int = judge.reopened_cursor if judge.lease_until > clock.now() else 0
         self.gold = gold.GoldMixer(tx, judge)
         self.is_ahead = _is_far_ahead(tx, judge)
+        # Under `same_judges`, one pair would bring the whole query, so all of it is left to the others.
+        shared = OVERLAP_SLOTS if tx.settings.same_judges else tx.settings.overlapping_slots
+        self.values = {"judge": judge.pk, "shared": shared, **eligibility.values(tx.settings)}
 
     @property
     def room(self) -> int:
@@ -196,25 +232,40 @@ class _Turn:
             pairs_taken=self.judge.pairs_taken + self.taken,
             fresh_cursor=self.fresh_cursor,
             ahead_cursor=self.ahead_cursor,
+            assigned_cursor=self.assigned_cursor,
             reopened_cursor=self.reopened_cursor,
             gold_due=self.gold.due,
         )
 
+    def take_skipped(self) -> None:
+        found = self.tx.execute(_SKIPPED, count=self.room, **self.values).all()
+        for query, rows in groupby(found, lambda row: row.query_pk):
+            self.take([(pair_pk, "regular") for pair_pk in self._join(query, [row.pk for row in rows])])
+
+    def _join(self, query: int, pair_pks: Sequence[int]) -> Sequence[int]:
+        allowed = keepers.join(self.tx, self.judge.pk, query, pair_pks)
+        if pair_pks and not allowed:
+            self.locked.add(query)
+        return allowed
+
     def _take_those_put_first(self) -> None:
-        while self.room and self.reopened_cursor < seats.PUT_FIRST:
-            found = self.tx.execute(_PUT_FIRST, judge=self.judge.pk, count=self.room).all()
+        while self.room and self.reopened_cursor < lanes.PUT_FIRST:
+            found = self.tx.execute(_PUT_FIRST, count=self.room, **self.values).all()
             if not found:
                 return
             if found[0].query_pk != self.query:
                 self.take(self.gold.overdue(self.room))
                 self.query = found[0].query_pk
-            pairs = [row.pk for row in found if row.query_pk == self.query]
+            pairs = self._join(self.query, [row.pk for row in found if row.query_pk == self.query])
+            if not pairs:
+                return
             self.take(self.gold.mix(self.query, pairs[: self.room], self.room))
 
     def _take_from_query(self) -> bool:
         # Behind the cursor lies only what was left to the others, and the judge has come back for it.
-        pairs = _IN_QUERY_AHEAD if self.is_ahead and self.query >= self.ahead_cursor else _IN_QUERY
-        found = self._find(pairs, query=self.query, count=self.room)
+        leaves_some = self.is_ahead and self.query >= self.ahead_cursor and not self.tx.settings.same_judges
+        found = self._find(_IN_QUERY_AHEAD if leaves_some else _IN_QUERY, query=self.query, count=self.room)
+        found = self._join(self.query, found)
         self.take(self.gold.mix(self.query, found, self.room))
         return bool(found)
 
@@ -232,12 +283,15 @@ class _Turn:
         if reopened := self._reopened(avoid):
             return [row.query_pk for row in reopened]
         where = {"avoid": list(avoid), "count": count}
+        if assigned := self._find(_ASSIGNED, cursor=self.assigned_cursor, **where):
+            return assigned
         ahead = self._find(_FRESH_AHEAD, cursor=self.ahead_cursor, **where) if self.is_ahead else []
         return ahead or self._find(_FRESH, cursor=self.fresh_cursor, **where)
 
     def _advance_cursors(self) -> None:
         first = [row.reopened_at - 1 for row in self._reopened(set())]
         self.reopened_cursor = min([clock.now() - _COMMIT_LAG, *first])
+        self.assigned_cursor = self._first(_ASSIGNED, self.assigned_cursor)
         self.fresh_cursor = self._first(_FRESH, self.fresh_cursor)
         if self.is_ahead:
             self.ahead_cursor = self._first(_FRESH_AHEAD, max(self.ahead_cursor, self.fresh_cursor))
@@ -248,10 +302,7 @@ class _Turn:
         return fresh[0] if fresh else (self.tx.execute(_LAST_QUERY).scalar() or 0) + 1
 
     def _reopened(self, avoid: set[int]) -> Sequence[Row[int, int]]:
-        return self.tx.execute(
-            _REOPENED, judge=self.judge.pk, cursor=self.reopened_cursor, avoid=list(avoid)
-        ).all()
+        return self.tx.execute(_REOPENED, cursor=self.reopened_cursor, avoid=list(avoid), **self.values).all()
 
     def _find(self, keys: Select[int], **values: object) -> Sequence[int]:
-        overlap = self.tx.settings.overlapping_slots
-        return self.tx.execute(keys, judge=self.judge.pk, overlap=overlap, **values).scalars().all()
+        return self.tx.execute(keys, **self.values, **values).scalars().all()

@@ -9,7 +9,7 @@ from annotation import clock
 from annotation.corpus.pairs import Pair, PairKey
 from annotation.corpus.stored import pairs as stored_pairs
 from annotation.judging import evidence
-from annotation.judging.stored import seats
+from annotation.judging.stored import keepers, seats
 from annotation.store import bulk, conditions
 from annotation.store.tables import (
     DecisionRow,
@@ -117,9 +117,11 @@ def release(tx: Transaction, judge_pks: Collection[int], only: Collection[int] |
         theirs.append(ReservationRow.pair_pk.in_(only))
     rows = tx.execute(select(PairRow.pk, PairRow.query_pk).join(ReservationRow).where(*theirs))
     pairs = [PairKey(*row) for row in rows]
-    seats.lock(tx, pairs)
+    kept = keepers.at_stake(tx, judge_pks)
+    seats.lock(tx, pairs, kept.values())
     tx.execute(delete(ReservationRow).where(*theirs))
     seats.recount(tx, {pair.pk for pair in pairs}, released=True)
+    keepers.let_go(tx, kept)
 
 
 def expire(tx: Transaction, but_pk: int) -> None:

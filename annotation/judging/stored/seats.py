@@ -8,7 +8,6 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import (
     Boolean,
-    Integer,
     Row,
     and_,
     bindparam,
@@ -25,6 +24,7 @@ from sqlalchemy import (
 from annotation import clock
 from annotation.corpus.pairs import PairKey
 from annotation.judging import orders
+from annotation.judging.stored import assignees, eligibility, keepers, lanes, seat_rule
 from annotation.metrics.study import Coverage
 from annotation.store import bulk, conditions
 from annotation.store.tables import DecisionRow, JudgeRow, JudgmentRow, PairRow, QueryRow, ReservationRow
@@ -33,21 +33,8 @@ from annotation.store.transactions import PROJECT, Transaction
 # Spelled out, since SQLite uses a partial index only for a condition that it can see.
 OPEN = PairRow.free > literal_column("0")
 GOLD = PairRow.gold > literal_column("0")
-PUT_FIRST = 1
-"""The `reopened_at` of a pair that a lead has asked for: before any real time."""
 
 _decision = and_(DecisionRow.pair_pk == PairRow.pk, conditions.CURRENT_DECISION)
-_counted = and_(JudgmentRow.pair_pk == PairRow.pk, conditions.COUNTED_JUDGMENT)
-_seats = case(
-    (PairRow.overlap_slot < bindparam("overlap", type_=Integer), bindparam("judges", type_=Integer)), else_=1
-)
-_first = JudgmentRow.purpose != "tiebreak"
-_disagree = and_(
-    bindparam("tiebreak", type_=Boolean),
-    _seats > 1,
-    func.count().filter(_first) >= _seats,
-    func.min(JudgmentRow.label).filter(_first) != func.max(JudgmentRow.label).filter(_first),
-)
 _holds = and_(ReservationRow.pair_pk == PairRow.pk, ReservationRow.purpose == "regular")
 _wanted = and_(
     PairRow.pooled,
@@ -56,13 +43,14 @@ _wanted = and_(
     ~exists().where(_decision),
     conditions.HAS_TEXT,
 )
-_missing = _seats + case((_disagree, 1), else_=0) - func.count()
-_unfilled = select(_missing).where(_counted).correlate(PairRow)
+_unfilled = select(seat_rule.WITH_TIEBREAK - func.count()).where(seat_rule.COUNTED).correlate(PairRow)
 _FREE = (
     case((_wanted, _unfilled.scalar_subquery()), else_=0)
     - select(func.count()).where(_holds).correlate(PairRow).scalar_subquery()
 )
 _IS_GOLD = case((exists().where(_decision, DecisionRow.kind == "gold"), 1), else_=0)
+_is_tied = select(seat_rule.DISAGREE).where(seat_rule.COUNTED).correlate(PairRow).scalar_subquery()
+_fresh_lane = case((eligibility.IS_ASSIGNED, lanes.ASSIGNED), else_=lanes.FRESH)
 
 _some = PairRow.pk.in_(bindparam("pairs", expanding=True))
 _RECOUNT = (
@@ -73,19 +61,38 @@ _RECOUNT = (
         gold=_IS_GOLD,
         # Judges' cursors may have passed the pair while it was not theirs to take.
         reopened_at=case(
-            (or_(~OPEN, bindparam("released", type_=Boolean)), bindparam("now")), else_=PairRow.reopened_at
+            (or_(~OPEN, bindparam("released", type_=Boolean)), bindparam("now")),
+            (~bindparam("ranked_tiebreak", type_=Boolean), PairRow.reopened_at),
+            (and_(PairRow.reopened_at != lanes.PUT_FIRST, _is_tied), bindparam("now")),
+            else_=PairRow.reopened_at,
         ),
     )
 )
 _RECOUNT_ALL = (
     update(PairRow)
     .where(PairRow.project_pk == PROJECT, PairRow.pk >= bindparam("first"))
-    .values(free=_FREE, gold=_IS_GOLD, reopened_at=case((PairRow.requested, PUT_FIRST), else_=0))
+    .values(
+        free=_FREE, gold=_IS_GOLD, reopened_at=case((PairRow.requested, lanes.PUT_FIRST), else_=_fresh_lane)
+    )
+)
+_CHANGE_LANES = (
+    update(PairRow)
+    .where(PairRow.project_pk == PROJECT, OPEN, PairRow.reopened_at <= lanes.FRESH)
+    .where(PairRow.reopened_at != _fresh_lane)
+    .values(reopened_at=_fresh_lane)
+)
+_HELD_BY_THE_WRONG_JUDGE = select(ReservationRow.pk, ReservationRow.pair_pk).where(
+    ReservationRow.project_pk == PROJECT,
+    ReservationRow.pair_pk == PairRow.pk,
+    ~case(
+        (ReservationRow.purpose == "regular", eligibility.may_take(ReservationRow.judge_pk)),
+        else_=eligibility.assignments_allow(ReservationRow.judge_pk),
+    ),
 )
 _REWIND = (
     update(JudgeRow)
     .where(JudgeRow.project_pk == PROJECT)
-    .values(fresh_cursor=0, ahead_cursor=0, reopened_cursor=0)
+    .values(fresh_cursor=0, ahead_cursor=0, assigned_cursor=0, reopened_cursor=0)
 )
 # Someone who has undone a judgment is looking at the pair, so is the last to lose it.
 _came_back = exists().where(
@@ -99,19 +106,19 @@ _OVERBOOKED = (
 _OVERBOOKED_SOME = _OVERBOOKED.where(_some)
 _DISAGREE = (
     select(PairRow.pk)
-    .join(JudgmentRow, _counted)
+    .join(JudgmentRow, seat_rule.COUNTED)
     .where(_some)
     .group_by(PairRow.pk, PairRow.overlap_slot)
-    .having(_disagree)
+    .having(seat_rule.DISAGREE)
 )
 
 
 def recount(tx: Transaction, pair_pks: Collection[int], *, released: bool = False) -> None:
     """Brings these pairs' seats up to date. The caller has locked them."""
+    # Under `same_judges`, a seat that turns into a tie-break is open to judges who could not take it before.
+    values = {"released": released, "ranked_tiebreak": tx.settings.same_judges and tx.settings.tiebreak}
     for pairs in bulk.chunks(list(pair_pks)):
-        tx.connection.execute(
-            _RECOUNT, {"pairs": pairs, "released": released, "now": clock.now(), **_rule(tx)}
-        )
+        tx.connection.execute(_RECOUNT, {"pairs": pairs, "now": clock.now(), **values, **_rule(tx)})
         _take_back(tx, tx.execute(_OVERBOOKED_SOME, pairs=pairs).all())
 
 
@@ -119,6 +126,18 @@ def recount_all(tx: Transaction, first_pk: int = 0) -> None:
     """The same for the whole project, or for the pairs that were added from `first_pk` on."""
     tx.execute(_RECOUNT_ALL, first=first_pk, **_rule(tx))
     _take_back(tx, tx.execute(_OVERBOOKED.where(ReservationRow.project_pk == PROJECT)).all())
+    reassign(tx)
+
+
+def reassign(tx: Transaction) -> None:
+    """Inside a change, follows the assignments and the tags. Judges lose the pairs that are no longer theirs."""
+    if assignees.refresh(tx):
+        tx.execute(_CHANGE_LANES)
+    keepers.prune(tx)
+    wrong = tx.execute(_HELD_BY_THE_WRONG_JUDGE, **eligibility.values(tx.settings)).all()
+    for some in bulk.chunks(wrong):
+        tx.execute(delete(ReservationRow).where(ReservationRow.pk.in_([row.pk for row in some])))
+        recount(tx, {row.pair_pk for row in some}, released=True)
     tx.execute(_REWIND)
 
 
@@ -129,9 +148,10 @@ def in_need_of_tiebreak(tx: Transaction, pair_pks: Sequence[int]) -> set[int]:
     return set(tx.execute(_DISAGREE, pairs=pair_pks, **_rule(tx)).scalars())
 
 
-def lock(tx: Transaction, pairs: Collection[PairKey]) -> None:
+def lock(tx: Transaction, pairs: Collection[PairKey], more_queries: Collection[int] = ()) -> None:
     """Locks the pairs, and their queries too, as an order may move within them."""
-    tx.lock(QueryRow, {pair.query_pk for pair in pairs})
+    for some in bulk.chunks(sorted({*more_queries, *(pair.query_pk for pair in pairs)})):
+        tx.lock(QueryRow, some)
     tx.lock(PairRow, {pair.pk for pair in pairs})
 
 
@@ -146,10 +166,4 @@ def _take_back(tx: Transaction, overbooked: Collection[Row[int, int, int]]) -> N
 
 
 def _rule(tx: Transaction) -> dict[str, int | bool]:
-    settings = tx.settings
-    return {
-        "judges": settings.judges_per_pair,
-        "overlap": settings.overlapping_slots,
-        "tiebreak": settings.tiebreak,
-        "whole_pool": orders.coverage(settings) is Coverage.WHOLE_POOL,
-    }
+    return seat_rule.values(tx.settings) | {"whole_pool": orders.coverage(tx.settings) is Coverage.WHOLE_POOL}

@@ -56,7 +56,7 @@ _UNREADABLE = (
     ValueError,
 )
 # Who is signed in, where the queue stands and which jobs run mean nothing in another database.
-_LOCAL = ("reservation", "handout", "review_hold", "allowance", "model_job", "model_plan")
+_LOCAL = ("assignee", "reservation", "handout", "review_hold", "allowance", "model_job", "model_plan")
 _TABLES = [table for table in metadata.sorted_tables if "project_pk" in table.c and table.name not in _LOCAL]
 _STAYS = {
     "judge": (
@@ -66,6 +66,7 @@ _STAYS = {
         "current_query",
         "fresh_cursor",
         "ahead_cursor",
+        "assigned_cursor",
         "reopened_cursor",
         "gold_due",
     ),

@@ -1,5 +1,6 @@
 """The schema: a class for each table. Statements are built on these classes."""
 
+from annotation.store.tables.assignments import AssigneeRow, AssignmentRow, KeeperRow
 from annotation.store.tables.base import Row, metadata
 from annotation.store.tables.contents import (
     CorpusRow,
@@ -37,6 +38,8 @@ from annotation.store.tables.snapshots import SnapshotRow
 __all__ = [
     "AllowanceRow",
     "AsideRow",
+    "AssigneeRow",
+    "AssignmentRow",
     "CorpusRow",
     "CredentialRow",
     "DecisionRow",
@@ -49,6 +52,7 @@ __all__ = [
     "ImportRow",
     "JudgeRow",
     "JudgmentRow",
+    "KeeperRow",
     "ModelFailureRow",
     "ModelJobRow",
     "ModelLabelRow",

@@ -32,6 +32,7 @@ class JudgeRow(Row, table=True):
     pairs_taken: Mapped[int] = default(0)
     fresh_cursor: Mapped[int] = default(0)
     ahead_cursor: Mapped[int] = default(0)
+    assigned_cursor: Mapped[int] = default(0)
     reopened_cursor: Mapped[int] = big(default=0)
     gold_due: Mapped[float] = default(0.0)
 

@@ -40,6 +40,7 @@ class ProjectRow(Row, table=True):
     """Both are JSON lists."""
     show_history: Mapped[bool]
     show_reference: Mapped[bool]
+    same_judges: Mapped[bool]
     reserve_minutes: Mapped[float]
     archived: Mapped[bool]
     created_at: Mapped[int] = now()

@@ -1,6 +1,6 @@
 """The queries behind a score, and for any of them the runs' lists side by side."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -9,6 +9,7 @@ import streamlit as st
 from annotation import CAUSES, TOP, Project, ScoreReport
 from annotation.web import widgets
 from annotation.web.auth import session
+from annotation.web.evaluate import correcting
 
 _EXCERPT = 600
 
@@ -16,6 +17,8 @@ _EXCERPT = 600
 def show(project: Project, report: ScoreReport, runs: list[str]) -> None:
     """`runs` is one run, or a baseline and a run."""
     key = session.key(f"evaluate.queries.{report.measures[0].name}.{runs}")
+    if key not in st.session_state:  # The table is new on screen.
+        st.session_state.pop(f"{key}.stays", None)
     queries = _as_ticked(_queries(project, report, runs), key)
     if queries.empty:
         return
@@ -46,16 +49,25 @@ def show(project: Project, report: ScoreReport, runs: list[str]) -> None:
     )
     query_id, text = queries[["Id", "Query"]].iloc[(picked["selection"]["rows"] or [0])[0]]
     widgets.heading(text)
+
+    def stay() -> None:
+        st.session_state[f"{key}.stays"] = True
+
+    with st.container():
+        if correcting.is_offered(project):
+            correcting.queue_button(project, query_id, runs, stay)
     for column, run in zip(st.columns(len(runs)), runs, strict=True):
         with column:
-            _list(
-                project, run, query_id, next((other for other in runs if other != run), None), run == runs[-1]
-            )
+            other = next((each for each in runs if each != run), None)
+            _list(project, run, query_id, other, run == runs[-1], stay)
 
 
 def _as_ticked(queries: pd.DataFrame, key: str) -> pd.DataFrame:
-    """A tick names a row, so the rows keep their places for as long as there is one, whatever is judged."""
-    if st.session_state.get(key, {}).get("selection", {}).get("rows"):
+    """A tick names a row, so the rows keep their places for as long as there is one, whatever is judged.
+
+    So do they once a lead works on the first row's query, which is open with no tick.
+    """
+    if st.session_state.get(key, {}).get("selection", {}).get("rows") or st.session_state.get(f"{key}.stays"):
         shown = pd.Index(st.session_state.get(f"{key}.order", ()))
         queries = queries.set_index("Id", drop=False).reindex(shown.union(queries["Id"], sort=False))
         queries = queries.assign(Id=queries.index, Query=queries["Query"].fillna("")).reset_index(drop=True)
@@ -100,8 +112,10 @@ def _move(row: Mapping[Hashable, Any], is_later: bool) -> str:
     return f"{move} :gray-badge[Text changed]" if is_later and row["text_changed"] else move
 
 
-def _list(project: Project, run: str, query_id: str, other: str | None, is_later: bool) -> None:
-    scale = project.settings.scale
+def _list(
+    project: Project, run: str, query_id: str, other: str | None, is_later: bool, stay: Callable[[], None]
+) -> None:
+    scale, may_decide = project.settings.scale, correcting.is_offered(project)
     results = project.results(run, query_id, against=other)
     widgets.caption(run if len(results) else f"{run} has no result for this query.")
     for row in results.astype(object).where(results.notna(), None).to_dict("records"):
@@ -119,3 +133,5 @@ def _list(project: Project, run: str, query_id: str, other: str | None, is_later
             text = row["text"] or "(No text yet.)"
             with st.container(height=160 if len(text) > _EXCERPT else "content", border=False):
                 st.text(text)
+            if may_decide and row["text"]:
+                correcting.decide(project, run, query_id, row["doc_id"], stay)

@@ -1,5 +1,6 @@
 """One pair with its history, and the form that decides it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -21,10 +22,17 @@ def show(project: Project, query_id: str, doc_id: str) -> None:
         widgets.text(
             "\n".join(filter(None, (passage["title"], passage["text"]))) or "This passage has no text."
         )
+    decide(project, query, doc_id)
+
+
+def decide(project: Project, query: Query, doc_id: str, place: str = "top") -> None:
+    """Who said what, and the form. Word of a save is flashed at `place`."""
     # Read first, so that the table below shows any decision that the form takes as seen.
-    decision = project.decision(query_id, doc_id)
-    history = project.trace(query_id, doc_id)
-    table.show(history.drop(columns=["query_id", "doc_id", "passage"], errors="ignore"))
+    decision = project.decision(query.query_id, doc_id)
+    history = project.trace(query.query_id, doc_id)
+    with st.container():
+        if len(history):
+            table.show(history.drop(columns=["query_id", "doc_id", "passage"], errors="ignore"))
     if project.settings.archived:
         widgets.caption("This project is archived, so its decisions cannot change.")
     elif "retired" in set(history["status"]):
@@ -32,18 +40,26 @@ def show(project: Project, query_id: str, doc_id: str) -> None:
             "This pair is retired. To decide it, first restore its query or passage on the page Data."
         )
     else:
-        _form(project, query, doc_id, decision, history["relevance"].iloc[0])
+        form(project, query, doc_id, decision, next(iter(history["relevance"]), None), place)
 
 
-def _form(project: Project, query: Query, doc_id: str, decision: Standing | None, relevance: Any) -> None:
+def form(
+    project: Project,
+    query: Query,
+    doc_id: str,
+    decision: Standing | None,
+    relevance: Any,
+    place: str,
+    before_saving: Callable[[], object] = lambda: None,
+) -> None:
     grades, state, query_id = project.settings.scale.grades, st.session_state, query.query_id
     # The fields start afresh after this lead's own save, and keep what was typed after anybody else's.
-    form = session.key(f"review.pair.{query_id!r}.{doc_id!r}.{state.get(_SAVES, 0)}")
+    key = session.key(f"review.pair.{query_id!r}.{doc_id!r}.{state.get(_SAVES, 0)}")
 
     def submit(undo: bool) -> None:
         """Runs before the page does, so `decision` is the one that was on screen."""
         label, gold, note, typed = (
-            state[f"{form}.{field}"] for field in ("label", "gold", "note", "evidence")
+            state[f"{key}.{field}"] for field in ("label", "gold", "note", "evidence")
         )
         by, seen = session.visitor().name, decision.id if decision else ""
         try:
@@ -53,6 +69,7 @@ def _form(project: Project, query: Query, doc_id: str, decision: Standing | None
             elif label is None:
                 raise InputError("Choose a grade first.")
             else:
+                before_saving()
                 project.decide(
                     query_id,
                     doc_id,
@@ -70,33 +87,33 @@ def _form(project: Project, query: Query, doc_id: str, decision: Standing | None
             state[_PROBLEM] = error.message
         else:
             state[_SAVES] = state.get(_SAVES, 0) + 1
-            widgets.flash("The decision is undone." if undo else "The decision is saved.")
+            widgets.flash("The decision is undone." if undo else "The decision is saved.", place)
 
-    with st.form(form):
+    with st.form(key):
         st.selectbox(
             "Grade",
             range(len(grades)),
             index=None if pd.isna(relevance) else int(relevance),
             format_func=lambda number: f"{number} {grades[number].name}",
             width=360,
-            key=f"{form}.label",
+            key=f"{key}.label",
         )
-        st.text_input("Why", (decision and decision.note) or "", key=f"{form}.note")
+        st.text_input("Why", (decision and decision.note) or "", key=f"{key}.note")
         st.text_area(
             "Evidence: the words that answer, one quote a line",
             "\n".join(" ".join(quote.text.split()) for quote in (decision.evidence if decision else ())),
             height=68,
             help="Copy them from the passage. Left empty, the judges' evidence counts.",
-            key=f"{form}.evidence",
+            key=f"{key}.evidence",
         )
         is_gold = decision is not None and decision.kind == "gold"
-        st.checkbox("Gold: mix it into the judges' queues as a check", is_gold, key=f"{form}.gold")
+        st.checkbox("Gold: mix it into the judges' queues as a check", is_gold, key=f"{key}.gold")
         with st.container(horizontal=True):
             st.form_submit_button(
-                "Save decision", type="primary", on_click=submit, args=[False], key=f"{form}.save"
+                "Save decision", type="primary", on_click=submit, args=[False], key=f"{key}.save"
             )
             st.form_submit_button(
-                "Undo decision", disabled=not decision, on_click=submit, args=[True], key=f"{form}.undo"
+                "Undo decision", disabled=not decision, on_click=submit, args=[True], key=f"{key}.undo"
             )
     if problem := state.pop(_PROBLEM, None):
         widgets.notice(problem, "warning")

@@ -19,6 +19,7 @@ def upgrade() -> None:
     _evidence()
     _display()
     _shared_pairs()
+    _assignments()
     _model_failures()
     _snapshots()
     _model_jobs()
@@ -186,6 +187,46 @@ def _shared_pairs() -> None:
     for name in ("pairs_taken", "ahead_cursor"):
         op.add_column("judge", sa.Column(name, sa.Integer(), nullable=False, server_default="0"))
     op.execute("UPDATE judge SET pairs_taken = (SELECT count(*) FROM judgment WHERE judge_pk = judge.pk)")
+
+
+def _assignments() -> None:
+    """Which judges a query goes to."""
+
+    def create(table: str, *columns: sa.schema.SchemaItem, any_query: bool = False) -> None:
+        keys = (
+            sa.Column(
+                f"{owner}_pk",
+                sa.Integer(),
+                sa.ForeignKey(f"{owner}.pk", ondelete="RESTRICT"),
+                nullable=any_query and owner == "query",
+                index=owner == "project",
+            )
+            for owner in ("project", "query", "judge")
+        )
+        op.create_table(table, sa.Column("pk", sa.Integer(), primary_key=True), *keys, *columns)
+
+    def once(table: str) -> sa.UniqueConstraint:
+        return sa.UniqueConstraint("query_pk", "judge_pk", name=op.f(f"uq_{table}_query_pk_judge_pk"))
+
+    create(
+        "assignment",
+        *(sa.Column(name, sa.String(), nullable=True) for name in ("tag", "value")),
+        sa.CheckConstraint(
+            "(query_pk IS NULL) = (tag IS NOT NULL AND value IS NOT NULL)", name=op.f("ck_assignment_target")
+        ),
+        any_query=True,
+    )
+    create("assignee", once("assignee"))
+    op.create_index("ix_assignee_judge", "assignee", ["judge_pk", "query_pk"])
+    create("keeper", sa.Column("provisional", sa.Boolean(), nullable=False), once("keeper"))
+    where = sa.text("provisional")
+    op.create_index(
+        "ix_keeper_provisional", "keeper", ["judge_pk"], sqlite_where=where, postgresql_where=where
+    )
+    op.add_column("judge", sa.Column("assigned_cursor", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column(
+        "project", sa.Column("same_judges", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
 
 
 def _model_failures() -> None:
