@@ -54,11 +54,11 @@ def test_an_undo_does_not_tell_the_answer_to_a_gold_check(project):
 
 
 def test_skipping_everything_and_undoing_it_does_not_reserve_the_project(project):
-    pairs, ann = fill(project, 10, 20), sit(project, "ann")
-    for _ in range(5):
+    pairs, ann = fill(project, 20, 20), sit(project, "ann")
+    for _ in range(10):
         send(ann, *(SentJudgment(pair["query_id"], pair["doc_id"], "skip") for pair in fetch(ann).pairs))
     assert not send(ann, *(SentJudgment(*pair, "undo") for pair in pairs))
-    assert len(project.next_pairs("bo", 200)) == 100
+    assert len(project.next_pairs("bo", 400)) == 100
 
 
 def test_a_label_is_kept_long_after_its_pair_went_to_somebody_else(project, clock):

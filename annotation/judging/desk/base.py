@@ -48,6 +48,8 @@ class DeskRequest:
     passed: Collection[str] = ()
     """Keys of pairs that the desk gives back or, in review, puts off."""
     leaving: bool = False
+    whole_queries: bool = False
+    """The desk shows a query's pairs as one list, so it wants all that are open of each query that it holds."""
 
 
 @dataclass
@@ -133,8 +135,11 @@ class Desk(ABC):
             "lease": round(settings.reserve_minutes * 60_000),
         }
 
-    def history(self, search: str = "", offset: int = 0) -> list[Json]:
-        """A page of this person's current judgments, newest first, with their pairs and whether `older` follow."""
+    def history(self, search: str = "", offset: int = 0, query_id: str | None = None) -> list[Json]:
+        """A page of this person's current judgments, newest first, with their pairs and whether `older` follow.
+
+        With `query_id`, only those of that query which count: none from practice or for a retired pair.
+        """
         words = set(storable(search).split())
         if len(words) > SEARCH_WORDS:
             raise InputError(f"Search for up to {SEARCH_WORDS} words.")
@@ -144,7 +149,7 @@ class Desk(ABC):
             return [pair | {"judgment": past[pk]._asdict()} for pk, pair in zip(some, pairs, strict=True)]
 
         with self.store.read() as tx:
-            past = self.table.page(tx, self._person(tx).pk, words, offset, HISTORY_PAGE + 1)
+            past = self.table.page(tx, self._person(tx).pk, words, offset, HISTORY_PAGE + 1, query_id)
             page = as_many_as_fit(list(past)[:HISTORY_PAGE], read)
         return [pair | {"older": place < len(past)} for place, pair in enumerate(page, 1)]
 

@@ -28,6 +28,8 @@ from annotation.wording import counted
 
 # Long enough for a reload, or for the judge's other tab to speak up.
 _GRACE = 3 * clock.SECOND
+WHOLE_QUERIES = 150
+"""How many pairs a desk may hold so as to have all of its queries whole. A longer query comes in parts."""
 
 
 class JudgingDesk(Desk):
@@ -64,7 +66,7 @@ class JudgingDesk(Desk):
                 passed = [pair_pk for name, pair_pk in _held(tx, judge).items() if name in request.passed]
                 reservations.release(tx, [judge.pk], passed)
             reply.share = _share(tx, judge)
-            queue.top_up(tx, judge, reply.share)
+            queue.top_up(tx, judge, reply.share, WHOLE_QUERIES if request.whole_queries else 0)
         with self.store.read() as tx:
             held = _held(tx, judge)
             known = set(request.holding if request.revision == tx.revision else ())

@@ -11,8 +11,11 @@ from annotation.store.tables import JudgeRow
 from annotation.store.transactions import Transaction
 
 ANSWERS_A_PAIR = 100
-_MOST_HELD = 100
-"""Beyond this many reservations, a pair whose judgment is undone goes back to the whole team."""
+_MOST_HELD = 300
+"""Beyond this many reservations, a pair whose judgment is undone goes back to the whole team.
+
+It leaves room for a desk that is full of lists to undo one grade that it gave to a whole list.
+"""
 
 _NOT_YOURS = (
     "The server has no record of giving you this pair, so the answer counts only if the lead accepts it."

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import aliased
 
 from annotation.folding import fold, holds
@@ -37,14 +37,22 @@ class HistoryTable(NamedTuple):
 
     table: type[JudgmentRow] | type[DecisionRow]
     is_current: ColumnElement[bool]
+    is_for_real: ColumnElement[bool]
+    """The row is not from practice."""
 
     def size(self, tx: Transaction, judge_pk: int) -> int:
         return tx.count(self.table.judge_pk == judge_pk, self.is_current)
 
     def page(
-        self, tx: Transaction, judge_pk: int, words: Collection[str], offset: int, limit: int
+        self,
+        tx: Transaction,
+        judge_pk: int,
+        words: Collection[str],
+        offset: int,
+        limit: int,
+        query_id: str | None = None,
     ) -> dict[int, PastJudgment]:
-        """By pair, newest first: those that hold each of the words, in any case."""
+        """By pair, newest first: those that hold each of the words, in any case, or that count for a query."""
         table = self.table
         rows = (
             select(
@@ -62,6 +70,9 @@ class HistoryTable(NamedTuple):
             )
             .order_by(table.pk.desc())
         )
+        if query_id is not None:
+            of_query = QueryRow.project_pk == tx.project_pk, QueryRow.query_id == query_id
+            rows = rows.where(*of_query, self.is_for_real, ~conditions.RETIRED)
         if not words:
             return {row.pair_pk: _past(row) for row in tx.execute(rows.limit(limit).offset(offset))}
         # SQLite folds only ASCII, and PostgreSQL as its locale says, so the texts are compared here.
@@ -76,8 +87,8 @@ def _past(row: Any) -> PastJudgment:
     return PastJudgment(row.kind, row.label, row.note, row.made_at, row.id, from_json(row.evidence))
 
 
-JUDGMENTS = HistoryTable(JudgmentRow, conditions.CURRENT_JUDGMENT)
-DECISIONS = HistoryTable(DecisionRow, conditions.CURRENT_DECISION)
+JUDGMENTS = HistoryTable(JudgmentRow, conditions.CURRENT_JUDGMENT, JudgmentRow.purpose != "practice")
+DECISIONS = HistoryTable(DecisionRow, conditions.CURRENT_DECISION, true())
 
 
 def labels_by(tx: Transaction, judge_pk: int) -> int:

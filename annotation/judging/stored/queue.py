@@ -159,18 +159,21 @@ def release(store: ProjectStore, name: str) -> None:
         tx.update(JudgeRow, judge.pk, lease_until=0)
 
 
-def top_up(tx: Transaction, judge: JudgeRow, count: int) -> bool:
-    """Reserves pairs until the judge holds `count`. Returns whether another try may find more."""
+def top_up(tx: Transaction, judge: JudgeRow, count: int, whole: int = 0) -> bool:
+    """Reserves pairs until the judge holds `count`. Returns whether another try may find more.
+
+    It then goes on with the rest of each query that they hold, until they hold `whole`.
+    """
     if tx.settings.archived or not judges.may_take_pairs(judge):
         reservations.release(tx, [judge.pk])
         return False
     reservations.expire(tx, judge.pk)
     reservations.renew(tx, judge.pk)
     held = reservations.count(tx, judge.pk)
-    if held >= count:
+    if held >= max(count, whole):
         return False
-    turn = _Turn(tx, judge, count - held)
-    turn.fill()
+    turn = _Turn(tx, judge, max(0, count - held))
+    turn.fill(whole - held)
     if not held and not turn.taken:
         turn.take_skipped()
     return bool(turn.locked) or (not turn.taken and more_is_coming(tx, judge.pk))
@@ -216,7 +219,7 @@ class _Turn:
         reservations.reserve(self.tx, self.judge.pk, pairs)
         self.taken += len(pairs)
 
-    def fill(self) -> None:
+    def fill(self, whole: int) -> None:
         self.take(self.gold.practice(self.room))
         self._take_those_put_first()
         self._take_from_query()
@@ -225,6 +228,8 @@ class _Turn:
             self.query = query
             if self.room and not self._take_from_query():
                 self.locked.add(query)
+        if whole > self.taken:
+            self._complete_queries(whole)
         self.tx.update(
             JudgeRow,
             self.judge.pk,
@@ -268,6 +273,15 @@ class _Turn:
         found = self._join(self.query, found)
         self.take(self.gold.mix(self.query, found, self.room))
         return bool(found)
+
+    def _complete_queries(self, wanted: int) -> None:
+        """That of a gold pair too, which would stand out in a list of its own."""
+        self.wanted, last = wanted, self.query
+        for query in reservations.queries(self.tx, self.judge.pk):
+            self.query = query
+            if self.room:
+                self._take_from_query()
+        self.query = last
 
     def _next_query(self) -> int | None:
         self._advance_cursors()

@@ -38,6 +38,13 @@ _LISTED = (
     .where(_mine)
     .order_by(ReservationRow.pk)
 )
+_QUERIES = (
+    select(PairRow.query_pk)
+    .join_from(ReservationRow, PairRow)
+    .where(_mine, ReservationRow.purpose != "practice")
+    .group_by(PairRow.query_pk)
+    .order_by(func.min(ReservationRow.pk))
+)
 _HELD = (
     select(ReservationRow.pair_pk, ReservationRow.purpose, JudgmentRow.pk.is_not(None), JudgmentRow.note)
     .add_columns(JudgmentRow.evidence)
@@ -69,6 +76,11 @@ def count(tx: Transaction, judge_pk: int) -> int:
 def listed(tx: Transaction, judge_pk: int) -> Sequence[Row[int, str, str]]:
     """Each pair's key, query_id and doc_id, in the order in which to show them."""
     return tx.execute(_LISTED, judge=judge_pk).all()
+
+
+def queries(tx: Transaction, judge_pk: int) -> Sequence[int]:
+    """Those of which the judge holds a pair, other than for practice, in the order in which they come."""
+    return tx.execute(_QUERIES, judge=judge_pk).scalars().all()
 
 
 def held(tx: Transaction, judge_pk: int, only: Sequence[int] | None = None) -> list[Pair]:

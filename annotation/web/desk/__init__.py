@@ -32,6 +32,10 @@ _SCRIPTS = (
     "sync",
     "desk",
     "review",
+    "query_list",
+    "sightings",
+    "list_view",
+    "judging",
 )
 
 
@@ -43,7 +47,7 @@ def _read(*names: str) -> str:
 
 _HTML, _CSS, _JS = (
     _read("desk.html"),
-    _read("desk.css", "card.css"),
+    _read("desk.css", "card.css", "list.css"),
     _read(*(f"{name}.js" for name in _SCRIPTS)),
 )
 

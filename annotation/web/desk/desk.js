@@ -1,4 +1,4 @@
-/** What the person's keys and taps do. */
+/** What the person's keys and taps do. `JudgingDesk` and `ReviewDesk` add what only they have. */
 class Desk extends SyncedDesk {
   constructor(data) {
     super(data);
@@ -7,7 +7,7 @@ class Desk extends SyncedDesk {
     this.evidenceDrafts = new Drafts("evidence", data.setup.uid, data.mode);
     this.marker = new Marker(this.view, this.evidenceDrafts);
     this.pointer = new Pointer(this);
-    this.view.note.oninput = () => this.shown && this.drafts.set(this.shown.key, this.view.note.value);
+    this.view.note.oninput = () => this.current && this.drafts.set(this.current.key, this.view.note.value);
     addEventListener("keydown", (event) => this.onScreen && onKey(this, event), true);
     this.taps = new Taps(this);
   }
@@ -15,6 +15,10 @@ class Desk extends SyncedDesk {
   /** The pair that a key would judge. */
   get current() {
     return this.feedback || this.paused ? undefined : this.queue.current;
+  }
+
+  get pairsAhead() {
+    return this.queue.pairs;
   }
 
   /** What a tap would meet. `Taps` compares it before and after one. */
@@ -190,6 +194,12 @@ class Desk extends SyncedDesk {
   }
 
   render() {
+    this.draw();
+    loadImagesAhead(this.pairsAhead);
+    this.renderStatus();
+  }
+
+  draw() {
     const pair = this.current;
     if (this.feedback) this.view.showFeedback(this.feedback.pair, this.feedback.given);
     else if (this.paused)
@@ -201,15 +211,13 @@ class Desk extends SyncedDesk {
       this.stopwatch.restart();
     }
     this.shown = pair;
-    loadImagesAhead(this.queue.pairs);
-    this.renderStatus();
   }
 }
 
 export default function ({ data, parentElement }) {
   const desks = (window.annotationDesks ??= {});
   const setup = JSON.parse(data.setup);
-  const Kind = data.mode === "review" ? ReviewDesk : Desk;
+  const Kind = data.mode === "review" ? ReviewDesk : JudgingDesk;
   const desk = (desks[`${setup.uid}/${data.mode}`] ??= new Kind({ ...data, setup }));
   // Streamlit keeps its stylesheet in the same parent, so the desk gets a place of its own there.
   desk.mount(

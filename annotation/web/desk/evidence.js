@@ -1,4 +1,4 @@
-/** The letters that pick a sentence. None is another key of the desk, so a slip cannot mark or undo. */
+/** The letters that pick a sentence. None answers or undoes at other times, so a slip does no harm. */
 const LETTERS = [..."abcdfijklmoqrtvy"];
 
 /** The words that the person has marked in the pair on screen, and the picking of sentences by key. */
@@ -21,9 +21,13 @@ class Marker {
   open(pair) {
     this.reset();
     Object.assign(this, { pair, text: pair.passage, knownSentences: null });
-    const draft = JSON.parse(this.drafts.get(pair.key) || "null");
-    this.stretches = fromQuotes(this.text, draft ?? pair.judgment?.evidence ?? pair.evidence ?? []);
+    this.stretches = fromQuotes(this.text, this.keptFor(pair));
     this.render();
+  }
+
+  /** The quotes that any pair has so far, saved or not. */
+  keptFor(pair) {
+    return JSON.parse(this.drafts.get(pair.key) || "null") ?? pair.judgment?.evidence ?? pair.evidence ?? [];
   }
 
   get quotes() {

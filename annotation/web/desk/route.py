@@ -1,4 +1,4 @@
-"""The desk's requests: store judgments and fetch pairs, count progress, search the history."""
+"""The desk's requests: store judgments and fetch pairs, count progress, list or search the history."""
 
 import json
 import time
@@ -64,6 +64,8 @@ class _WireRequest(BaseModel):
     passed: Annotated[set[str], Field(max_length=1000)] = set()
     revision: int | None = None
     leaving: bool = False
+    whole_queries: bool = False
+    query_id: Annotated[_Key, Field(pattern=r"^[^\x00]*$")] = ""
     search: Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")] = ""
     offset: Annotated[int, Field(ge=0, le=10**9)] = 0
 
@@ -87,7 +89,15 @@ def _exchange(desk: Desk, body: _WireRequest, patience: float) -> dict[str, Any]
             judgments.append(SentJudgment(**sent.model_dump(exclude={"id"}), uid=sent.id, evidence=evidence))
         except ValidationError:
             refused[ascii(raw.get("id")).strip("'")[:64]] = "The server could not read this answer."
-    request = DeskRequest(judgments, body.wants_pairs, body.holding, body.revision, body.passed, body.leaving)
+    request = DeskRequest(
+        judgments,
+        body.wants_pairs,
+        body.holding,
+        body.revision,
+        body.passed,
+        body.leaving,
+        body.whole_queries,
+    )
     reply = desk.exchange(request, patience)
     refused |= {str(judgments[position].uid): error.message for position, error in reply.refused.items()}
     saved = [each.uid for each in judgments if each.uid not in refused]
@@ -113,6 +123,7 @@ def _exchange(desk: Desk, body: _WireRequest, patience: float) -> dict[str, Any]
 _CALLS: dict[str, Callable[[Desk, _WireRequest, float], dict[str, Any]]] = {
     "exchange": _exchange,
     "progress": lambda desk, body, patience: desk.progress(),
+    "answers": lambda desk, body, patience: {"pairs": desk.history("", body.offset, body.query_id)},
     "history": lambda desk, body, patience: {"pairs": desk.history(body.search, body.offset)},
 }
 

@@ -40,6 +40,11 @@ class SyncedDesk {
     return this.view.root.isConnected;
   }
 
+  /** The queue's first pair, unless something else is shown. */
+  get firstOnScreen() {
+    return this.queue.current;
+  }
+
   get signedOut() {
     return this.connection.trouble?.kind === "signed-out";
   }
@@ -177,15 +182,14 @@ class SyncedDesk {
     // One who is left out may still correct an answer from History.
     if (this.view.setup.archived || (reply.stopped && !this.current?.judgment)) this.dropPairs();
     this.idle = reply.idle;
-    this.queue.merge(reply, new Set(this.outbox.waiting.map((judgment) => judgment.key)));
-    if (this.mode === "judge") {
-      this.queue.passed.clear();
-      this.queue.giveBackSurplus();
-    }
+    this.queue.merge(reply, new Set(this.outbox.waiting.map((judgment) => judgment.key)), this.firstOnScreen);
+    this.afterFetching();
     this.render();
     if (Date.now() - this.countedAt > RECOUNT_MS || this.progress?.left < this.queue.pairs.length - 1)
       this.recount();
   }
+
+  afterFetching() {}
 
   onTrouble() {
     if (this.signedOut) this.dropPairs();
@@ -225,7 +229,7 @@ class SyncedDesk {
     const troubled = [this, ...behind].find(({ connection }) => connection.trouble);
     const trouble = troubled && { ...troubled.connection.trouble, project: troubled.project };
     const count = behind.reduce((sum, { outbox }) => sum + outbox.waiting.length, 0);
-    this.view.showStatus(trouble, count, refused.length, durable, !!(this.current ?? this.feedback));
+    this.view.showStatus(trouble, count, refused.length, durable, this.queue.pairs.length > 0);
     this.view.showRefused(refused);
     const unsent = waiting.reduce((sum, judgment) => sum + (judgment.step ?? 0), 0);
     if (this.progress) this.view.showProgress(this.advance({ ...this.progress }, unsent));

@@ -1,7 +1,7 @@
 /** Nobody reads a pair in this time, so a tap this soon after the one that brought it is half of a double tap. */
 const DOUBLE_TAP_MS = 400;
 /** These answer nothing, and may well be tapped twice in a row. */
-const REPEATABLE = ["undo", "guidelines", "history", "note", "close"];
+const REPEATABLE = ["undo", "guidelines", "history", "note", "close", "gradeRest"];
 
 /** Presses the desk's buttons, but never on a pair that a double tap has only just put there. */
 class Taps {

@@ -22,6 +22,12 @@ function fill(node, ...children) {
   node.hidden = children.every((child) => child === "");
 }
 
+/** Leaves the node alone if it says that already, since a screen reader reads out each change. */
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+  return node;
+}
+
 /** Renders the desk. It decides nothing. */
 class View {
   constructor(html, mode) {
@@ -32,8 +38,10 @@ class View {
     this.card.passage.dataset.part = "passage";
     this.passageView = this.card.passageView;
     this.promote.hidden = mode !== "review";
+    this.toggleList.hidden = mode === "review";
     if (mode === "review") this.cannot.lastChild.textContent = " Leave out";
-    new ResizeObserver(() => this.fitWindow()).observe(this.root);
+    this.resizes = new ResizeObserver(() => this.fitWindow());
+    this.resizes.observe(this.root);
   }
 
   /** The desk is as tall as the query's longest pair so far, so the grades are near the text and seldom move. */
@@ -47,10 +55,11 @@ class View {
     });
   }
 
-  /** For a new query, or a new layout. */
+  /** For a new query, or a new layout. Observing anew has it measured after the key's own frame. */
   fitAfresh() {
     this.root.style.minHeight = "";
-    this.fitWindow();
+    this.resizes.unobserve(this.root);
+    this.resizes.observe(this.root);
   }
 
   configure(setup) {
@@ -76,30 +85,59 @@ class View {
     return { skip: "Skipped", undo: "Undone" }[kind] ?? "Can't judge";
   }
 
-  showPair(pair, draft) {
+  /** Returns whether it is another query than the last. */
+  showQuery(pair) {
     const newQuery = pair.query_id !== this.lastQuery;
     this.lastQuery = pair.query_id;
     if (this.patternOf !== pair.query) {
       this.patternOf = pair.query;
       this.pattern = this.setup.highlight ? queryPattern(pair.query) : null;
     }
-    Object.assign(this.pair.dataset, { testid: "pair", queryId: pair.query_id, docId: pair.doc_id });
+    Object.assign(this.pair.dataset, { testid: "pair", queryId: pair.query_id });
     this.queryCard.classList.toggle("desk-new", newQuery);
     this.kicker.textContent = newQuery ? "New query" : "Same query";
     writeDirected(this.query, pair.query);
     writeDirected(this.description, pair.description ?? "");
     drawQueryContext(this.context, pair);
+    return newQuery;
+  }
+
+  showPair(pair, draft) {
+    const newQuery = this.showQuery(pair);
     this.card.show(pair, this.pattern);
     this.legend.hidden = !this.passageView.read.length;
     fill(this.judgments, ...(pair.answers ?? []).map((judgment) => this.judgmentRow(judgment)));
     fill(this.hint, this.hintFor(pair));
-    this.note.value = draft ?? (pair.judgment?.kind === "cannot" ? "" : pair.judgment?.note) ?? pair.note ?? "";
+    this.showParts("pair", "scroller", "grades", "marking");
+    this.showPicked(pair, draft, newQuery, this.passageView.visible);
+    this.scroller.scrollTop = this.judgments.scrollTop = 0;
+  }
+
+  /** What goes with the pair that a key would grade, alone or in a list. A list may have none. */
+  showPicked(pair, draft, newQuery, text = pair?.passage) {
+    if (pair) this.pair.dataset.docId = pair.doc_id;
+    else delete this.pair.dataset.docId;
+    this.note.value = draft ?? (pair?.judgment?.kind === "cannot" ? "" : pair?.judgment?.note) ?? pair?.note ?? "";
     this.note.hidden = !this.note.value;
-    this.showParts("pair", "grades", "marking");
-    for (const part of [this.scroller, this.judgments, ...(newQuery ? [this.queryCard] : [])]) part.scrollTop = 0;
-    if (newQuery) this.fitAfresh();
-    const heard = [newQuery && `New query: ${pair.query}.`, pair.title, shortened(this.passageView.visible, 2000)];
+    this.showGrade(pair?.judgment?.label);
+    const heard = [newQuery && `New query: ${this.query.textContent}.`, pair?.title, text && shortened(text, 2000)];
     this.spoken.textContent = heard.filter(Boolean).join(" ");
+    if (!newQuery) return;
+    this.fitAfresh();
+    this.queryCard.scrollTop = 0;
+  }
+
+  showGrade(label) {
+    for (const button of this.grades.children) button.ariaCurrent = `${+button.dataset.grade === label}`;
+  }
+
+  /** Whether the judge has chosen lists, and whether one is on screen. */
+  showListChoice(isChosen, isShown) {
+    this.toggleList.ariaPressed = `${isChosen}`;
+    if (isShown === this.root.classList.contains("desk-listing")) return;
+    this.root.classList.toggle("desk-listing", isShown);
+    this.legend.hidden = this.hint.hidden = true;
+    this.fitAfresh();
   }
 
   showLast(sentence) {
@@ -114,14 +152,12 @@ class View {
 
   showMarking(marker) {
     const { pair, picking, pending, stretches } = marker;
-    const sentence = this.markingSentence(marker);
-    if (this.markingStatus.textContent !== sentence) this.markingStatus.textContent = sentence;
+    setText(this.markingStatus, this.markingSentence(marker));
     this.marking.classList.toggle("desk-asking", pending !== null);
     this.mark.ariaPressed = `${picking}`;
     this.whole.hidden = !picking;
     this.unmark.hidden = !stretches.length;
-    for (const button of this.grades.children)
-      button.ariaCurrent = `${+button.dataset.grade === (pending ?? pair.judgment?.label)}`;
+    this.showGrade(pending ?? pair.judgment?.label);
   }
 
   markingSentence({ picking, pending, stretches, problem, isSaved }) {
@@ -139,7 +175,7 @@ class View {
 
   showIdle(sentence) {
     for (const name of ["testid", "queryId", "docId"]) delete this.pair.dataset[name];
-    if (this.idle.textContent !== sentence) this.idle.textContent = sentence;
+    setText(this.idle, sentence);
     Object.assign(this.note, { hidden: true, value: "" });
     this.showParts("idle");
   }
@@ -159,11 +195,12 @@ class View {
       onward,
     );
     this.note.hidden = true;
-    this.showParts("pair", "feedback");
+    this.showParts("pair", "scroller", "feedback");
   }
 
   showParts(...shown) {
-    for (const name of ["idle", "pair", "grades", "marking", "feedback"]) this[name].hidden = !shown.includes(name);
+    for (const name of ["idle", "pair", "scroller", "items", "listBar", "grades", "marking", "feedback"])
+      this[name].hidden = !shown.includes(name);
   }
 
   showProgress({ done, left }) {
