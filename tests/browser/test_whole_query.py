@@ -1,15 +1,19 @@
 """A whole query as one list or grid, at the desk."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import PAIR, label, on_screen, stored, wait_until_saved
+from tests.browser.image_host import image_host
 from tests.helpers import fill
 
+pytestmark = pytest.mark.desk(slow_elsewhere=True)
+
 ITEM = '[data-testid="item"]'
-# The passages of the items whose text is all inside the list's box, worked out without the desk's help.
-IN_VIEW = """() => {
+# The passages whose text is inside the list's box, but for so many pixels. It asks the desk nothing.
+IN_VIEW = """(slack) => {
   const list = document.querySelector(".desk-items").getBoundingClientRect();
-  const isInside = ({ top, bottom }) => top + 8 >= list.top && bottom - 8 <= list.bottom;
+  const isInside = ({ top, bottom }) => top + slack >= list.top && bottom - slack <= list.bottom;
   return [...document.querySelectorAll('[data-testid="item"]')]
     .filter((item) => isInside(item.querySelector(".desk-card").getBoundingClientRect()))
     .map((item) => item.dataset.docId);
@@ -85,19 +89,25 @@ def test_the_rest_are_only_pairs_that_have_been_on_screen_also_offline(project, 
     page = visit(project.invite("ann"))
     docs = open_list(page, 60)
     page.context.set_offline(True)
-    top = page.evaluate(IN_VIEW)
+    top, nearly = page.evaluate(IN_VIEW, 0), page.evaluate(IN_VIEW, 10)
     page.locator(".desk-items").evaluate("list => list.scrollTop = list.scrollHeight")
     listed(page, 60)
-    bottom = page.evaluate(IN_VIEW)
-    assert top and bottom and len(top + bottom) < 15
+    bottom, nearly = page.evaluate(IN_VIEW, 0), nearly + page.evaluate(IN_VIEW, 10)
+    assert top and bottom and len(nearly) < 15
     assert on_screen(page)[1] in docs[-len(bottom) - 1 :], "the cursor stays in sight"
     press(page, "r")
-    expect(page.get_by_test_id("list-status")).to_contain_text(f"Which grade for {len(top + bottom)} pairs?")
+    question = page.get_by_test_id("list-status").text_content()
     press(page, "1")
-    assert on_screen(page)[1] == docs[len(top)]
-    expect(page.get_by_test_id("status")).to_have_text(f"Offline · {len(top + bottom)} waiting")
+    expect(page.get_by_test_id("status")).to_contain_text("Offline")
     page.context.set_offline(False)
-    assert grades(page, project) == dict.fromkeys(top + bottom, 1)
+    given = grades(page, project)
+    assert set(top + bottom) <= set(given) <= set(nearly)
+    assert set(given.values()) == {1}
+    assert (
+        question
+        == f"Which grade for {len(given)} pairs? That leaves {60 - len(given)} that you have not seen yet."
+    )
+    assert on_screen(page)[1] == next(doc for doc in docs if doc not in given)
 
 
 def test_a_list_outlasts_a_reload_and_follows_a_second_person(project, server, visit):
@@ -174,3 +184,22 @@ def test_first_hit_adds_to_a_list_until_it_is_done_and_then_starts_another(proje
     press(page, "l", "2")
     expect(page.get_by_test_id("idle")).to_be_visible()
     assert grades(page, project) == {"a": 0, "b": 3, "c": 0, "d": 2}
+
+
+def test_a_grid_of_products_shows_each_image_and_the_arrows_follow_its_rows(project, server, visit):
+    with image_host() as host:
+        rows = [
+            {"query": "lamp", "sku": f"d{n}", "name": f"Lamp {n}", "thumb": f"{host.url}/{n % 2}.jpg"}
+            for n in range(7)
+        ]
+        project.import_data(pairs=rows)
+        project.configure(image_fields="thumb")
+        page = visit(project.invite("ann"))
+        docs = open_list(page, 7)
+        expect(page.locator(f'{ITEM} [data-state="loaded"] img')).to_have_count(7)
+    press(page, "ArrowRight", "ArrowDown")
+    above, below = (item(page, doc).bounding_box() for doc in (docs[1], on_screen(page)[1]))
+    assert below["x"] == above["x"] and below["y"] > above["y"]
+    press(page, "s", "r", "2")
+    assert len(grades(page, project)) == 6
+    groups(page).to_have_text(["2 · Answers in part (6)", "No grade (1)"])

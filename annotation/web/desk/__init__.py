@@ -32,6 +32,7 @@ _SCRIPTS = (
     "sync",
     "desk",
     "review",
+    "own_answers",
     "query_list",
     "sightings",
     "list_view",

@@ -4,12 +4,9 @@ class JudgingDesk extends Desk {
     super(data);
     this.choices = new Drafts("view", data.setup.uid, data.mode);
     this.wholeQueries = !!this.choices.get("list");
-    /** By query and then by key, this judge's answers as far as this tab knows them. */
-    this.answers = new Map();
+    this.answers = new OwnAnswers(this);
     /** The query on screen as a `QueryList`, a pair that is shown alone in front of it, and whether R waits for a grade. */
     [this.list, this.alone, this.askingRest] = [null, null, false];
-    /** The keys that were answered since the list's earlier answers were asked for. */
-    this.answeredSince = new Set();
     this.view.items.addEventListener("scroll", () => this.followScrolling());
   }
 
@@ -35,11 +32,6 @@ class JudgingDesk extends Desk {
     return super.pairsAhead.filter(({ key }) => !this.list?.pairs.has(key));
   }
 
-  answersTo(pair) {
-    if (!this.answers.has(queryName(pair))) this.answers.set(queryName(pair), new Map());
-    return this.answers.get(queryName(pair));
-  }
-
   /** In a list, a tap on one item and then on another is no double tap, unless the first moved them. */
   scene(target) {
     const isOnItem = this.isListing && !this.list.checking && target.closest(".desk-item");
@@ -59,7 +51,7 @@ class JudgingDesk extends Desk {
       if (waiting) this.queue.putFirst(waiting);
       this.closeList();
     } else if (canList) {
-      if (current?.judgment) this.answersTo(current).set(current.key, current);
+      if (current?.judgment) this.answers.note(current, current.judgment);
       this.openList(pair);
     }
     this.render();
@@ -72,9 +64,9 @@ class JudgingDesk extends Desk {
     this.queue.pairs = this.queue.pairs.filter(({ judgment }) => !judgment);
     if (!this.list?.takes(pair)) {
       this.closeList();
-      this.list = new QueryList(pair, this.answersTo(pair));
+      this.list = new QueryList(pair, this.answers.forQueryOf(pair));
       this.listView = new ListView(this.view, this.list, () => this.isListing && this.render());
-      this.loadAnswers();
+      this.answers.load(this.list);
     }
     this.list.cursor = pair.key;
     this.alone = null;
@@ -93,25 +85,6 @@ class JudgingDesk extends Desk {
   onward() {
     if (this.list?.checking) this.closeList();
     super.onward();
-  }
-
-  /** Adds what the judge answered before a reload, or on another device. Offline, the list has this tab's answers. */
-  async loadAnswers() {
-    const { list } = this;
-    const answeredSince = (this.answeredSince = new Set());
-    await this.allSent();
-    for (let offset = 0, more = true; more && list === this.list; ) {
-      const asked = this.connection.ask("answers", { query_id: list.first.query_id, offset });
-      const { pairs = [] } = await asked.catch(() => ({}));
-      if (answeredSince !== this.answeredSince) return;
-      for (const pair of pairs)
-        if (list.takes(pair) && !answeredSince.has(pair.key) && !list.open.has(pair.key)) {
-          this.see(pair.key, pair.judgment.id);
-          list.answers.set(pair.key, pair);
-        }
-      if (pairs.length) this.render();
-      [offset, more] = [offset + pairs.length, pairs.at(-1)?.older];
-    }
   }
 
   // Moving in it.
@@ -238,18 +211,15 @@ class JudgingDesk extends Desk {
 
   send(pair, judgment, step) {
     super.send(pair, judgment, step);
-    this.answeredSince.add(pair.key);
-    const stands = ["label", "cannot"].includes(judgment.kind) && pair.answer === null;
-    if (stands) this.answersTo(pair).set(pair.key, { ...pair, judgment });
-    else this.answersTo(pair).delete(pair.key);
+    this.answers.note(pair, judgment);
     if (judgment.kind === "skip") this.list?.skipped.add(pair.key);
   }
 
   discard({ id }) {
     const judgment = this.outbox.judgments.get(id);
-    if (judgment) this.answersTo(judgment).delete(judgment.key);
+    if (judgment) this.answers.forQueryOf(judgment).delete(judgment.key);
     super.discard({ id });
-    if (this.list) this.loadAnswers();
+    if (this.list) this.answers.load(this.list);
     this.render();
   }
 
@@ -306,7 +276,7 @@ class JudgingDesk extends Desk {
     const wasChecking = list?.checking;
     list?.follow(this.queue);
     // Those that left the list unanswered may have been answered on another device.
-    if (list?.checking && !wasChecking && list.answers.size < list.pairs.size) this.loadAnswers();
+    if (list?.checking && !wasChecking && list.answers.size < list.pairs.size) this.answers.load(this.list);
     if (list?.checking && !list.answers.size && !this.alone) this.closeList(); // There is nothing to check.
     const next = super.current;
     if (this.list || !this.wholeQueries || next?.answer !== null || next.judgment) return;

@@ -1,6 +1,3 @@
-/** A reworded query is another query. */
-const queryName = ({ query_id, wording }) => `${wording}/${query_id}`;
-
 /** One query's pairs as a list: those that are open, and afterwards the judge's answers by grade. */
 class QueryList {
   /** `answers` has the judge's own answers to this query by key, each as a pair with its `judgment`. */
