@@ -22,7 +22,7 @@ from benchmarks.load.__main__ import at_work, sign_in
 from benchmarks.load.judge import Tally
 from tests.browser import harness
 
-DL19 = Path("../shared/data/dl19")
+DL19 = Path(__file__).parents[2] / "shared" / "data" / "dl19"
 
 
 def progress(project, worker):
