@@ -73,7 +73,7 @@ def test_a_name_on_the_team_is_not_given_to_a_newcomer(render, project):
 def test_team_offers_nothing_against_the_owner_and_asks_before_a_lead_shuts_themselves_out(render, project):
     project.record("lead", *fill(project)[0], 1)
     page = pick(render("team", link=project.invite("lee", "lead")), "Person", "lead")
-    assert {button.label for button in page.button} == {"Make a link", "Leave labels out"}
+    assert {button.label for button in page.button} == {"Make a link", "Assign", "Leave labels out"}
     pick(page, "Person", "lee")
     assert {each.label for each in page.button if each.disabled} == {
         "Make judge",

@@ -1,12 +1,20 @@
 """How much is left to judge, and who is there to do it."""
 
-from sqlalchemy import bindparam, func, select, union_all
+from sqlalchemy import bindparam, case, func, select, true, union_all
 from sqlalchemy.orm import aliased
 
 from annotation import clock
 from annotation.judging.stored import eligibility, seats
 from annotation.store import conditions
-from annotation.store.tables import AssigneeRow, CredentialRow, JudgeRow, JudgmentRow, PairRow, ReservationRow
+from annotation.store.tables import (
+    AssigneeRow,
+    CredentialRow,
+    JudgeRow,
+    JudgmentRow,
+    KeeperRow,
+    PairRow,
+    ReservationRow,
+)
 from annotation.store.transactions import PROJECT, Transaction
 
 _open = PairRow.project_pk == PROJECT, seats.OPEN
@@ -23,6 +31,18 @@ _AT_WORK = select(JudgeRow.pk).where(JudgeRow.project_pk == PROJECT, eligibility
 _theirs = conditions.NEW_TO_JUDGE, eligibility.MAY_TAKE
 _STOCK = select(func.count()).select_from(
     select(PairRow.pk).where(*_open, *_theirs).limit(bindparam("count")).subquery()
+)
+_query = PairRow.query_pk + 0
+_assigned = select(AssigneeRow.query_pk).where(AssigneeRow.project_pk == PROJECT)
+_kept = select(KeeperRow.query_pk).where(KeeperRow.project_pk == PROJECT)
+# The same answer as `MAY_TAKE`. For a count of all open pairs, lists of queries settle most of them sooner.
+_MAY_TAKE_IN_BULK = case(
+    (
+        _query.in_(_assigned) & _query.not_in(_assigned.where(AssigneeRow.judge_pk == bindparam("judge"))),
+        False,
+    ),
+    (_query.not_in(_kept), True),
+    else_=eligibility.MAY_TAKE,
 )
 _SAMPLE = 500
 _BARRED = select(
@@ -65,10 +85,13 @@ def left_for(tx: Transaction, judge_pk: int) -> int:
     still_open = PairRow.free + 0 > 0
     judged = JudgmentRow.judge_pk == judge_pk, JudgmentRow.pair_pk == PairRow.pk, conditions.CURRENT_JUDGMENT
     held = ReservationRow.judge_pk == judge_pk, ReservationRow.pair_pk == PairRow.pk
-    if not is_divided(tx):
-        return tx.count(*_open) - tx.count(*judged, still_open) + tx.count(*held, ~still_open)
+    theirs = _MAY_TAKE_IN_BULK if is_divided(tx) else true()
     values = {"judge": judge_pk, **eligibility.values(tx.settings)}
-    return tx.count(*_open, *_theirs, **values) + tx.count(held[0])
+    return (
+        tx.count(*_open, theirs, **values)
+        - tx.count(*judged, still_open, theirs, **values)
+        + tx.count(*held, ~(still_open & theirs), **values)
+    )
 
 
 def others_hold_work_for(tx: Transaction, judge_pk: int) -> bool:

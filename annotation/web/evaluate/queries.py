@@ -30,7 +30,8 @@ def show(project: Project, report: ScoreReport, runs: list[str]) -> None:
             if len(runs) > 1
             else "Those that cost the weighted mean most"
         )
-    st.caption(f"{first} first. Tick a row to open its query.")
+    held = ", as they stood before your changes" if st.session_state.get(f"{key}.stays") else ""
+    st.caption(f"{first} first{held}. Tick a row to open its query.")
     picked = st.dataframe(
         queries,
         hide_index=True,

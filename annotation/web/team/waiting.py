@@ -9,6 +9,10 @@ from annotation.web.auth import session
 from annotation.web.team import assigning
 from annotation.wording import counted, listed
 
+_HANDING_ON = (
+    "Moves all of their assignments, and the queries that they have left unfinished. Their labels stay."
+)
+
 
 def show(project: Project, team: pd.DataFrame) -> None:
     work = project.waiting_work()
@@ -44,7 +48,7 @@ def _for_one(project: Project, name: str, work: pd.DataFrame, team: pd.DataFrame
                 width=320,
                 key=f"{key}.to",
             )
-            pressed = st.button("Hand on", key=f"{key}.hand_on")
+            pressed = st.button("Hand on", help=_HANDING_ON, key=f"{key}.hand_on")
         if pressed:
             assigning.change(lambda: project.hand_on(name, heir), "top")
 
