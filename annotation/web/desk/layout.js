@@ -16,20 +16,23 @@ function layOutAsTyped(node, text) {
 function layOutMarkdown(node, text, tree) {
   const leaves = [];
   const placeOf = placesOfCodePoints(text);
+  const hasDirections = RIGHT_TO_LEFT.test(text);
+  const asLeaf = ([start, end, shown], made) => {
+    leaves.push({ start: placeOf(start), end: placeOf(end), shown, node: made });
+    return made;
+  };
   const draw = (part) => {
-    if (Array.isArray(part)) {
-      leaves.push({ start: placeOf(part[0]), end: placeOf(part[1]), shown: part[2], node: element("span") });
-      return leaves.at(-1).node;
-    }
+    if (Array.isArray(part)) return asLeaf(part, element("span"));
     const { tag, kind, value, title = "", children } = part;
     const first = leaves.length;
     const made = element(MARKDOWN_TAGS.has(tag) ? tag : "span");
-    for (const child of children) made.append(draw(child));
+    if (children.length === 1 && Array.isArray(children[0])) asLeaf(children[0], made);
+    else for (const child of children) made.append(draw(child));
     if (kind) made.dataset.kind = kind;
     if (title) made.title = title;
     if (value !== undefined) made.value = value;
     if (tag === "pre") made.dir = "ltr";
-    if (OWN_DIRECTION.has(tag) && leaves.length > first) {
+    if (hasDirections && OWN_DIRECTION.has(tag) && leaves.length > first) {
       const dir = mainDirection(leaves.slice(first).map(({ start, end }) => text.slice(start, end)).join(" "), "");
       if (dir) made.dir = dir;
     }

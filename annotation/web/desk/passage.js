@@ -34,9 +34,10 @@ class PassageView {
     };
     const edges = [this.queryWords, Object.values(layers), [...letters.keys()]].flat(3);
     const cuts = [...new Set(edges)].sort((a, b) => a - b);
+    const inUse = Object.keys(layers).filter((name) => layers[name].length);
     const draw = (start, piece) => {
       const lies = (stretches) => stretches[firstWhere(stretches, (stretch) => stretch[1] > start)]?.[0] <= start;
-      const className = Object.keys(layers).filter((name) => lies(layers[name])).join(" ");
+      const className = inUse.filter((name) => lies(layers[name])).join(" ");
       if (lies(this.queryWords)) piece = element("mark", {}, piece);
       if (className) piece = element("span", { className }, piece);
       if (!letters.has(start)) return [piece];
