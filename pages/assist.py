@@ -19,7 +19,7 @@ job, scoring = project.assist_job(), project.scoring_job()
 with st.container():
     cross_encoder.show(project, scoring, waits=bool(job and job.active))
 
-st.subheader("Label with a language model")
+st.header("Label with a language model")
 widgets.caption("It labels pairs as a judge would, and people's labels say what its work is worth.")
 with st.container():
     if job:

@@ -8,7 +8,7 @@ from annotation.web.overview import progress, verdict
 
 project = session.project("viewer")
 st.title("Overview")
-widgets.heading(project.name)
+widgets.heading(project.name, level=2)
 
 
 @st.fragment(run_every=10)

@@ -16,7 +16,7 @@ new: dict[str, Any] = {
     "name": st.text_input("Name", now.name, max_chars=100, key=draft.key("Name", now.name))
 }
 
-st.subheader("What judges see")
+st.header("What judges see")
 new["guidelines"] = settings_form.guidelines(draft, now.guidelines)
 new["highlight"] = st.toggle(
     "Mark the query's words in the passage", now.highlight, key=draft.key("Marking", now.highlight)
@@ -24,11 +24,11 @@ new["highlight"] = st.toggle(
 new["ask_evidence"] = settings_form.ask_evidence(draft, now.ask_evidence)
 new |= display_form.choose(draft, project, now)
 
-st.subheader("Scale")
+st.header("Scale")
 with st.container():
     scale = settings_form.change_scale(draft, now.scale, project.has_labels())
 
-st.subheader("The queue")
+st.header("The queue")
 with st.container():
     new |= settings_form.team(draft, now)
 new["order"] = settings_form.order(draft, now.order)
@@ -54,7 +54,7 @@ new["carry"] = st.toggle(
     help="A passage gets its label with nobody asked where it holds a known answer, or was all judged irrelevant.",
 )
 
-st.subheader("Gold and consensus")
+st.header("Gold and consensus")
 new["gold_rate"] = settings_form.percent(
     draft, "Gold", "Share of each judge's queue that is gold", now.gold_rate, 50
 )
@@ -75,7 +75,7 @@ new["consensus"] = st.radio(
     horizontal=True,
 )
 
-st.subheader("Archive")
+st.header("Archive")
 new["archived"] = st.toggle(
     "Archived: take no more labels, and freeze the qrels. Every label is kept.",
     now.archived,

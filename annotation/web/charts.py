@@ -89,5 +89,7 @@ def intervals(
         band = ranges.mark_rule(strokeWidth=12, color="gray", opacity=0.55)
         layers.append(band.encode(x=x, x2="high:Q", tooltip=["run:N", *ends]))
     if around_zero:
-        layers.append(alt.Chart().mark_rule(strokeDash=[4, 4], color="gray").encode(x=alt.datum(0)))
+        layers.append(
+            alt.Chart().mark_rule(strokeDash=[4, 4], color="gray", aria=False).encode(x=alt.datum(0))
+        )
     return alt.LayerChart(layer=layers, height=alt.Step(26))

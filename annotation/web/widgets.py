@@ -50,8 +50,9 @@ def caption(sentence: str) -> None:
     st.html(f'<p class="plain caption" dir="auto">{escape(sentence)}</p>')
 
 
-def heading(title: str) -> None:
-    st.html(f'<h3 class="plain" dir="auto">{escape(title)}</h3>')
+def heading(title: str, level: Literal[2, 3] = 3) -> None:
+    """`level` is 2 where no `st.header` stands above it, so that a screen reader's outline has no gap."""
+    st.html(f'<h{level} class="plain" dir="auto">{escape(title)}</h{level}>')
 
 
 def notice(sentence: str, kind: NoticeKind = "info") -> None:

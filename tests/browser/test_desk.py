@@ -16,6 +16,10 @@ addEventListener("keydown", (event) => {
   const pair = document.querySelector('[data-testid="pair"]')?.dataset;
   witnessed.push([pair?.queryId, pair?.docId, +event.key]);
 }, true);"""
+SLOW_LINE = """() => {
+  const send = fetch;
+  window.fetch = (...request) => send(...request).then((reply) => new Promise((done) => setTimeout(done, 100, reply)));
+}"""
 
 
 def test_a_hundred_fast_keys_each_land_on_the_pair_that_was_showing(project, server, visit):
@@ -23,10 +27,8 @@ def test_a_hundred_fast_keys_each_land_on_the_pair_that_was_showing(project, ser
     page = visit(project.invite("ann"))
     page.add_init_script(WITNESS)
     page.reload()
-    network = page.context.new_cdp_session(page)
     page.wait_for_selector(PAIR)
-    slow = {"offline": False, "latency": 100, "downloadThroughput": -1, "uploadThroughput": -1}
-    network.send("Network.emulateNetworkConditions", slow)
+    page.evaluate(SLOW_LINE)
     for number in range(100):
         page.keyboard.press(str(number * 7 % 4))
         page.wait_for_timeout(30)

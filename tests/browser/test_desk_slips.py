@@ -1,9 +1,12 @@
 """Small screens, slips of the hand and a browser's own habits, at the desk."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import PAIR, go, label, on_screen, settle, stored, wait_until_saved
 from tests.helpers import fill
+
+pytestmark = pytest.mark.desk
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True}
 # Whether the browser would ask before it leaves the page.

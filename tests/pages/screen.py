@@ -3,7 +3,19 @@
 import html
 import re
 
-_TEXT = {"title", "subheader", "markdown", "caption", "text", "code", "info", "warning", "error", "success"}
+_TEXT = {
+    "title",
+    "header",
+    "subheader",
+    "markdown",
+    "caption",
+    "text",
+    "code",
+    "info",
+    "warning",
+    "error",
+    "success",
+}
 
 
 def shown(page):

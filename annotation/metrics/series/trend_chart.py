@@ -44,7 +44,8 @@ def scores(trend: Trend, selection: str | None) -> alt.LayerChart:
     ]
     if few:
         layers.append(base.mark_rule(color=_BLUE, opacity=0.5).encode(y="low:Q", y2="high:Q"))
-    bars = base.mark_rule(color=_GRAY, strokeWidth=10 if few else 2, opacity=0.7)
+    # The layer is often empty, and `target` describes each run to a screen reader.
+    bars = base.mark_rule(color=_GRAY, strokeWidth=10 if few else 2, opacity=0.7, aria=False)
     layers.append(bars.encode(y="worst_case:Q", y2="best_case:Q"))
     layers.append(base.mark_circle(color=_BLUE, size=70 if few else 12, opacity=1).encode(y="score:Q"))
     if marks:

@@ -130,7 +130,7 @@ def timeline_chart(report: AgreementReport) -> alt.LayerChart:
             y=alt.Y("alpha:Q", title="Alpha", scale=alt.Scale(domainMax=1)),
             tooltip=["period:N", alt.Tooltip("alpha:Q", format=".2f"), "pairs:Q"],
         ),
-        changes.mark_rule(strokeDash=[4, 4], color=_GREY),
+        changes.mark_rule(strokeDash=[4, 4], color=_GREY, aria=False),
         changes.mark_text(y=0, dy=-8, text="guidelines changed", color=_GREY),
     ]
     return alt.LayerChart(layer=layers, height=280)

@@ -18,7 +18,7 @@ from annotation.wording import counted
 
 def show(project: Project, job: ScoringJob | None, waits: bool) -> None:
     """It `waits` while a language model's job is running."""
-    st.subheader("Score with a cross-encoder")
+    st.header("Score with a cross-encoder")
     widgets.caption(
         "A small model reads each pair on this server, with no key and no cloud. "
         "Estimates use its scores as hints, as far as people's labels bear them out."

@@ -10,7 +10,7 @@ def show(project: Project) -> None:
     models = project.models()
     if not models:
         return
-    st.subheader("Models")
+    st.header("Models")
     st.dataframe(
         [
             {"Model": model.name, "Prompt version": model.prompt_version, "Labels": model.labels}

@@ -38,7 +38,7 @@ def _explain_set_up() -> None:
         "No endpoint is allowed on this server, so nothing can be sent from here. Whoever runs the server "
         "allows one by starting it with these variables. A local model needs no key."
     )
-    st.code(f"{URL_VARIABLE}=http://127.0.0.1:8080/v1\n{KEY_VARIABLE}=…", language=None)
+    st.code(f"{URL_VARIABLE}=http://127.0.0.1:8080/v1\n{KEY_VARIABLE}=…", language=None, wrap_lines=True)
     widgets.link("data", "Import labels that a model made elsewhere")
 
 

@@ -9,7 +9,7 @@ from annotation.web.draft import FormDraft
 
 
 def show(project: Project) -> None:
-    st.subheader("Prompt")
+    st.header("Prompt")
     widgets.caption(
         "It is built from the project's scale and guidelines. Any change to its words makes a new version, "
         "whose labels start afresh; the earlier ones are kept."

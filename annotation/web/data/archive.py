@@ -23,7 +23,7 @@ def offer(upload: UploadedFile, name: str) -> None:
     key, taken = f"data.file.{upload.file_id}", {entry.name for entry in session.workspace().entries()}
     free = next(each for each in (name, *(f"{name} {n + 2}" for n in range(len(taken)))) if each not in taken)
     with st.container(border=True):
-        widgets.heading(upload.name)
+        widgets.heading(upload.name, level=2)
         widgets.notice(
             f'This is an archive of the whole project "{name}", with its settings, judges and labels. '
             "It opens as a new project, and this one stays as it is."

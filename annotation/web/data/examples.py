@@ -80,7 +80,7 @@ EXAMPLES = [
 def show(is_empty: bool) -> None:
     """Open on an empty project, and folded away later."""
     if is_empty:
-        st.subheader("What to bring")
+        st.header("What to bring")
     with st.container() if is_empty else st.expander("What to bring, with examples"):
         for first in range(0, len(EXAMPLES), 2):
             for column, example in zip(st.columns(2, border=True), EXAMPLES[first : first + 2], strict=True):
@@ -92,7 +92,7 @@ def _card(example: ExampleFile) -> None:
     with st.container(gap=None):
         st.markdown(f"**{example.title}**")
         widgets.caption(example.about)
-    st.code("\n".join(example.lines[:3]), language=None)
+    st.code("\n".join(example.lines[:3]), language=None, wrap_lines=True)
     st.download_button(
         example.name,
         "".join(f"{line}\n" for line in example.lines),

@@ -42,7 +42,7 @@ def choose(upload: UploadedFile, scale: Scale) -> list[Input] | None:
     """An input for each chosen sheet, or the file's one. None while something about the file is unsettled."""
     key, inputs = f"data.file.{upload.file_id}", []
     with st.container(border=True):
-        widgets.heading(upload.name)
+        widgets.heading(upload.name, level=2)
         with widgets.errors():
             file = File(upload.name, upload.getvalue())
             layouts = remembered(f"{key}.layouts", None, lambda: sheet_layouts(file))

@@ -16,12 +16,12 @@ _KINDS = {"labels": "A person's", "gold": "Gold", "model_labels": "A model's"}
 
 def show(preview: ImportPreview, scale: Scale) -> None:
     if preview.pairs:
-        widgets.heading("As a judge would get them")
+        widgets.heading("As a judge would get them", level=2)
         for column, pair in zip(st.columns(len(preview.pairs), border=True), preview.pairs, strict=True):
             with column, st.container(gap="xsmall"):
                 _pair(pair)
     if preview.labels:
-        widgets.heading("Labels to be added")
+        widgets.heading("Labels to be added", level=2)
         st.dataframe(_labels(preview.labels, scale), hide_index=True)
 
 

@@ -29,7 +29,7 @@ def show(project: Project) -> None:
     with widgets.errors():
         _retrievers(project, project.retrievers())
     if len(runs := project.series()):
-        st.subheader("Runs in series")
+        st.header("Runs in series")
         newest_first = runs.iloc[::-1].sort_values("date", ascending=False, kind="stable")
         st.dataframe(newest_first, hide_index=True, column_config=_HEADERS, placeholder="")
 

@@ -20,7 +20,7 @@ def show(project: Project) -> None:
     else:
         st.caption("There are no runs yet. A run is one system's ranking of passages for each query.")
     if len(corpora := project.corpora()) > 1:
-        st.subheader("Corpora")
+        st.header("Corpora")
         st.caption(
             "Each holds the passages under one chunking, or in one week. A run is scored within its own."
         )
@@ -32,7 +32,7 @@ def show(project: Project) -> None:
             "runs": "Runs",
         }
         st.dataframe(corpora.rename(columns=names), hide_index=True)
-    st.subheader("A keyword baseline")
+    st.header("A keyword baseline")
     st.caption("BM25 ranks this project's passages by the words that they share with each query.")
     bm25_button(project, "runs")
 

@@ -9,7 +9,7 @@ from annotation.web.evaluate import controls, queries, segments
 
 
 def show(project: Project, run: str, weighted: bool) -> None:
-    st.subheader("All runs")
+    st.header("All runs")
     offered = controls.measures(project)
     if not project.cut_alike(*controls.current_with(project, run)):
         offered.append(controls.ANSWERS)

@@ -121,7 +121,7 @@ def _curve(comparison: Comparison, runs: list[str]) -> None:
     if len(points):
         judged = int(points["queries"].iloc[0])
         early = " The others may differ." * bool(judged < comparison.study.final_queries(*runs).sum())
-        st.subheader("Answers found as more text is read")
+        st.header("Answers found as more text is read")
         st.altair_chart(charts.answer_curves(points, runs))
         st.caption(
             "The higher line gives more of the answers for the same amount of text. Each band is a 95% interval, "
@@ -130,7 +130,7 @@ def _curve(comparison: Comparison, runs: list[str]) -> None:
 
 
 def _all_runs(comparison: Comparison) -> None:
-    st.subheader("The differences as a table")
+    st.header("The differences as a table")
     rows = comparison.differences
     if not comparison.measures[0].family.reads_text:
         rows = rows[[comparison.study.cut_alike(run, comparison.baseline) for run in rows["run"]]]

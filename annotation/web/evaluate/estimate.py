@@ -27,7 +27,7 @@ def show(project: Project) -> None:
 
 def _charts(project: Project, found: "Estimate") -> None:
     shown = found.scores.head(charts.MOST_ROWS).rename(columns={"estimate": "score"})
-    st.subheader("Scores on the fully judged pool")
+    st.header("Scores on the fully judged pool")
     st.altair_chart(
         charts.intervals_by_date(project, shown, f"{found.measure}; 95% interval for the unjudged pairs")
     )

@@ -125,10 +125,10 @@ def _offers(project: Project, report: ScoreReport, run: RunReport) -> None:
 
 def _failures(project: Project, run: RunReport) -> None:
     ranks, causes = st.columns([3, 2], gap="large")
-    ranks.subheader("Rank of the first relevant passage")
+    ranks.header("Rank of the first relevant passage")
     ranks.altair_chart(_histogram(run.diagnosis.histogram, run.diagnosis.cutoff))
     with causes:
-        st.subheader("Why queries miss")
+        st.header("Why queries miss")
         misses = run.diagnosis.misses
         if unsettled := int(run.diagnosis.unsettled.sum()):
             st.text(f"In {counted(unsettled, 'query')}, an unjudged passage could be the first hit.")

@@ -30,6 +30,6 @@ def show(project: Project, runs: list[str]) -> None:
         paper = project.paper(measures, runs=chosen, weighted=controls.weighted(project))
         st.dataframe(paper.table.as_text().frame(), hide_index=True)
         widgets.caption(paper.table.caption)
-        st.subheader("Methods")
+        st.header("Methods")
         widgets.text(paper.methods)
         controls.downloads("paper", {"Markdown": paper.markdown(), "LaTeX": paper.latex()})

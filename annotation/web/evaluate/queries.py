@@ -22,7 +22,7 @@ def show(project: Project, report: ScoreReport, runs: list[str]) -> None:
     queries = _as_ticked(_queries(project, report, runs), key)
     if queries.empty:
         return
-    st.subheader("Queries")
+    st.header("Queries")
     first = "Largest losses" if len(runs) > 1 else "Lowest scores"
     if report.study.weighting:
         first = (

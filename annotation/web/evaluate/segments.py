@@ -11,7 +11,7 @@ from annotation.web.evaluate import controls
 def scores(report: ScoreReport, run: str) -> None:
     if not report.study.tags:
         return
-    st.subheader("By tag")
+    st.header("By tag")
     tag = st.selectbox("Tag", list(report.study.tags), width=360, key=session.key("evaluate.tag"))
     report, measure = report.by(tag), report.measures[0]
     rows = report.segments
@@ -27,7 +27,7 @@ def scores(report: ScoreReport, run: str) -> None:
 def verdicts(comparison: Comparison, run: str) -> None:
     if not comparison.study.tags:
         return
-    st.subheader("By tag")
+    st.header("By tag")
     key = session.key("evaluate.compare.tag")
     tag = st.selectbox(
         "Tag", list(comparison.study.tags), None, placeholder="Choose a tag", width=360, key=key

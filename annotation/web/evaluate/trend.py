@@ -58,7 +58,7 @@ def _line(trend: Trend) -> None:
 
 
 def _point(project: Project, trend: Trend, runs: list[str], weighted: bool) -> None:
-    st.subheader("From one run to the next")
+    st.header("From one run to the next")
     row = st.container(horizontal=True, vertical_alignment="bottom")
     run = row.selectbox("Run", runs[::-1], width=360, key=session.key(f"evaluate.trend.run.{trend.series}"))
     pinned = project.pinned_baseline(trend.series)

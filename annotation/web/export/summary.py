@@ -8,7 +8,7 @@ from annotation.wording import counted
 
 
 def show(project: Project, summary: ExportSummary, *, is_snapshot: bool) -> None:
-    st.subheader("What it holds")
+    st.header("What it holds")
     widgets.text("\n".join(summary.notes))
     if not is_snapshot and (found := project.alpha()).alpha is not None:
         widgets.text(
@@ -16,7 +16,7 @@ def show(project: Project, summary: ExportSummary, *, is_snapshot: bool) -> None
             f"on {counted(found.pairs, 'shared pair')}; 95% interval: {span(found.interval, 'z.2f', '–')}."
         )
     if summary.usage:
-        st.subheader("To use it")
+        st.header("To use it")
         if "RUN." in summary.usage:
             st.caption(
                 "RUN is a run's file. Export the runs too, so that the other tool breaks ties as the app does."

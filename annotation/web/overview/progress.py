@@ -28,7 +28,7 @@ def figures(status: Status, settled: bool) -> None:
 
 
 def next_steps(project: Project, settled: bool) -> None:
-    st.subheader("What to do next")
+    st.header("What to do next")
     for step in project.next_steps(settled=settled):
         sentence, way = st.columns([4, 1], vertical_alignment="center")
         with sentence:
@@ -43,7 +43,7 @@ def charts(project: Project) -> None:
     team, growth = project.team(), project.labels_over_time()
     team = team[team["labels"] > 0].nlargest(_MOST_JUDGES, "labels")
     left, right = st.columns(2, gap="large")
-    left.subheader("Labels by judge")
+    left.header("Labels by judge")
     by_judge = alt.Chart(team[["judge", "labels", "seconds"]]).mark_bar()
     left.altair_chart(
         by_judge.encode(
@@ -53,7 +53,7 @@ def charts(project: Project) -> None:
         ).properties(height=alt.Step(32))
     )
     if len(growth) > 2:
-        right.subheader("Labels over time")
+        right.header("Labels over time")
         over_time = alt.Chart(growth, height=200).mark_line(interpolate="step-after")
         right.altair_chart(
             over_time.encode(

@@ -90,7 +90,7 @@ def is_settled(project: Project, status: Status) -> bool:
 
 def _chunkings(project: Project, status: Status) -> None:
     """The default comparison's first measure, for the newest runs that are cut differently from its baseline."""
-    st.subheader("Which chunking is better?")
+    st.header("Which chunking is better?")
     found = _recent(project, status, "overview.chunkings", lambda: project.compare("Answers"))
     across = [each for each in found.results if not found.study.cut_alike(each.run, each.baseline)]
     for result in across[-_RIVALS:]:
@@ -134,7 +134,7 @@ def _recent(project: Project, status: Status, name: str, make: Callable[[], T]) 
 
 
 def _estimate(project: Project, status: Status) -> None:
-    st.subheader("Which run is better?")
+    st.header("Which run is better?")
     estimate_verdict.show(_recent(project, status, "overview.estimate", project.estimate))
     if status.pairs >= _LARGE:
         widgets.caption("In a pool this large, the estimate is renewed every two minutes.")
@@ -176,5 +176,7 @@ def _narrowing(history: "list[Estimate]") -> "alt.LayerChart":
         ),
     ]
     if several:
-        layers.append(alt.Chart().mark_rule(strokeDash=[4, 4], color="gray").encode(y=alt.datum(0)))
+        layers.append(
+            alt.Chart().mark_rule(strokeDash=[4, 4], color="gray", aria=False).encode(y=alt.datum(0))
+        )
     return alt.LayerChart(layer=layers, height=320)

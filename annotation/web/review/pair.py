@@ -18,7 +18,7 @@ def show(project: Project, query_id: str, doc_id: str) -> None:
     query = project.query(query_id)
     (passage,) = project.passages([doc_id]).fillna("").to_dict("records")
     with st.container(border=True):
-        widgets.heading(query.text or query_id)
+        widgets.heading(query.text or query_id, level=2)
         widgets.text(
             "\n".join(filter(None, (passage["title"], passage["text"]))) or "This passage has no text."
         )

@@ -33,7 +33,7 @@ def change(act: Callable[[], Reassigned], place: str = _HERE) -> None:
 
 
 def show(project: Project, team: pd.DataFrame) -> None:
-    st.subheader("Who judges what")
+    st.header("Who judges what")
     widgets.caption(
         "An assigned query goes only to its judges, who get it before other work. The rest go to anyone."
     )

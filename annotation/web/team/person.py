@@ -21,7 +21,7 @@ class _PersonChange(NamedTuple):
 
 
 def manage(project: Project, team: pd.DataFrame) -> None:
-    st.subheader("Manage a person")
+    st.header("Manage a person")
     name = st.selectbox(
         "Person",
         team["judge"],

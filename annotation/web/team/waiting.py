@@ -18,7 +18,7 @@ def show(project: Project, team: pd.DataFrame) -> None:
     work = project.waiting_work()
     if work.empty or project.settings.archived:
         return
-    st.subheader("Work that waits")
+    st.header("Work that waits")
     short = work[work["judge"].isna()]
     if len(short):
         widgets.notice(

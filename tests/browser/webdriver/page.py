@@ -1,6 +1,7 @@
 """A context, which is one running browser with its own proxy, and its pages."""
 
 import time
+from contextlib import contextmanager
 from functools import partial
 
 import pytest
@@ -53,7 +54,7 @@ class Context:
         return self.pages[0].driver.get_cookies()
 
     def new_cdp_session(self, page):
-        pytest.skip("needs Chromium's DevTools protocol")
+        pytest.skip("the rest needs Chromium's DevTools protocol, for a finger that scrolls or a slow line")
 
     def close(self):
         self.driver.quit()
@@ -106,6 +107,14 @@ class Page(Finder):
 
     def wait_for_function(self, source, arg=None, timeout=None):
         wait_for(partial(self.evaluate, source, arg), bool, source, timeout)
+
+    @contextmanager
+    def expect_event(self, event):
+        if event != "load":
+            pytest.skip(f"WebDriver does not report a page's {event} events")
+        self.evaluate("window.isOld = true")
+        yield
+        self.wait_for_function("!window.isOld && document.readyState === 'complete'")
 
     def wait_for_timeout(self, milliseconds):
         time.sleep(milliseconds / 1000)
