@@ -12,6 +12,23 @@ from tests.postgres import Postgres, find_programs
 
 ROOT = Path(__file__).parent.parent
 
+# The tests whose runs on PostgreSQL are left to `make test-slow`.
+SLOW_ON_POSTGRESQL = (
+    # These only read what the others store, with little SQL of their own.
+    "agreement/",
+    "estimation/",
+    "exports/",
+    "metrics/",
+    "publishing/",
+    "reports/",
+    # These make many imports, which are slow. Storing, judging and plain imports stay in CI.
+    "editing/",
+    "importing/test_corpora.py",
+    "importing/test_undo.py",
+    "judging/orders/",
+    "retrievers/",
+)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
@@ -44,11 +61,11 @@ def shared_data():
 
 
 def pytest_generate_tests(metafunc):
-    folder = metafunc.definition.path.relative_to(ROOT / "tests").parts[0]
+    path = metafunc.definition.path.relative_to(ROOT / "tests")
+    folder = path.parts[0]
     on_both = folder not in ("browser", "cli", "formats", "pages", "web") and not folder.endswith(".py")
     if on_both and "db" in metafunc.fixturenames and not metafunc.definition.get_closest_marker("sqlite"):
-        # These features only read what the others store, with little SQL of their own.
-        is_slow = folder in ("agreement", "estimation", "exports", "metrics", "reports")
+        is_slow = path.as_posix().startswith(SLOW_ON_POSTGRESQL)
         postgresql = pytest.param("postgresql", marks=[pytest.mark.slow] * is_slow)
         metafunc.parametrize("db", ["sqlite", postgresql], indirect=True)
 

@@ -30,9 +30,10 @@ def browser_name():
 
 
 def chromium(playwright):
-    if not find_chromium(playwright):
+    shell = "chromium-headless-shell"  # The same engine with no windows around it, for a third less work.
+    if not find_chromium(playwright, shell):
         missing("there is no Chromium: install it, or name it in $CHROMIUM")
-    return launch(playwright)
+    return launch(playwright, shell)
 
 
 @pytest.fixture(scope="package")

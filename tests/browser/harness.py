@@ -20,10 +20,11 @@ PAIR = '[data-testid="pair"]'
 CHROMIUM_FLAGS = ["--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
-def find_chromium(playwright):
+def find_chromium(playwright, preferred=None):
     """The path of a Chromium, or None."""
     names = (
         os.environ.get("CHROMIUM"),
+        preferred,
         "chromium",
         "chromium-browser",
         "google-chrome",
@@ -32,8 +33,10 @@ def find_chromium(playwright):
     return next(filter(None, (shutil.which(name) for name in names if name)), None)
 
 
-def launch(playwright):
-    return playwright.chromium.launch(executable_path=find_chromium(playwright), args=CHROMIUM_FLAGS)
+def launch(playwright, preferred=None):
+    return playwright.chromium.launch(
+        executable_path=find_chromium(playwright, preferred), args=CHROMIUM_FLAGS
+    )
 
 
 class Server:

@@ -51,6 +51,7 @@ def item(page, doc):
     return page.locator(f'{ITEM}[data-doc-id="{doc}"]')
 
 
+@pytest.mark.desk
 def test_twenty_results_take_a_handful_of_keys_and_are_then_checked_by_grade(project, server, visit):
     fill(project, 2, 20)
     for name in ("bo", "cy"):  # With them about, a fair share is less than a query.
