@@ -23,6 +23,7 @@ _QUIET_FIREFOX = {
     "network.proxy.failover_direct": False,
     "network.proxy.testing_localhost_is_secure_when_hijacked": True,
     "network.trr.mode": 5,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
 }
 _FIREFOX_ON_A_PHONE = {
     "dom.w3c_touch_events.enabled": 1,
@@ -61,7 +62,9 @@ class Firefox(Browser):
         options.proxy = webdriver.Proxy({"httpProxy": proxy, "sslProxy": proxy})
         theme = {"layout.css.prefers-color-scheme.content-override": int(color_scheme == "light")}
         options.preferences.update(_QUIET_FIREFOX | theme | (_FIREFOX_ON_A_PHONE if has_touch else {}))
-        return webdriver.Firefox(options, webdriver.FirefoxService(self.driver_program))
+        # Without this, a released Firefox ignores `services.settings.server`.
+        environment = os.environ | {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
+        return webdriver.Firefox(options, webdriver.FirefoxService(self.driver_program, env=environment))
 
     def resize(self, driver, width, height):
         window = driver.current_window_handle

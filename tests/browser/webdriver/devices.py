@@ -63,25 +63,25 @@ class Pointer:
     def move(self, x, y, steps=1):
         self._send(_move(x, y))
 
-    def down(self):
+    def _wait_for_a_new_click(self):
         # Playwright says how many clicks it means. Here, two presses in quick succession are a double click.
         time.sleep(max(0, self.released_at + _DOUBLE_CLICK_SECONDS - time.monotonic()))
+
+    def down(self):
+        self._wait_for_a_new_click()
         self._send(_PRESS)
 
     def up(self):
         self._send(_RELEASE)
         self.released_at = time.monotonic()
 
-    def click(self, x, y):
-        self.move(x, y)
-        self.down()
-        self.up()
+    def click(self, x, y, click_count=1):
+        self._wait_for_a_new_click()
+        self._send(_move(x, y), *[_PRESS, _RELEASE] * click_count)
+        self.released_at = time.monotonic()
 
     def dblclick(self, x, y):
-        self.move(x, y)
-        self.down()
-        self._send(_RELEASE, _PRESS)
-        self.up()
+        self.click(x, y, click_count=2)
 
     def tap(self, x, y):
         self._send(_move(x, y), _PRESS, _RELEASE)

@@ -84,7 +84,7 @@ class Locator(Finder):
 
     def evaluate_all(self, function, argument=None):
         script = (
-            f"const [steps, argument] = arguments; {_FIND}; return (0, eval)(arguments[2])(found, argument)"
+            f"const [steps, argument] = arguments; {_FIND}; return window.eval(arguments[2])(found, argument)"
         )
         return self.page.driver.execute_script(script, self.steps, argument, function)
 

@@ -94,7 +94,8 @@ class Page(Finder):
         self.driver.save_screenshot(path)
 
     def evaluate(self, source, argument=None):
-        script = "const value = (0, eval)(arguments[0]); return value instanceof Function ? value(arguments[1]) : value"
+        script = """const value = window.eval(arguments[0]);
+          return typeof value === "function" ? value(arguments[1]) : value"""
         return self.driver.execute_script(script, source, argument)
 
     def set_viewport_size(self, size):
