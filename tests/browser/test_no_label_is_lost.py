@@ -25,6 +25,7 @@ def status(page):
 def test_twenty_kills_in_the_middle_of_fast_judging_lose_and_double_nothing(project, server, visit):
     fill(project, 40, 20)
     page, chance, given = visit(project.invite("ann")), random.Random(1), {}
+    page.wait_for_selector(PAIR)
     for _ in range(20):
         killer = threading.Timer(chance.uniform(0.02, 0.2), server.kill)
         killer.start()
