@@ -37,6 +37,7 @@ from .editing.retiring import Retirement as Retirement
 from .errors import AnnotationError as AnnotationError
 from .errors import InputError as InputError
 from .estimation.report import Estimate as Estimate
+from .estimation.report import WorkToGo as WorkToGo
 from .estimation.report import estimates_over_time as estimates_over_time
 from .exports import EXPORT_FORMATS as EXPORT_FORMATS
 from .exports.request import ExportOptions as ExportOptions

@@ -31,7 +31,7 @@ from annotation.metrics import comparison, report, to_judge
 from annotation.metrics import of_project as scoring
 from annotation.metrics.unjudged import TOP
 from annotation.projects import configuring, progress, team
-from annotation.projects.next_steps import Step, about_aside, is_settled, next_steps
+from annotation.projects.next_steps import Step, about_aside, next_steps
 from annotation.projects.stored import access, projects
 from annotation.qrels import hints, models, snapshots, substitutes, trace
 from annotation.qrels.carrying import of_project as carrying
@@ -128,14 +128,14 @@ class Project:
             return (ProjectLabels if labels else Contents).of(tx).version
 
     def status(self) -> progress.Status:
-        asking.follow_carrying(self._store)
+        asking.plan(self._store)
         with self._labels() as labels:
             return progress.status(labels)
 
     def next_steps(self, *, settled: bool | None = None) -> list[Step]:
         """What a lead should do next, most pressing first. A caller who has an estimate may pass its `settled`."""
         with self._labels() as labels:
-            settled = is_settled(labels) if settled is None else settled
+            settled = orders.has_verdict(labels) if settled is None else settled
             people = team.size(labels.tx), waiting.long_awaited_judges(labels.tx)
             steps = next_steps(progress.status(labels), labels.settings, *people, settled)
             return [*about_aside(aside.count(labels.tx)), *steps]
@@ -938,9 +938,10 @@ class Project:
         return pool.put_first(self._store, lambda labels: to_judge.of_query(labels, query_id, runs), dry_run)
 
     def estimate(self, measure: str | None = None, *, model: str | bool = True) -> Estimate:
-        """Each run's nDCG@k, and each difference, as the fully judged pool would have it. Works under any order.
+        """Each run's score, each difference and the verdict, from the labels so far. Works under any order.
 
-        `model` names a model whose labels serve as hints. True is the one with the most labels, False none.
+        The measure is by default MRR@k under `first-hit`, and otherwise nDCG@k. `model` names a model whose labels
+        serve as hints. True is the one with the most labels; False leaves out every model, a cross-encoder too.
         """
         from annotation.estimation import of_project
 
@@ -948,7 +949,7 @@ class Project:
             return of_project.estimate(labels, orders.coverage(labels.settings), measure, model).copy()
 
     def estimate_history(self, measure: str | None = None, *, model: str | bool = True) -> list[Estimate]:
-        """The estimates that have intervals: at each tenth of the pool judged so far, and now."""
+        """The estimates that have intervals: at ever longer steps through the labels so far, and now."""
         from annotation.estimation import of_project
 
         with self._labels() as labels:

@@ -43,6 +43,10 @@ class Settings:
     order: str = "pool"
     cutoff: Annotated[int, Field(ge=1, le=1000)] = 10
     """The k of the MRR@k or nDCG@k that the orders `first-hit` and `estimate` work for."""
+    margin: Annotated[float, Field(ge=0, le=0.5)] = 0.02
+    """A smaller difference between two runs does not matter, so their verdict need not wait for it."""
+    stop_at_verdict: bool = True
+    """Those two orders ask for no more labels once the verdict is in."""
     depth: Annotated[int, Field(ge=1, le=MAX_DEPTH)] = 10
     """How deep a new run is pooled."""
     consensus: ConsensusRule = "median"

@@ -26,7 +26,7 @@ offered = {
     "For a paper": True,
 }
 views = [view for view, applies in offered.items() if applies]
-first = "Estimate" if project.order.coverage is Coverage.SAMPLE else "Scores"
+first = "Estimate" if project.order.coverage is Coverage.SAMPLE or project.status().stopped else "Scores"
 row = st.container(horizontal=True, horizontal_alignment="distribute")
 view = row.segmented_control(
     "View",

@@ -15,11 +15,11 @@ widgets.heading(project.name, level=2)
 def live() -> None:
     session.project("viewer")  # A fragment runs again without the lines above.
     status, leads = project.status(), session.may_change()
-    settled = verdict.is_settled(project, status)
+    estimate = verdict.on_all_runs(project, status)
     if status.pairs:
-        progress.figures(status, settled)
+        progress.figures(status, estimate.to_go if estimate and project.settings.stop_at_verdict else None)
     if leads:
-        progress.next_steps(project, settled)
+        progress.next_steps(project, bool(estimate and estimate.settled))
     verdict.show(project, status)
     if not leads:
         verdict.for_viewer(project, status)

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from annotation import CONSENSUS_RULES, ORDERS, Coverage
+from annotation import CONSENSUS_RULES, ORDERS
 from annotation.web import display_form, settings_form, widgets
 from annotation.web.auth import session
 from annotation.web.draft import FormDraft
@@ -33,9 +33,25 @@ with st.container():
     new |= settings_form.team(draft, now)
 new["order"] = settings_form.order(draft, now.order)
 with st.container():
-    if ORDERS[new["order"]].coverage is not Coverage.WHOLE_POOL:
+    if ORDERS[new["order"]].works_for_a_verdict:
         new["cutoff"] = st.number_input(
             "The k of MRR@k or nDCG@k", 1, 1000, now.cutoff, width=220, key=draft.key("Cut-off", now.cutoff)
+        )
+        new["margin"] = st.number_input(
+            "A difference too small to matter",
+            0.0,
+            0.5,
+            now.margin,
+            0.01,
+            "%g",
+            width=320,
+            key=draft.key("Margin", now.margin),
+            help="Two runs that are closer than this count as equally good.",
+        )
+        new["stop_at_verdict"] = st.toggle(
+            "Stop asking for labels once the verdict is in",
+            now.stop_at_verdict,
+            key=draft.key("Stopping at the verdict", now.stop_at_verdict),
         )
     new["reserve_minutes"] = st.number_input(
         "Minutes that a silent judge keeps their pairs",

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 
 from annotation.estimation.pool import PartialPool
+from annotation.metrics.measures import Measure
 
 DEPTH = 10
 
@@ -18,14 +19,51 @@ def _simulate(seed, queries, skills, grades):
     return grade, (-seen - rng.normal(size=seen.shape)).argsort(axis=1).argsort(axis=1) + 1
 
 
-def full_pool(seed=0, queries=30, skills=(1.0, 0.7, 0.4), grades=4):
+def pool_of(query, rank, label, grades, measure="nDCG@10"):
+    """A fully judged one, of one corpus."""
+    every, runs = np.ones(len(query), bool), np.zeros(rank.shape[1], int)
+    no_hints, weight = np.empty((len(query), 0)), np.ones(query[-1] + 1)
+    return PartialPool(
+        Measure.parse(measure),
+        query,
+        rank,
+        grades,
+        label,
+        every * 1.0,
+        every,
+        every,
+        no_hints,
+        every[:, None],
+        runs,
+        weight,
+    )
+
+
+def full_pool(seed=0, queries=30, skills=(1.0, 0.7, 0.4), grades=4, measure="nDCG@10"):
     grade, rank = _simulate(seed, queries, skills, grades)
     pooled = (rank <= DEPTH).any(axis=2)
-    ones = np.ones(pooled.sum())
-    query = np.nonzero(pooled)[0]
-    return PartialPool(
-        query, rank[pooled], DEPTH, grades, grade[pooled], ones, ones > 0, ones < 0, ones * np.nan
+    return pool_of(np.nonzero(pooled)[0], rank[pooled], grade[pooled], grades, measure)
+
+
+def scores_by_query(pool):
+    """Queries × runs of a judged pool, by ir_measures."""
+    qrels = [
+        ir_measures.Qrel(str(query), str(pair), int(pool.label[pair]))
+        for pair, query in enumerate(pool.query)
+    ]
+    evaluator, scores = (
+        ir_measures.evaluator([ir_measures.parse_measure(pool.measure.name)], qrels),
+        np.zeros((pool.queries, pool.runs)),
     )
+    for column, ranks in enumerate(pool.rank.T):
+        run = [
+            ir_measures.ScoredDoc(*qrel[:2], -float(rank))
+            for qrel, rank in zip(qrels, ranks, strict=True)
+            if rank
+        ]
+        for found in evaluator.iter_calc(run):
+            scores[int(found.query_id), column] = found.value
+    return scores
 
 
 class Study:

@@ -17,7 +17,7 @@ def estimate(
     context: typer.Context,
     measure: Annotated[
         str | None,
-        typer.Option("--measure", "-m", metavar="nDCG@K", help="Default: nDCG at the project's cut-off."),
+        typer.Option("--measure", "-m", metavar="NAME", help="Default: MRR@k under first-hit, else nDCG@k."),
     ] = None,
     model: Annotated[
         str | None,
@@ -25,11 +25,11 @@ def estimate(
             metavar="NAME", help="Take hints from this model's labels. Default: the one with the most."
         ),
     ] = None,
-    no_model: Annotated[bool, typer.Option("--no-model", help="Use people's labels alone.")] = False,
+    no_model: Annotated[bool, typer.Option("--no-model", help="Take no hints from any model.")] = False,
     as_json: AsJson = False,
     project: ProjectName = None,
 ) -> None:
-    """Say what the fully judged pool would give, and whether more labels could change the verdict."""
+    """Give the verdict on the runs from the labels so far, or say how many more it needs."""
     if model and no_model:
         raise InputError("Give --model or --no-model, not both.")
     found = open_project(context, project).estimate(measure, model=model or not no_model)
@@ -38,6 +38,8 @@ def estimate(
         return
     say(found.sentence())
     say(found.basis())
+    if found.to_go:
+        say(found.to_go.sentence())
     if found.has_intervals:
         for table in found.tables():
             say()

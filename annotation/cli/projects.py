@@ -66,6 +66,13 @@ def configure(
     same_judges: SameJudges = None,
     order: OrderName = None,
     cutoff: Annotated[int | None, typer.Option(help="The k that first-hit and estimate work for.")] = None,
+    margin: Annotated[
+        float | None, typer.Option(help="A difference too small to matter; 0.02 at first.")
+    ] = None,
+    stop_at_verdict: Annotated[
+        bool | None,
+        typer.Option(help="Under first-hit and estimate, ask for no more once the verdict is in."),
+    ] = None,
     guidelines: Guidelines = None,
     highlight: Annotated[bool | None, typer.Option(help="Mark the query's words in the passage.")] = None,
     ask_evidence: AskEvidence = None,
@@ -146,6 +153,7 @@ def status(context: typer.Context, project: ProjectName = None, as_json: AsJson 
     for rare in ("carried", "pairs_without_judge"):
         if not counts[rare]:
             del counts[rare]
+    del counts["stopped"]  # The next steps say so.
     print_table([opened.name, ""], [(name.replace("_", " "), f"{count:,}") for name, count in counts.items()])
     say()
     for step in opened.next_steps():

@@ -3,12 +3,12 @@
 import numpy as np
 
 from annotation.arrays import Flags, Floats, Ints
-from annotation.estimation.forecast import deviation_of_differences, forecast
+from annotation.estimation import window
+from annotation.estimation.forecast import forecast
 from annotation.estimation.pool import PartialPool
-from annotation.estimation.simulation import Grades, in_blocks, simulate
+from annotation.estimation.simulation import Grades, simulate
 
-ROUNDS = 12
-SMALLEST_ROUND, ROUND_PER_QUERY, MOST_OF_ONE_QUERY = 20, 3, 12
+MOST_OF_ONE_QUERY = 12
 SHORTLIST = 5_000
 """In a query with more unfinished pairs, only this many compete."""
 FEW_RUNS = 5
@@ -19,27 +19,29 @@ CHANCE, CHANCE_OF_MANY = 0.5, 0.15
 Many runs' top ranks are varied enough to need less of this randomness."""
 
 
-def round_size(pairs: int, queries: int) -> int:
-    """Small rounds learn sooner; large ones let a judge stay with a query."""
-    return max(SMALLEST_ROUND, min(-(-pairs // ROUNDS), ROUND_PER_QUERY * queries))
-
-
-def choose(pool: PartialPool, taken: Flags) -> Ints:
-    """The next round: the unfinished pairs whose labels would remove the most variance from the scores.
+def choose(pool: PartialPool, taken: Flags, size: int) -> Ints:
+    """The next round: the window's unfinished pairs whose labels would remove the most variance from the scores.
 
     Pairs that are `taken` are not chosen, and what their labels will tell is not asked for again.
     """
     rng = np.random.default_rng(np.count_nonzero(taken))
-    worth, aims = np.zeros(len(taken)), _aims(pool)
-    luck = np.exp(rng.gumbel(0, CHANCE if pool.rank.shape[1] <= FEW_RUNS else CHANCE_OF_MANY, len(taken)))
-    for pairs, grades, scores in simulate(pool, rng):
-        if len(pairs):
-            aimed = _centred(aims @ scores)
-            kept = _shortlist(grades, aimed, taken[pairs], luck[pairs])
-            worth[pairs[kept]] = _worth(_centred(grades[kept]), aimed, taken[pairs[kept]], luck[pairs[kept]])
-    candidates = rng.permutation(np.flatnonzero((pool.completion < 1) & ~taken))
+    queries, worth, aims = window.for_round(pool, taken, size), np.zeros(len(taken)), _aims(pool)
+    luck = np.exp(rng.gumbel(0, CHANCE if pool.runs <= FEW_RUNS else CHANCE_OF_MANY, len(taken)))
+    for block, grades, scores in simulate(pool, rng, queries):
+        for query, pairs, real, drawn, scored in zip(*block, grades, scores, strict=True):
+            if len(rows := np.flatnonzero(real & pool.open[pairs])):
+                aimed = _centred(aims @ scored) * pool.weight[query]
+                rows = rows[_shortlist(drawn[rows], aimed, taken[pairs[rows]], luck[pairs[rows]])]
+                worth[pairs[rows]] = _worth(
+                    _centred(drawn[rows]), aimed, taken[pairs[rows]], luck[pairs[rows]]
+                )
+    candidates = rng.permutation(np.flatnonzero(pool.open & ~taken & queries[pool.query]))
     best_first = candidates[np.argsort(-worth[candidates], kind="stable")]
-    return np.sort(best_first[: round_size(len(taken), pool.queries)])
+    # Each query of the window gets a pair, or its labels would not stand for all queries.
+    opened, firsts = np.unique(pool.query[best_first], return_index=True)
+    firsts = firsts[pool.per_query(pool.sampled & (taken | pool.evidence))[opened] == 0]
+    rest = np.delete(best_first, firsts)[: max(size - len(firsts), 0)]
+    return np.sort(np.concatenate([best_first[firsts], rest]))
 
 
 def _aims(pool: PartialPool) -> Floats:
@@ -48,14 +50,12 @@ def _aims(pool: PartialPool) -> Floats:
     Of many runs, most pairs are in order already. So a difference then counts by how fast the chance of its
     having the wrong sign falls with its variance: the normal density at 0.
     """
-    runs = pool.rank.shape[1]
+    runs = pool.runs
     weight = np.ones((runs, runs))
     if runs > FEW_RUNS and pool.evidence.any():
-        means = forecast(pool).means
-        middle, spread = means.mean(axis=0), deviation_of_differences(means) + 1e-4
-        weight = (
-            np.exp(-(((middle[:, None] - middle) / spread) ** 2) / 2) / spread * (1 - np.eye(runs)) + 1e-3
-        )
+        future = forecast(pool)
+        spread = future.gap_deviations + 1e-4
+        weight = np.exp(-((future.gaps / spread) ** 2) / 2) / spread * (1 - np.eye(runs)) + 1e-3
     size, axes = np.linalg.eigh(np.diag(weight.sum(axis=1)) - weight)
     size[0] = LEVEL_WEIGHT**2 * size[1:].mean() if runs > 1 else 1  # The first axis is the runs' mean.
     return np.asarray((axes * np.sqrt(size)).T)
@@ -71,7 +71,7 @@ def _shortlist(grades: Grades, aims: Floats, taken: Flags, luck: Floats) -> Ints
     if len(grades) <= SHORTLIST:
         return np.arange(len(grades))
     gains = np.where(taken, 0, luck)
-    for block in in_blocks(len(grades)):
+    for block in np.array_split(np.arange(len(grades)), len(grades) // SHORTLIST + 1):
         some = _centred(grades[block])
         gains[block] *= ((some @ aims.T) ** 2).sum(axis=1) / ((some**2).sum(axis=1) + 1e-3)
     return np.union1d(np.argsort(-gains)[:SHORTLIST], np.flatnonzero(taken)[:MOST_OF_ONE_QUERY])

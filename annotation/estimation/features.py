@@ -5,10 +5,12 @@ regression, which makes it work on any scale and lets a query lack a grade altog
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from annotation.arrays import Floats, Ints
+from annotation.estimation import window
 from annotation.estimation.pool import PartialPool
 from annotation.estimation.probit import Prior
 
@@ -44,39 +46,84 @@ class Features:
         by_step[np.arange(len(pair)), step] = self.stepped[pair]
         return np.hstack([self.plain[pair], by_step.reshape(len(pair), self.steps * by_step.shape[2])])
 
-    def predict(self, pair: Ints, step: int, effects: Floats) -> Floats:
-        """Pairs × draws, from effects as columns × draws."""
-        plain, stepped = np.split(effects, [self.plain.shape[1]])
-        return np.asarray(self.plain[pair] @ plain + self.stepped[pair] @ np.split(stepped, self.steps)[step])
+    def predict(self, pairs: Ints, step: int, effects: Floats) -> Floats:
+        """Queries × pairs × draws, from effects as columns × draws, for all queries or for each."""
+        plain, stepped = np.split(effects, [self.plain.shape[1]], axis=-2)
+        rows = np.concatenate([self.plain[pairs], self.stepped[pairs]], axis=-1, dtype=effects.dtype)
+        return np.asarray(rows @ np.concatenate([plain, np.split(stepped, self.steps, -2)[step]], axis=-2))
 
 
-def describe(pool: PartialPool) -> tuple[Features, Features]:
-    """The features whose effects all queries share, and those whose effects each query has for itself."""
+class Description(NamedTuple):
+    shared: Features
+    """Those whose effects all queries share."""
+    again: Features
+    """The same, for what changes once the query has shown a grade. See `first_answer`."""
+    own: Features
+    """Those whose effects each query has for itself."""
+
+    def predict(self, pairs: Ints, step: int, effects: Floats) -> tuple[Floats, Floats]:
+        """What the effects of `shared` come to, and those of `again`, which follow them."""
+        shared, again = np.split(effects, [len(self.shared.prior.variance)])
+        return self.shared.predict(pairs, step, shared), self.again.predict(pairs, step, again)
+
+
+def describe(pool: PartialPool) -> Description:
+    """The priors of the runs' contrasts are wide, so that an interval holds for a large difference too."""
     height = np.where(pool.rank > 0, 1 - np.log(pool.rank.clip(1, FAINTEST_RANK)) / np.log(FAINTEST_RANK), 0)
-    support = _standard(np.column_stack([height.mean(1), np.sqrt(pool.in_top.mean(1)), height.max(1)]))
-    contrasts = _contrasts(height, pool.in_top.astype(float))
+    reciprocal = (pool.rank > 0) / pool.rank.clip(1)
+    support = _standard(
+        np.column_stack([height.mean(1), np.sqrt(pool.in_top.mean(1)), height.max(1), reciprocal.mean(1)])
+    )
+    contrasts = _contrasts(2 * height, pool.in_top.astype(float), 2 * reciprocal)
     one = np.ones((len(height), 1))
     shared: list[Block] = [
-        (np.column_stack([support, ~pool.rank.any(axis=1)]), 0.4),
-        (_query_means(pool, support[:, 0]), 0.2),
-        (contrasts[:, :SHARED_CONTRASTS], 0.3),
+        (np.column_stack([support, ~pool.rank.any(axis=1)]), 0.8),
+        (_standard(_query_means(pool, support[:, 0])), 0.2),
+        (contrasts[:, :SHARED_CONTRASTS], 0.7),
         (_waves(height), 0.4),
-        (pool.imported[:, None].astype(float), 0.3),
+        *_outside_the_sample(pool, np.hstack([one, support[:, :1] / 2, contrasts[:, :OWN_CONTRASTS]])),
     ]
     shared_stepped = [(one, 1.5), (support[:, :1], 0.15), (contrasts[:, :STEP_CONTRASTS], 0.25)]
-    own = [(one, 0.8), (support[:, :2], 0.2), (contrasts[:, :OWN_CONTRASTS], 0.5)]
-    if pool.uses_model:
-        model = _standard(np.nan_to_num(pool.model, nan=float(np.nanmean(pool.model)))[:, None])
-        shared += [(model, 0.4), (_query_means(pool, model[:, 0]), 0.1)]
-        shared_stepped += [(np.hstack([model, _standard(model**2)]), 0.1)]
-        own += [(model, 0.1)]
+    own = [(one, 0.45), (support[:, :2], 0.2), (contrasts[:, :OWN_CONTRASTS], 0.4)]
+    if np.ptp(pool.weight):  # Heavy queries are opened first, and need not be like the others.
+        heavy = _standard(np.log(pool.weight))[pool.query, None]
+        shared += [(heavy * np.hstack([one, contrasts[:, :STEP_CONTRASTS]]), 0.2)]
+    if (
+        2 < pool.runs <= SHARED_CONTRASTS
+    ):  # Nothing else tells how good the passages are that only one run finds.
+        shared += [(pool.in_top * (pool.in_top.sum(axis=1, keepdims=True) == 1) * 1.0, 0.3)]
+    for given in pool.hints.T:
+        hint = _standard(np.nan_to_num(given, nan=float(np.nanmean(given)))[:, None])
+        behind_the_best = _standard(hint - np.maximum.reduceat(hint, pool.starts[:-1])[pool.query])
+        shared += [
+            (np.hstack([hint, behind_the_best]), 0.3),
+            (_standard(_query_means(pool, hint[:, 0])), 0.1),
+        ]
+        shared_stepped += [(np.hstack([hint, _standard(hint**2)]), 0.1)]
+        own += [(hint, 0.1)]
     steps = pool.grades - 1
-    return Features.of(shared, shared_stepped, steps), Features.of(own, [(one, 0.7)], steps)
+    return Description(
+        Features.of(shared, shared_stepped, steps),
+        Features.of([(support[:, [0, -1]], 0.3)], [(one, 2.0)], steps),
+        Features.of(own, [(one, 0.4)], steps),
+    )
 
 
-def _contrasts(height: Floats, in_top: Floats) -> Floats:
+def _outside_the_sample(pool: PartialPool, columns: Floats) -> list[Block]:
+    """Labels from files and other orders tell of their own queries, but the runs may differ otherwise elsewhere.
+
+    With a sample, that alone says how. Without one, they are all there is to go by, and much doubt remains.
+    """
+    sample = window.sample(pool)
+    outside = (pool.evidence & ~sample)[:, None]
+    if not outside.any():
+        return []
+    return [(columns * outside, 1.5) if window.is_enough(pool, sample) else (columns * ~outside, 0.4)]
+
+
+def _contrasts(*favour: Floats) -> Floats:
     """Which runs favour a pair more than the others do: principal components, with a total variance of 1."""
-    both = np.hstack([part - part.mean(axis=1, keepdims=True) for part in (2 * height, in_top)])
+    both = np.hstack([part - part.mean(axis=1, keepdims=True) for part in favour])
     both -= both.mean(axis=0)
     variance, axes = (part[..., ::-1] for part in np.linalg.eigh(both.T @ both / len(both)))
     real = variance > 1e-9
@@ -91,7 +138,7 @@ def _waves(height: Floats) -> Floats:
 
 
 def _query_means(pool: PartialPool, values: Floats) -> Floats:
-    return _standard((np.bincount(pool.query, values) / np.diff(pool.starts))[pool.query, None])
+    return np.asarray((pool.per_query(values) / np.diff(pool.starts))[pool.query, None])
 
 
 def _standard(columns: Floats) -> Floats:

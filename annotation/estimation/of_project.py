@@ -1,163 +1,164 @@
-"""The estimate now, and as it stood on the way here."""
+"""A project's estimate, and whether its verdict is in."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from annotation.arrays import Flags, Floats
+from annotation import clock
 from annotation.errors import InputError
-from annotation.estimation import project_pool
+from annotation.estimation import looks, verdicts, window
+from annotation.estimation.labels_to_go import pairs_to_go
 from annotation.estimation.outlook import Outlook, estimable
 from annotation.estimation.project_pool import ProjectPool
-from annotation.estimation.report import Estimate
-from annotation.frames import is_among, look_up
-from annotation.metrics import of_project as scoring
-from annotation.metrics.asked import asked_of_all
-from annotation.metrics.corpus_study import CorpusStudy
+from annotation.estimation.report import Estimate, WorkToGo
+from annotation.estimation.verdicts import Verdicts
+from annotation.frames import is_among
+from annotation.metrics.difference import FEWEST_QUERIES
 from annotation.metrics.measures import Measure
 from annotation.metrics.notes import about_disputed
-from annotation.metrics.study import Coverage, Forecaster, Study
+from annotation.metrics.prospect import Prospect
+from annotation.metrics.study import Coverage, Forecaster
 from annotation.qrels.labels import ProjectLabels
-from annotation.store.versions import derived, incremental
+from annotation.store.versions import derived
 from annotation.wording import counted, quoted
 
-_MILESTONES = 10
-_MOST_STUCK = 0.05
-"""A run with a larger share of its top that no judge can label would get too low an estimate."""
-_UNWEIGHTED = (
-    "The estimates and their intervals count every query alike. The verdicts are weighted, as a comparison's are, "
-    "so they may point another way. They rest on the labels alone, and may need most of the pool."
-)
+_RECENT_LABELS, _FEWEST_TIMED = 500, 10
+"""The team's pace is taken from its last labels, once so many have a time."""
+
+
+class _Standing(NamedTuple):
+    ranked: list[str]
+    verdicts: Verdicts
 
 
 def estimate(labels: ProjectLabels, coverage: Coverage, name: str | None, model: str | bool) -> Estimate:
-    return _estimate(labels, coverage, _measure(labels, name), model)
+    return _estimate(labels, coverage, _checked(labels, coverage, name, model), model)
 
 
-def forecaster(labels: ProjectLabels) -> Forecaster:
-    """For comparisons under the order `estimate`, so that they give the estimate's verdicts."""
+def history(labels: ProjectLabels, coverage: Coverage, name: str | None, model: str | bool) -> list[Estimate]:
+    """From the pairs in the order in which they were first judged, and now."""
+    now = estimate(labels, coverage, name, model)
+    earlier = looks.earlier_ones(labels, _checked(labels, coverage, name, model), model).values()
+    return [*(Estimate.of(then, then.ranked) for then in earlier), now] if now.has_intervals else []
 
-    def t_draws(measure: Measure, run: str, baseline: str, queries: int) -> Floats | None:
-        if not estimable(measure):
+
+def has_verdict(labels: ProjectLabels, coverage: Coverage) -> bool:
+    """Whether judging can stop: the order's own measure has its verdict on all current runs."""
+    measure = coverage.measure(labels.settings)
+    outlook = looks.now(labels, measure, True)
+    if len(outlook.runs) < len(labels.contents.current_runs) or outlook.pool.queries < FEWEST_QUERIES:
+        return False
+    return verdicts.best(*_standing(labels, coverage, measure, True)) is not None
+
+
+def has_verdict_at_hand(labels: ProjectLabels, coverage: Coverage) -> bool:
+    """Whether `has_verdict` has nothing slow to do, as the estimate was just made."""
+    return labels.has(_standing, coverage, coverage.measure(labels.settings), True)
+
+
+def forecaster(labels: ProjectLabels, coverage: Coverage, model: str | bool = True) -> Forecaster:
+    """Gives comparisons the estimate's early verdicts, on the kind of measure that the order works for."""
+
+    def prospect(measure: Measure, run: str, baseline: str, queries: int, weighted: bool) -> Prospect | None:
+        own = coverage.measure(labels.settings)
+        if not (estimable(measure) and measure.family is own.family) or coverage is Coverage.WHOLE_POOL:
             return None
-        outlook, _ = _outlook(labels, measure.cutoff or 0, True)
-        return outlook.t_draws(measure, run, baseline, queries) if outlook.pool.queries else None
+        _, look = looks.last(labels, _plainly_named(measure, own), model)
+        # The pool leaves out a query that no judge can label, and may do so for a few.
+        is_ready = 1 < look.pool.queries <= queries <= 1.05 * look.pool.queries and look.has_sample
+        return look.prospect(run, baseline, weighted) if is_ready else None
 
-    return t_draws
+    return prospect
+
+
+def _plainly_named(measure: Measure, own: Measure) -> Measure:
+    """So that the order's own measure is not worked out again under another name."""
+    return own if replace(measure, name=own.name) == own else measure
+
+
+def _checked(labels: ProjectLabels, coverage: Coverage, name: str | None, model: str | bool) -> Measure:
+    settings = labels.settings
+    measure = Measure.parse(name, settings.scale.relevant_from) if name else coverage.measure(settings)
+    if not estimable(measure):
+        raise InputError(
+            f'"{name}" cannot be estimated. Use nDCG, MRR or Success with a cut-off, such as nDCG@10.'
+        )
+    if not labels.contents.runs:
+        raise InputError("This project has no run to estimate yet. Import one first.")
+    found = looks.pool_of(labels, measure := _plainly_named(measure, coverage.measure(settings)), model)
+    if all(found.study.final_queries(run).any() for run in found.study.runs) and not found.pool.queries:
+        raise InputError("There is no query that all of the runs were asked. Compare two runs at a time.")
+    if not found.pairs["pair_pk"].count():
+        raise InputError("This project has no pair that could get a label. Pool a run, and import its texts.")
+    return measure
+
+
+@derived
+def _standing(labels: ProjectLabels, coverage: Coverage, measure: Measure, model: str | bool) -> _Standing:
+    """At the last look, where the order takes looks."""
+    now = looks.now(labels, measure, model)
+    look = now if coverage is Coverage.WHOLE_POOL else looks.last(labels, measure, model)[1]
+    if not now.has_intervals:
+        return _Standing(list(now.runs), {})
+    study = replace(
+        looks.pool_of(labels, measure, model).study, forecaster=forecaster(labels, coverage, model)
+    )
+    found = verdicts.of_all(study, measure, look.ranked[0])
+    return _Standing(verdicts.leader_first(look.ranked, found), found)
 
 
 @derived
 def _estimate(labels: ProjectLabels, coverage: Coverage, measure: Measure, model: str | bool) -> Estimate:
-    outlook, found = _read(labels, measure, model)
-    study = _study(labels, measure.cutoff or 0)
-    if coverage is Coverage.SAMPLE:
-        study = replace(study, forecaster=outlook.t_draws)
+    found, standing = looks.pool_of(labels, measure, model), _standing(labels, coverage, measure, model)
+    outlook, (_, look) = looks.now(labels, measure, model), looks.last(labels, measure, model)
+    outlook = look if look.digest == outlook.digest else outlook
+    is_settled = verdicts.best(*standing) is not None
+    ranked = verdicts.leader_first(outlook.ranked, standing.verdicts)
+    if is_settled:  # The leader is the one of which the verdict speaks.
+        ranked.sort(key=lambda run: run != standing.ranked[0])
+    own = coverage is not Coverage.WHOLE_POOL and measure.family is coverage.measure(labels.settings).family
     made = Estimate.of(
         outlook,
-        measure,
-        study,
-        model=found.model,
-        notes=(
-            *[_UNWEIGHTED] * study.is_uneven,
-            *_about_corpora(labels, found, study),
-            *_notes(outlook, found, study.unweighted()),
-        ),
+        ranked,
+        standing.verdicts,
+        best=verdicts.best(*standing),
+        model=found.hints.model,
+        scorer=found.hints.scorer,
+        to_go=_work_to_go(labels, outlook, ranked, standing.verdicts) if own and not is_settled else None,
+        notes=(*_about_corpora(labels, found), *_notes(outlook, found)),
     )
-    return replace(made, judged=int(found.pairs["answered"].sum()))
+    return replace(made, pairs=found.pairs["pair_pk"].count(), judged=int(found.pairs["answered"].sum()))
 
 
-def history(labels: ProjectLabels, coverage: Coverage, name: str | None, model: str | bool) -> list[Estimate]:
-    """From the pairs in the order in which they were first judged: at each tenth of the pool, and now."""
-    now = estimate(labels, coverage, name, model)
-    return [*_milestones(labels, name, model).values(), now] if now.has_intervals else []
+def _work_to_go(
+    labels: ProjectLabels, outlook: Outlook, ranked: list[str], found: Verdicts
+) -> WorkToGo | None:
+    prospects = [outlook.prospect(ranked[0], run) for run in verdicts.undecided(ranked, found) or ranked[1:]]
+    if not prospects or None in prospects or outlook.pool.finished:
+        return None
+    judged, settings = int(outlook.sample.sum()), labels.settings
+    least = 0 if outlook.has_sample else window.ENOUGH - judged
+    pairs = pairs_to_go(outlook.pool, [*filter(None, prospects)], judged, least, len(ranked) - 1)
+    per_pair = 1 + settings.overlap * (settings.judges_per_pair - 1)
+    times = (
+        labels.graded.filter(pl.col("spent_ms") > 0)
+        .top_k(_RECENT_LABELS, by="made_at")["spent_ms"]
+        .to_numpy()
+    )
+    # The mean is what adds up to minutes. The longest tenth may hold a judge's breaks.
+    seconds = (
+        times.clip(max=np.quantile(times, 0.9)).mean() / clock.SECOND if len(times) >= _FEWEST_TIMED else None
+    )
+    return WorkToGo.of(pairs.likely * per_pair, pairs.at_most * per_pair, seconds)
 
 
-@incremental
-def _milestones(
-    labels: ProjectLabels, earlier: dict[bytes, Estimate] | None, name: str | None, model: str | bool
-) -> dict[bytes, Estimate]:
-    """By a hash of all that each was made from. Later labels leave that the same, so it is not made again."""
-    measure = _measure(labels, name)
-    outlook, (pool, pairs, _, _) = _read(labels, measure, model)
-    firsts = labels.judgments.group_by("pair_pk").agg(pl.col("judgment_pk").min())
-    # A decided pair counts from the start.
-    first = look_up(pairs, firsts, "judgment_pk").fill_null(-1).to_numpy()
-    judged = np.flatnonzero(pairs["answered"].to_numpy())
-    judged = judged[np.argsort(first[judged], kind="stable")]
-    step, estimates = -(-len(pairs) // _MILESTONES), {}
-    for count in range(step, len(judged), step):
-        then = pool.without(np.isin(np.arange(len(pairs)), judged[count:]))
-        if (outlook_then := replace(outlook, pool=then)).has_intervals:
-            arrays = (then.label, then.completion, then.evidence, then.imported, then.model)
-            key = hashlib.blake2b(
-                b"".join([str(labels.contents.version).encode(), *map(np.ndarray.tobytes, arrays)])
-            ).digest()
-            estimates[key] = (earlier or {}).get(key) or Estimate.of(outlook_then, measure)
-    return estimates
-
-
-def _measure(labels: ProjectLabels, name: str | None) -> Measure:
-    measure = Measure.parse(name or f"nDCG@{labels.settings.cutoff}")
-    if not estimable(measure):
-        raise InputError(
-            f'"{name}" cannot be estimated: only the intervals of nDCG@k, such as nDCG@10, have been checked. '
-            "For exact MRR and hit rate from few labels, use the order first-hit."
-        )
-    return measure
-
-
-def _read(labels: ProjectLabels, measure: Measure, model: str | bool) -> tuple[Outlook, ProjectPool]:
-    if not labels.contents.runs:
-        raise InputError("This project has no run to estimate yet. Import one first.")
-    outlook, found = _outlook(labels, measure.cutoff or 0, model)
-    if not asked_of_all(labels.contents, _study(labels, measure.cutoff or 0).parts[0].rankings).any():
-        raise InputError("There is no query that all of the runs were asked. Compare two runs at a time.")
-    if not found.pool.queries:
-        raise InputError("This project has no pair that could get a label. Pool a run, and import its texts.")
-    return outlook, found
-
-
-@derived
-def _study(labels: ProjectLabels, cutoff: int) -> Study:
-    """Of the runs of the newest corpus that has any. Its bounds are the same under every order."""
-    names = [run.name for run in project_pool.runs_by_corpus(labels.contents)[0]]
-    return scoring.study(labels, Coverage.SAMPLE, names, [Measure.parse(f"nDCG@{cutoff}")])
-
-
-@derived
-def _outlook(labels: ProjectLabels, cutoff: int, model: str | bool) -> tuple[Outlook, ProjectPool]:
-    """On the queries that all runs were asked."""
-    measure = Measure.parse(f"nDCG@{cutoff}")
-    study = _study(labels, measure.cutoff or 0).unweighted()
-    (part,), runs = study.parts, [labels.contents.run(name) for name in study.runs]
-    found = project_pool.read(labels, runs, cutoff, model, asked_of_all(labels.contents, part.rankings))
-    shared = study.final_queries(*study.runs)
-    out_of_reach = {
-        run: study.scores(measure, run).bounds.of_queries(shared).means()
-        for run in study.runs
-        if _is_out_of_reach(part, measure, run, shared)
-    }
-    empty = int((shared & (part.qrels.total(part.qrels.query) == 0)).sum())
-    return Outlook(found.pool, list(study.runs), out_of_reach, empty), found
-
-
-def _is_out_of_reach(study: CorpusStudy, measure: Measure, run: str, queries: Flags) -> bool:
-    assert study.pool is not None
-    missing = study.scores(measure, run).missing
-    missing = missing[queries[study.qrels.query[missing]]]
-    stuck = np.count_nonzero(~study.pool.states.for_judges[missing])
-    places = study.rankings[run].top(measure.cutoff).retrieved[queries].sum()
-    return bool(not study.pool.pooled[missing].all() or stuck > _MOST_STUCK * places)
-
-
-def _about_corpora(labels: ProjectLabels, found: ProjectPool, study: Study) -> Iterator[str]:
-    if others := [run.name for run in labels.contents.current_runs if run.name not in study.runs]:
-        corpus = quoted([next(iter(study.corpora.values())).name])
+def _about_corpora(labels: ProjectLabels, found: ProjectPool) -> Iterator[str]:
+    if others := [run.name for run in labels.contents.current_runs if run.name not in found.study.runs]:
         yield (
-            f"The estimates are for the runs of the corpus {corpus}. They leave out {quoted(others, 5)}, "
+            f"The estimates are for the runs of the newest chunking. They leave out {quoted(others, 5)}, "
             "which a comparison includes."
         )
     if carried := found.pairs.filter(is_among(labels.carried)).height:
@@ -167,30 +168,34 @@ def _about_corpora(labels: ProjectLabels, found: ProjectPool, study: Study) -> I
         )
 
 
-def _notes(outlook: Outlook, found: ProjectPool, study: Study) -> tuple[str, ...]:
-    pool, notes = found.pool, []
+def _notes(outlook: Outlook, found: ProjectPool) -> Iterator[str]:
+    pool, study = found.pool, found.study
     shared = int(study.final_queries(*study.runs).sum())
     if any(study.final_queries(run).sum() > shared for run in study.runs):
-        notes.append(f"The estimates are for the {counted(shared, 'query')} that every run was asked.")
+        yield f"The estimates are for the {counted(shared, 'query')} that every run was asked."
+    if study.is_uneven:
+        yield "The estimates and the verdicts go by the queries' weights."
     if study.disputed:
-        notes.append(about_disputed(study.disputed))
+        yield about_disputed(study.disputed)
     if found.beyond_judging:
-        pairs = counted(found.beyond_judging, "pair")
-        notes.append(f"No gain is given for {pairs} that could not be judged or had no text.")
+        yield f"No gain is given for {counted(found.beyond_judging, 'pair')} that could not be judged or had no text."
     if waiting := int(np.count_nonzero((pool.completion > 0) & (pool.completion < 1))):
-        notes.append(f"More judges are due for {counted(waiting, 'pair')}. The intervals allow for that.")
+        yield f"More judges are due for {counted(waiting, 'pair')}. The intervals allow for that."
     if outlook.out_of_reach:
-        notes.append(
+        yield (
             f"A range stands in place of an estimate for {quoted(outlook.out_of_reach, 5)}: passages in the top "
-            f"{pool.cutoff} are not pooled, lack their text or could not be judged."
+            f"{pool.measure.cutoff} are not pooled, lack their text or could not be judged."
         )
-    if not pool.finished and pool.imported.any():
-        notes.append(
-            "Some labels came from files. If their pairs were picked for looking relevant, "
-            "the estimate is too high until more are judged here."
+    if (
+        not pool.finished
+        and np.count_nonzero(pool.evidence) > 2 * np.count_nonzero(outlook.sample) + window.ENOUGH
+    ):
+        yield (
+            "Most of the labels are not from a random sample of the queries. They count in the scores, "
+            "but say little about the unjudged pairs."
         )
-    if not pool.finished and not pool.uses_model and not np.isnan(pool.model).all():
-        notes.append(
-            "The model's labels are not used, as it has not labelled nearly all of the unjudged pairs."
+    if found.hints.incomplete:
+        yield (
+            f"The hints from {quoted(found.hints.incomplete)} are not used, as too many of the unjudged pairs "
+            "have none."
         )
-    return tuple(notes)

@@ -2,35 +2,41 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from annotation.arrays import Flags, Floats, Ints
+from annotation.metrics.measures import Measure
 
-MODEL_COVERS = 0.9
+_OF_PAIRS = ("rank", "label", "completion", "evidence", "sampled", "hints", "in_corpus")
 
 
 @dataclass(frozen=True, eq=False)
 class PartialPool:
-    """One entry a pair. A query's pairs are together."""
+    """One entry a pair. A query's pairs are together, and the queries are in random order."""
 
+    measure: Measure
     query: Ints
     """0, 1, 2, … with no gap."""
     rank: Ints
     """Pairs × runs, from 1. 0 where the run did not retrieve the pair."""
-    cutoff: int
     grades: int
+    """2 for a measure that only asks whether a passage is relevant."""
     label: Ints
     """0 where there is none."""
     completion: Floats
     """The share of the pair's judges who have answered: 0 for an unjudged pair, 1 for a finished one."""
     evidence: Flags
     """The label says something about unjudged pairs. One from a list of known answers does not."""
-    imported: Flags
-    """The label came from a file, so nobody knows how its pair was chosen."""
-    model: Floats
-    """A model's label on any scale, or NaN."""
+    sampled: Flags
+    """An order has chosen the pair. Of any other label, nobody knows why it was given."""
+    hints: Floats
+    """Pairs × hints, such as a model's score. Each is on a scale of its own, and NaN where it is missing."""
+    in_corpus: Flags
+    """Pairs × corpora: the pair counts in the ideal ranking of that corpus."""
+    corpus_of_run: Ints
+    weight: Floats
+    """One for each query, above 0."""
 
     @cached_property
     def starts(self) -> Ints:
@@ -41,37 +47,52 @@ class PartialPool:
     def queries(self) -> int:
         return len(self.starts) - 1
 
+    @property
+    def runs(self) -> int:
+        return len(self.corpus_of_run)
+
     @cached_property
     def in_top(self) -> Flags:
         """Pairs × runs: within the cut-off."""
-        return (self.rank > 0) & (self.rank <= self.cutoff)
+        return (self.rank > 0) & (self.rank <= (self.measure.cutoff or 0))
+
+    @cached_property
+    def rank_weight(self) -> Floats:
+        """Pairs × runs: what a relevant passage is worth there."""
+        return self.in_top * self.measure.family.rank_weight(self.rank.clip(1))
+
+    @cached_property
+    def open(self) -> Flags:
+        """Its label is still to come, and could change a score."""
+        unfinished = self.completion < 1
+        if not self.measure.family.first_hit:
+            return unfinished
+        hits = np.where(self.in_top & (~unfinished & (self.label > 0))[:, None], self.rank, np.inf)
+        first_hit = np.minimum.reduceat(hits, self.starts[:-1])[self.query] if len(hits) else hits
+        return np.asarray(unfinished & (self.in_top & (self.rank < first_hit)).any(axis=1))
 
     @property
     def finished(self) -> bool:
-        return bool((self.completion == 1).all())
+        return not self.open.any()
 
-    @property
-    def uses_model(self) -> bool:
-        """What a model said of the judged pairs alone would only hide what their ranks have to tell."""
-        labelled = ~np.isnan(self.model[(self.completion < 1) & self.in_top.any(axis=1)])
-        return bool(len(labelled) and labelled.mean() >= MODEL_COVERS)
+    def per_query(self, values: Flags | Floats) -> Floats:
+        return np.asarray(np.bincount(self.query, values, self.queries), float)
 
-    def of_pairs(self, rows: Ints) -> "PartialPool":
-        """With just these pairs, given in order, and their queries numbered anew."""
-        arrays: dict[str, Any] = {
-            name: value[rows]
-            for name in self.__dataclass_fields__
-            if isinstance(value := getattr(self, name), np.ndarray)
-        }
-        arrays["query"] = np.unique(self.query[rows], return_inverse=True)[1]
-        return replace(self, **arrays)
+    def of_queries(self, queries: Flags) -> "PartialPool":
+        rows = queries[self.query]
+        return replace(
+            self,
+            query=(np.cumsum(queries) - 1)[self.query[rows]],
+            weight=self.weight[queries],
+            **{name: getattr(self, name)[rows] for name in _OF_PAIRS},
+        )
 
     def without(self, pairs: Flags) -> "PartialPool":
-        """As it was before these pairs were judged."""
+        """As it was before these pairs were chosen and judged."""
         return replace(
             self,
             label=np.where(pairs, 0, self.label),
             completion=np.where(pairs, 0, self.completion),
             evidence=self.evidence & ~pairs,
-            imported=self.imported & ~pairs,
+            sampled=self.sampled & ~pairs,
         )

@@ -7,6 +7,7 @@ Williams, Gaussian Processes for Machine Learning, 3.6) with all sites updated a
 variances from MacKay's evidence update. Queries are independent given β, so the cost is linear in them.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +15,9 @@ from scipy.special import log_ndtr
 
 from annotation.arrays import Floats, Ints
 
-SWEEPS = 12
+SWEEPS, REVISIONS = 12, (0, 2, 4, 6, 8, 10)
 DAMPING = 0.7
-PRIOR_WEIGHT = 12.0
+PRIOR_WEIGHT = 6.0
 """How many well-measured effects the starting guess of a variance is worth."""
 
 
@@ -27,10 +28,9 @@ class Prior:
     variance: Floats
     group: Ints
 
-    def extended(self, columns: int, variance: float) -> "Prior":
-        """With one more group."""
-        group = np.full(columns, self.group.max() + 1)
-        return Prior(np.append(self.variance, np.full(columns, variance)), np.append(self.group, group))
+    def followed_by(self, other: "Prior") -> "Prior":
+        group = other.group + self.group.max() + 1
+        return Prior(np.append(self.variance, other.variance), np.append(self.group, group))
 
     def learn(self, current: Floats, mean: Floats, variance: Floats) -> Floats:
         """Better variances, given the posterior (queries × columns) that the `current` ones led to."""
@@ -50,22 +50,38 @@ class Posterior:
     pull: Floats
 
     def draw_shared(self, count: int, rng: np.random.Generator) -> Floats:
-        noise = rng.standard_normal((len(self.shared_mean), count))
-        return self.shared_mean[:, None] + np.linalg.cholesky(self.shared_cov) @ noise
+        """Columns × draws. Half of them mirror the others, so that their mean is the posterior's."""
+        noise = rng.standard_normal((len(self.shared_mean), count // 2))
+        spread = np.linalg.cholesky(self.shared_cov) @ np.hstack([noise, -noise])
+        return np.asarray(self.shared_mean[:, None] + spread)
 
-    def draw_own(self, query: int, shared: Floats, rng: np.random.Generator) -> Floats:
-        """One draw of the query's effects for each column of `shared`."""
-        noise = rng.standard_normal((self.own_mean.shape[1], shared.shape[1]))
-        mean = self.own_mean[query, :, None] - self.pull[query] @ (shared - self.shared_mean[:, None])
-        return np.asarray(mean + np.linalg.cholesky(self.own_cov[query]) @ noise)
+    def draw_own(self, queries: Ints, shared: Floats, rng: np.random.Generator) -> Floats:
+        """Queries × columns × draws: one draw of their effects for each column of `shared`."""
+        noise = rng.standard_normal((len(queries), self.own_mean.shape[1], shared.shape[1]), np.float32)
+        mean = self.own_mean[queries, :, None] - self.pull[queries] @ (shared - self.shared_mean[:, None])
+        return np.asarray(mean + np.linalg.cholesky(self.own_cov[queries]) @ noise, np.float32)
 
 
-def fit(shared: Floats, own: Floats, answer: Floats, shared_prior: Prior, own_prior: Prior) -> Posterior:
-    """`shared` and `own` are queries × rows × columns. `answer` is 1 for yes, −1 for no, 0 for padding."""
+def fit(
+    shared_rows: Callable[[Floats, Floats], Floats],
+    own: Floats,
+    answer: Floats,
+    shared_prior: Prior,
+    own_prior: Prior,
+) -> Posterior:
+    """Rows are queries × rows × columns. `answer` is 1 for yes, −1 for no, 0 for padding.
+
+    The shared rows may depend on the shared effects and on the variances of the own ones.
+    They are made again as those become known.
+    """
     precision, shift = 0.4 * np.abs(answer), 0.6 * answer
     shared_variance, own_variance = shared_prior.variance, own_prior.variance
-    for _ in range(SWEEPS):
+    effects = np.zeros(len(shared_variance))
+    for sweep in range(SWEEPS):
+        if sweep in REVISIONS:
+            shared = shared_rows(effects, own_variance)
         found = _solve(shared, own, precision, shift, shared_variance, own_variance)
+        effects = found.shared_mean
         new_precision, new_shift = _sites(*_marginals(found, shared, own), precision, shift, answer)
         precision += DAMPING * (new_precision - precision)
         shift += DAMPING * (new_shift - shift)

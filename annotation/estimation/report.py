@@ -1,33 +1,61 @@
 """A forecast as tables, a verdict and the sentences that go with them."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from annotation.arrays import Floats, Ints
-from annotation.estimation.forecast import deviation_of_differences
-from annotation.estimation.outlook import ENOUGH, Outlook
+from annotation.estimation import window
+from annotation.estimation.outlook import ENOUGH_OF_POOL, Outlook
+from annotation.estimation.verdicts import Verdicts
 from annotation.metrics.measures import Measure
-from annotation.metrics.study import Study
-from annotation.metrics.verdict import decide
 from annotation.reports.base import Report
 from annotation.reports.notebook import Block
 from annotation.reports.text_table import TextTable
 from annotation.wording import counted, quoted
 
-Names = NDArray[np.object_]
-
 Z = 1.96
-_MOST_RUNS = 40
-"""Of more runs, only the leader is compared with the others."""
+USUAL_SECONDS = 20
+"""For a label, until the team's own pace is known."""
 
-BETTER, TOO_CLOSE, OPEN = "better", "too close", "open"
+_NAMES = {"better": "better", "not significant": "too close", "equivalent": "too close"}
+
+
+@dataclass(frozen=True)
+class WorkToGo:
+    """About how much more judging a verdict needs."""
+
+    labels: int
+    """As likely more as fewer."""
+    labels_at_most: int
+    """Nine times in ten."""
+    minutes: int
+    """For `labels`, of all judges together."""
+    seconds_per_label: float | None
+    """The team's pace, if it is known."""
+
+    @classmethod
+    def of(cls, labels: float, at_most: float, seconds: float | None) -> "WorkToGo":
+        labels = _roughly(labels)
+        minutes = _roughly(labels * (seconds or USUAL_SECONDS) / 60)
+        return cls(labels, _roughly(at_most), minutes, seconds and round(float(seconds), 1))
+
+    def sentence(self) -> str:
+        pace = (
+            f"at this team's pace of {self.seconds_per_label:.2g} seconds a label"
+            if self.seconds_per_label
+            else f"if a label takes {USUAL_SECONDS} seconds"
+        )
+        return (
+            f"The verdict needs about {counted(self.labels, 'more label')}, or "
+            f"{counted(self.minutes, 'minute')} of judging {pace}."
+            + f" A close call could take {self.labels_at_most:,}."
+            * (self.labels_at_most > self.labels)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,117 +68,122 @@ class Estimate(Report):
     Runs whose tops will not be judged follow, with a range and no estimate."""
     differences: pd.DataFrame
     """run, other, estimate, low, high for run − other, once for each two runs. `queries_low` and `queries_high`
-    also allow for these being only some queries. `verdict` is `better`, `too close` (only more queries could
-    tell) or `open` (more labels may)."""
-    best: tuple[str, ...] | None
-    """The leader and the runs that it does not beat, once more labels will not change them."""
+    also allow for these being only some queries. `verdict` is `better`, `too close` or `open` (more labels may
+    tell). `within_margin` says that the difference is too small to matter."""
     queries: int
     pairs: int
     judged: int
     exact: bool
     has_intervals: bool
+    """For the differences. Those for the scores may come later."""
+    margin: float
+    best: tuple[str, ...] | None = None
+    """The leader and the runs that it does not beat, once the verdict is in."""
+    to_go: WorkToGo | None = None
+    """Until then, under the orders that work for a verdict."""
     model: str | None = None
     """Whose labels helped."""
+    scorer: str | None = None
+    """Whose scores helped."""
     notes: tuple[str, ...] = ()
-    weighted_verdicts: bool = False
-    """The verdicts go by the queries' weights. The estimates never do."""
 
     @classmethod
-    def of(cls, outlook: Outlook, measure: Measure, study: Study | None = None, **more: Any) -> "Estimate":
-        """The verdicts are those of the study. Without one, all are open."""
-        pool, checked, names = outlook.pool, outlook.has_intervals, np.array(outlook.runs, object)
-        means = outlook.future.means * pool.queries / outlook.queries
-        is_unknown = np.isin(names, list(outlook.out_of_reach)) | (not (pool.finished or pool.evidence.any()))
-        means[:, is_unknown] = np.nan
-        order = np.argsort(-means.mean(axis=0), kind="stable")
-        verdicts = _verdicts(study, measure, names[order[0]]) if study and checked else {}
-        # A run with no estimate may be known to beat the leader all the same.
-        order = order[
-            np.argsort(
-                [verdicts.get((run, names[order[0]])) != BETTER for run in names[order]], kind="stable"
-            )
-        ]
-        if study and study.is_uneven:  # The verdicts are weighted and the estimates are not.
-            beaten = Counter(other for (_, other), verdict in verdicts.items() if verdict == BETTER)
-            order = order[np.argsort([beaten[run] for run in names[order]], kind="stable")]
-        columns = _interval(means.mean(axis=0)[order], means.std(axis=0)[order], checked, lowest=0)
-        scores = pd.DataFrame({"run": names[order]} | columns)
+    def of(
+        cls, outlook: Outlook, ranked: Sequence[str], verdicts: Verdicts | None = None, **more: Any
+    ) -> "Estimate":
+        pool, order = outlook.pool, np.array([outlook.runs.index(run) for run in ranked])
+        shown = outlook.has_score_intervals or (outlook.has_intervals and len(order) == 1)
+        columns = _interval(
+            outlook.means[order], outlook.future.deviations[order] * (Z if shown else np.nan), 0
+        )
+        scores = pd.DataFrame({"run": ranked} | columns)
         for run, ends in outlook.out_of_reach.items():
             scores.loc[scores["run"] == run, ["low", "high"]] = ends
-        differences = _differences(outlook, means, names, order)
-        pairs = zip(differences["run"], differences["other"], strict=True)
-        differences["verdict"] = pd.Series([verdicts.get(pair, OPEN) for pair in pairs], dtype="str")
         return cls(
-            measure=measure.name,
+            measure=pool.measure.name,
             scores=scores,
-            differences=differences,
-            best=_best(differences[: len(names) - 1]),
-            queries=outlook.queries,
+            differences=_differences(outlook, order, verdicts or {}),
+            queries=pool.queries,
             pairs=len(pool.completion),
             judged=int(np.count_nonzero(pool.completion)),
             exact=pool.finished and not outlook.out_of_reach,
-            has_intervals=checked,
-            weighted_verdicts=bool(study and study.is_uneven),
+            has_intervals=outlook.has_intervals,
+            margin=outlook.margin,
             **more,
         )
 
     @property
     def settled(self) -> bool:
-        """More labels will not change the verdict."""
+        """The verdict is in, and judging can stop."""
         return self.best is not None
+
+    @property
+    def title(self) -> str:
+        """The name of the measure's mean, such as MRR@10."""
+        return Measure.parse(self.measure).mean_name
 
     def sentence(self) -> str:
         """The verdict, or why there is none yet."""
         if not self.has_intervals:
             return (
-                "There are too few labels to say how sure an estimate is. "
-                f"Intervals appear once {ENOUGH:.0%} of the runs' top pairs are judged, with some of those that "
-                "only one run finds."
+                f"There are too few labels for an estimate. It takes {window.ENOUGH} under the order estimate or "
+                f"first-hit, and otherwise {ENOUGH_OF_POOL:.0%} of the runs' top pairs."
             )
         if self.best is None and len(unseen := self.scores["run"][self.scores["estimate"].isna()]):
             return (
                 f"There is no verdict until the top of {quoted(unseen, 5)} can be judged. Pool it, import its "
                 "texts, or decide in review what could not be judged."
             )
-        measure, plain = (
-            (f"weighted {self.measure}", ", unweighted") if self.weighted_verdicts else (self.measure, "")
-        )
         if len(self.scores) == 1:
             run, estimate, low, high = self.scores.iloc[0]
-            doubt = "" if self.exact else f" ({low:.3f} to {high:.3f})"
-            return f"On the fully judged pool, {quoted([run])} has an {self.measure} of {estimate:.3f}{doubt}{plain}."
+            if self.exact:
+                return f"{quoted([run])} has an {self.title} of {estimate:.3f}."
+            return f"{quoted([run])} has an {self.title} of about {estimate:.2f} ({low:.2f} to {high:.2f})."
         if self.best is None:
-            return f"{quoted(self.scores['run'][:1])} is ahead so far{plain}. More labels may still change the verdict."
-        lead = "The pool is fully judged" if self.exact else "More labels will not change the verdict"
-        if len(self.best) == 1:
-            others = quoted(self.scores["run"][1:]) if len(self.scores) == 2 else "the other runs"
-            return f"{lead}: {quoted(self.best)} is better than {others} on {measure}."
-        tied = (
-            " and ".join(quoted([run]) for run in self.best) if len(self.best) == 2 else quoted(self.best, 5)
+            return f"No verdict yet. {quoted(self.scores['run'][:1])} is ahead on {self.title} so far."
+        return self._verdict(self.best)
+
+    def _verdict(self, best: tuple[str, ...]) -> str:
+        leads, small = (
+            self.differences[: len(self.scores) - 1],
+            f"{self.margin:g}, which is too small to matter",
         )
+        if len(best) == 1:
+            others = quoted(self.scores["run"][1:]) if len(self.scores) == 2 else "the other runs"
+            aside = f" Its lead is less than {small}." * bool(leads["within_margin"].all())
+            return f"{quoted(best)} is better than {others} on {self.title}, for queries like these.{aside}"
+        tied = " and ".join(quoted([run]) for run in best) if len(best) == 2 else quoted(best, 5)
+        rest = " The first of them is better than the other runs." * (len(best) < len(self.scores))
+        if leads["within_margin"][leads["other"].isin(best)].all():
+            return f"{tied} differ on {self.title} by less than {small}.{rest}"
         return (
-            f"{lead}: {counted(self.queries, 'query')} cannot tell {tied} apart on {measure}. "
-            "That would take more queries."
+            f"These {counted(self.queries, 'query')} cannot tell {tied} apart on {self.title}, however many pairs "
+            f"are judged. That would take more queries.{rest}"
         )
 
     def basis(self) -> str:
-        helped = f", with the labels of the model {quoted([self.model])} as hints" if self.model else ""
-        return f"From {self.judged:,} of {counted(self.pairs, 'pair')} on {counted(self.queries, 'query')}{helped}."
+        hints = (
+            f", with hints from {quoted(names)}"
+            if (names := [*filter(None, (self.model, self.scorer))])
+            else ""
+        )
+        return f"From {self.judged:,} of {counted(self.pairs, 'pair')} on {counted(self.queries, 'query')}{hints}."
 
     def tables(self) -> list[TextTable]:
         """As text: the scores, and the leader's differences from the other runs if there are any."""
         scores, gaps = self.scores, self.differences[: len(self.scores) - 1]
+        style = ".4f" if self.exact else ".3f"
         by_run: dict[str, Iterable[str]] = {
             "Run": scores["run"],
-            self.measure: _figures(scores["estimate"], ".4f"),
-            "Full pool (95%)": _spans(scores["low"], scores["high"], ".4f"),
+            self.title: _figures(scores["estimate"], style),
+            "Full pool (95%)": _spans(scores["low"], scores["high"], style),
         }
         by_gap: dict[str, Iterable[str]] = {
             "Runs": [f"{run} − {other}" for run, other in zip(gaps["run"], gaps["other"], strict=True)],
-            "Difference": _figures(gaps["estimate"], "+.4f"),
-            "Full pool (95%)": _spans(gaps["low"], gaps["high"], "+.4f"),
-            "Other queries too (95%)": _spans(gaps["queries_low"], gaps["queries_high"], "+.4f"),
-            "Verdict": gaps["verdict"],
+            "Difference": _figures(gaps["estimate"], f"+{style}"),
+            "Full pool (95%)": _spans(gaps["low"], gaps["high"], f"+{style}"),
+            "Other queries too (95%)": _spans(gaps["queries_low"], gaps["queries_high"], f"+{style}"),
+            "Verdict": gaps["verdict"] + np.where(gaps["within_margin"], f", within {self.margin:g}", ""),
         }
         tables = (
             TextTable([*cells], [*map(list, zip(*cells.values(), strict=True))]) for cells in (by_run, by_gap)
@@ -163,14 +196,14 @@ class Estimate(Report):
             '"Full pool" allows for the pairs that are not judged yet, and shrinks to nothing as they are.'
         )
         second = ' "Other queries too" also allows for these being only some queries. '
-        second += 'The verdict is stricter than either: it is "open" until more labels could not change it.'
+        second += "The verdict is stricter than either, because it is looked at again and again."
         return first + second * (len(self.scores) > 1)
 
     def copy(self) -> "Estimate":
         return replace(self, scores=self.scores.copy(), differences=self.differences.copy())
 
     def _blocks(self) -> Iterator[Block]:
-        yield from (self.sentence(), self.basis())
+        yield from (self.sentence(), self.basis(), *([self.to_go.sentence()] if self.to_go else ()))
         if self.has_intervals:
             yield from self.tables()
             yield self.reading()
@@ -198,8 +231,7 @@ def estimates_over_time(history: Sequence[Estimate], rivals: int) -> pd.DataFram
     return pd.DataFrame(rows, columns=["judged", "name", "estimate", "low", "high"])
 
 
-def _interval(middle: Floats, deviation: Floats, shown: bool, lowest: float) -> dict[str, Floats]:
-    half = Z * deviation if shown else np.nan
+def _interval(middle: Floats, half: Floats, lowest: float) -> dict[str, Floats]:
     return {
         "estimate": middle,
         "low": (middle - half).clip(lowest, 1),
@@ -207,39 +239,34 @@ def _interval(middle: Floats, deviation: Floats, shown: bool, lowest: float) -> 
     }
 
 
-def _differences(outlook: Outlook, means: Floats, names: Names, order: Ints) -> pd.DataFrame:
-    run, other = (order[places] for places in np.triu_indices(len(order), 1))
-    middle, deviation = means.mean(axis=0), deviation_of_differences(means)[run, other]
-    columns = _interval(middle[run] - middle[other], deviation, outlook.has_intervals, lowest=-1)
-    query_errors = outlook.future.query_errors[run, other] * outlook.pool.queries / outlook.queries
-    half = np.hypot(deviation, query_errors) * (
-        stdtrit(outlook.queries - 1, 0.975) if outlook.has_intervals else np.nan
+def _differences(outlook: Outlook, order: Ints, verdicts: Verdicts) -> pd.DataFrame:
+    at = run, other = tuple(order[places] for places in np.triu_indices(len(order), 1))
+    future, names, shown = (
+        outlook.future,
+        np.array(outlook.runs, object),
+        1 if outlook.has_intervals else np.nan,
     )
-    return pd.DataFrame({"run": names[run], "other": names[other]} | columns).assign(
-        queries_low=(columns["estimate"] - half).clip(-1, 1),
-        queries_high=(columns["estimate"] + half).clip(-1, 1),
+    gap, deviation = outlook.means[run] - outlook.means[other], future.gap_deviations[at] * shown
+    wider = _interval(
+        gap, np.hypot(deviation, future.query_errors[at]) * stdtrit(future.queries - 1, 0.975), -1
+    )
+    found = pd.Series(
+        [verdicts.get(pair, "undecided") for pair in zip(names[run], names[other], strict=True)], dtype="str"
+    )
+    is_small = (found != "undecided") & (np.maximum(-wider["low"], wider["high"]) < outlook.margin)
+    return pd.DataFrame(
+        {"run": names[run], "other": names[other]} | _interval(gap, Z * deviation, -1)
+    ).assign(
+        queries_low=wider["low"],
+        queries_high=wider["high"],
+        verdict=found.map(_NAMES).fillna("open").astype("str"),
+        within_margin=is_small | (found == "equivalent"),
     )
 
 
-def _verdicts(study: Study, measure: Measure, leader: str) -> dict[tuple[str, str], str]:
-    """For each run and other that have one: a comparison's, with the one that was imported first as the baseline."""
-    runs = list(study.runs)
-    found: dict[tuple[str, str], str] = {}
-    for baseline in runs[:-1] if len(runs) <= _MOST_RUNS else [leader]:
-        contests = study.contests(measure, baseline)
-        alone = [{run: contests.pop(run)} for run in [*contests] if study.is_tested_alone(run, baseline)]
-        for run, verdict in (each for family in (contests, *alone) for each in decide(family).items()):
-            if (run, baseline) not in found:
-                found[run, baseline] = {"better": BETTER, "not significant": TOO_CLOSE}.get(verdict, OPEN)
-                found[baseline, run] = {"worse": BETTER, "not significant": TOO_CLOSE}.get(verdict, OPEN)
-    return found
-
-
-def _best(leads: pd.DataFrame) -> tuple[str, ...] | None:
-    """From the leader's differences."""
-    if leads.empty or (leads["verdict"] == OPEN).any():
-        return None
-    return leads["run"].iloc[0], *leads["other"][leads["verdict"] == TOO_CLOSE]
+def _roughly(count: float) -> int:
+    """To two figures, and at least 1."""
+    return max(round(float(f"{count:.2g}")), 1)
 
 
 def _figures(values: Iterable[float], spec: str) -> list[str]:

@@ -40,10 +40,12 @@ class Difference:
     losses: int | None = None
     detectable: float | None = None
     verdict: Verdict | Literal["higher", "lower"]
-    """`undecided` for as long as more labels could change it.
+    """`undecided` for as long as more labels could change it, unless it is `early`.
 
     Across chunkings, a measure that favours larger chunks is `higher` or `lower`, and names no run as better.
     """
+    early: bool = False
+    """The verdict is from a random sample of the labels, under the order `estimate` or `first-hit`."""
     pairs_to_judge: int
     """What an undecided verdict needs next."""
     queries: int
@@ -94,7 +96,9 @@ class Difference:
             over += ", weighted" + f" (effectively {self.effective_queries:,.1f})" * (
                 not self.queries_to_come
             )
-        if self.difference is None or self.p_holm is None or self.queries_to_come:
+        if self.early:
+            figures = f"on {measure}, by a sample of the labels of {over}"
+        elif self.difference is None or self.p_holm is None or self.queries_to_come:
             figures = f"on {measure}, over {over}. More labels will not change the verdict"
         else:
             figures = f"on {measure} ({self.difference:+.4f}, p = {self.p_holm:.2g}), over {over}"
@@ -103,6 +107,8 @@ class Difference:
                 f"{self.run} scores {self.verdict} than {self.baseline} {figures}. "
                 "That alone does not tell which chunking is better."
             )
+        if self.verdict == "equivalent":
+            return f"{runs} differ by too little to matter {figures}."
         if self.verdict != "not significant":
             return f"{self.run} is {self.verdict} than {self.baseline} {figures}."
         return f"No significant difference between {runs} {figures}. {self.power}".strip()
@@ -158,7 +164,7 @@ def _corrected(
 def _of_family(
     contests: dict[tuple[Study, str], Contest], measure: Measure, baseline: str
 ) -> dict[tuple[Study, str], Difference]:
-    verdicts, found = decide(contests), {}
+    verdicts, certain, found = decide(contests), decide(contests, early=False), {}
     so_far = [_so_far(study, run, baseline, contest) for (study, run), contest in contests.items()]
     p_values = significance.holm([begun.p_now for begun in so_far])
     for ((study, run), contest), begun, p_holm in zip(contests.items(), so_far, p_values, strict=True):
@@ -168,6 +174,7 @@ def _of_family(
             run=run,
             baseline=baseline,
             verdict=verdict,
+            early=verdict != certain[study, run],
             queries=len(begun.now),
             effective_queries=effective_count(len(begun.now), begun.weights) if study.weighting else None,
             queries_to_come=count - len(begun.now),

@@ -138,6 +138,10 @@ def _about_pool(study: Study, measures: list[Measure], baseline: str | None) -> 
             "estimate.",
             [Advice("estimate")],
         )
+    elif not_begun and any(pool.first_hits_to for pool in study.pools):
+        yield Note(
+            "For the MRR of all queries, and an early verdict, see the estimate.", [Advice("estimate")]
+        )
     shown = _shown(study, measures, baseline, *study.runs)
     if relative := [m.name for m in shown if m.family.relative_to_pool]:
         yield (

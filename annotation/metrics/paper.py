@@ -7,10 +7,10 @@ from functools import cached_property
 
 from annotation.metrics.difference import Difference
 from annotation.metrics.measures import Measure
+from annotation.metrics.prospect import EARLY_ALPHA
 from annotation.metrics.score import Score
 from annotation.metrics.significance import ALPHA
 from annotation.metrics.study import Study
-from annotation.metrics.verdict import SURE
 from annotation.reports.figures import span_outward
 from annotation.reports.paper_table import HIGHER, LOWER, UNDECIDED, PaperCell, PaperTable
 from annotation.wording import counted, listed
@@ -138,8 +138,11 @@ class _PaperLayout:
         )
         if self.study.is_uneven:
             yield "The test is on the weighted differences, and a t-test with the variance of all queries must agree."
-        if self.study.sampled and any(result.range for result in self.results):
-            yield f"Where labels are missing, a test's outcome holds in {SURE:.0%} or more of a forecast's draws."
+        if any(result.early for result in self.results):
+            yield (
+                "Where labels are missing, the marks come from a sequential test on a random sample of them "
+                f"(at the {EARLY_ALPHA:g} level for each look)."
+            )
 
     def _about_labels(self) -> Iterator[str]:
         study, scores = self.study, [score for column in self.scores.values() for score in column.values()]

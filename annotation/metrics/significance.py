@@ -100,7 +100,7 @@ def t_test(differences: Floats) -> float | None:
     return max(float(p_of_t(t, len(differences))[0]), float(np.finfo(float).tiny))
 
 
-def p_of_t(t: Floats, queries: int) -> Floats:
+def p_of_t(t: Floats, queries: int | Floats) -> Floats:
     from scipy.special import stdtr
 
     return np.asarray(2 * stdtr(queries - 1, -np.abs(t)))
@@ -131,16 +131,12 @@ def _random_bytes(rows: int) -> NDArray[np.uint8]:
     return np.frombuffer(np.random.default_rng(0).bytes(rows * DRAWS), np.uint8).reshape(rows, DRAWS)
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
+def holm(p_values: Sequence[float] | Floats) -> list[float]:
     """Holm's correction: the chance of any false finding among these stays under the level asked of one."""
-    return [float(p) for p in holm_by_row(np.array([p_values]))[0]]
-
-
-def holm_by_row(p_values: Floats) -> Floats:
-    order, adjusted = np.argsort(p_values), np.empty(p_values.shape)
-    steps = np.sort(p_values) * np.arange(p_values.shape[1], 0, -1)
-    np.put_along_axis(adjusted, order, np.maximum.accumulate(steps, axis=1).clip(max=1), axis=1)
-    return adjusted
+    steps = np.sort(p_values) * np.arange(len(p_values), 0, -1)
+    adjusted = np.empty(len(p_values))
+    adjusted[np.argsort(p_values)] = np.maximum.accumulate(steps).clip(max=1)
+    return [float(p) for p in adjusted]
 
 
 def detectable_difference(differences: Floats, comparisons: int = 1, weights: Weights = None) -> float | None:

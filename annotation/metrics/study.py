@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,14 +15,18 @@ from annotation.metrics.bounds import Bounds, OpenScores
 from annotation.metrics.corpus_study import CorpusStudy, PoolState
 from annotation.metrics.label_source import LabelSource
 from annotation.metrics.measures import Measure
+from annotation.metrics.prospect import Prospect
 from annotation.metrics.verdict import Contest
 from annotation.metrics.weighting import Weighting, Weights, effective_count
 from annotation.wording import counted
 
+if TYPE_CHECKING:
+    from annotation.settings import Settings
+
 Measures = str | Iterable[object] | None
 """Names of measures, or ir_measures' objects; none for the default ones."""
-Forecaster = Callable[[Measure, str, str, int], Floats | None]
-"""`Contest.forecast`, for a measure, a run, its baseline and the number of queries that they share."""
+Forecaster = Callable[[Measure, str, str, int, bool], Prospect | None]
+"""`Contest.forecast`, for a measure, a run, its baseline, how many queries they share, and whether weights count."""
 
 UNFAIR = (
     "its corpus is cut differently from the baseline's. The measure counts passages, "
@@ -38,6 +42,11 @@ class Coverage(Enum):
     """Each run's, down to its first relevant passage."""
     SAMPLE = auto()
     """Those that tell most for an estimate."""
+
+    def measure(self, settings: "Settings") -> Measure:
+        """The one for whose verdict the order works, and that an estimate is of by default."""
+        name = "RR" if self is Coverage.FIRST_HITS else "nDCG"
+        return Measure.parse(f"{name}@{settings.cutoff}", settings.scale.relevant_from)
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,9 +192,10 @@ class Study:
         doubtful, weights = own.doubtful_lead_over(other), self.weights_of(shared)
         doubtful = None if doubtful is None else doubtful[shared].round(12)
         contest = Contest(now, Bounds(low, high), doubtful=doubtful, weights=weights)
-        if self.is_uneven:
-            return contest  # A forecast is of the plain mean.
-        return replace(contest, forecast=partial(self.forecaster, measure, run, baseline, len(now)))
+        if self.runs[run].segment is not None:
+            return contest  # A forecast is of all queries.
+        forecast = partial(self.forecaster, measure, run, baseline, len(now), self.weighting is not None)
+        return replace(contest, forecast=forecast)
 
     def withheld(self, measure: Measure, run: str, baseline: str | None = None) -> str | None:
         """Why the run cannot be given this measure, or be compared on it with a baseline, if it cannot."""

@@ -1,6 +1,6 @@
 """The one verdict on two runs. Every page, command and report takes it from `decide`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeVar
@@ -10,16 +10,12 @@ import numpy as np
 from annotation.arrays import Flags, Floats
 from annotation.metrics import significance
 from annotation.metrics.bounds import Bounds
+from annotation.metrics.prospect import Prospect
 from annotation.metrics.significance import ALPHA
 from annotation.metrics.weighting import Weights, relative, weighted
 
-Verdict = Literal["better", "worse", "not significant", "undecided"]
+Verdict = Literal["better", "worse", "not significant", "equivalent", "undecided"]
 Key = TypeVar("Key")
-
-SURE = 0.99
-"""The share of a forecast's draws that must agree on a verdict. It is high because people look again and again."""
-_P_MARGIN = 1.25
-"""A draw has only a t-test, whose p may differ from the randomisation test's by about this factor."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +25,8 @@ class Contest:
     now: Floats
     """With every unjudged passage taken as irrelevant."""
     bounds: Bounds
-    forecast: Callable[[], Floats | None] = lambda: None
-    """Draws of the t statistic that the fully judged pool would give, if it can be forecast. It may be slow."""
+    forecast: Callable[[], Prospect | None] = lambda: None
+    """What a sample of the labels says, if they are one. It may be slow."""
     doubtful: Floats | None = None
     """What `now` may be in truth, where even complete labels leave a doubt. A lead must hold on both."""
     weights: Weights = None
@@ -93,57 +89,47 @@ class Contest:
         return Bounds(least, most), Bounds(-most, -least)
 
 
-def decide(contests: Mapping[Key, Contest]) -> dict[Key, Verdict]:
+def decide(contests: Mapping[Key, Contest], *, early: bool = True) -> dict[Key, Verdict]:
     """For each run against one baseline, or each in each segment: a randomisation test with Holm's correction.
 
-    It is `undecided` unless the test comes out the same for any labels that may follow, or in nearly all draws
-    of a forecast.
+    It is `undecided` unless the test comes out the same for any labels that may follow. An `early` verdict comes
+    from a sample instead, and only that can be `equivalent`: closer than the project's margin.
     """
     if not contests:
         return {}
     lowest, highest = np.array([contest.p_range for contest in contests.values()]).T
-    ahead = np.array(
-        [weighted(contest.bounds.low, contest.weights).sum() > 0 for contest in contests.values()]
-    )
-    verdicts = _agreed(lowest[None], highest[None], ahead[None])
-    if "undecided" in verdicts and (draws := _draws(list(contests.values()), lowest, highest, ahead)):
-        verdicts = _agreed(*draws)
+    ahead = [weighted(contest.bounds.low, contest.weights).sum() > 0 for contest in contests.values()]
+    verdicts = _tested(lowest, highest, ahead)
+    if early and "undecided" in verdicts:
+        prospects = {run: found for run, each in enumerate(contests.values()) if (found := each.forecast())}
+        for run, prospect in prospects.items():
+            # No forecast may leave what the labels allow.
+            ahead[run] = ahead[run] if highest[run] < 1 else bool(prospect.gap > 0)
+            lowest[run], highest[run] = np.clip(
+                [prospect.lowest_p, prospect.highest_p], lowest[run], highest[run]
+            )
+        verdicts = _tested(lowest, highest, ahead)
+        for run, prospect in prospects.items():
+            if verdicts[run] == "undecided" and prospect.is_within_margin:
+                verdicts[run] = "equivalent"
     return {
         run: verdict if len(contest.now) else "undecided"
         for (run, contest), verdict in zip(contests.items(), verdicts, strict=True)
     }
 
 
-def _agreed(lowest: Floats, highest: Floats, ahead: Floats) -> list[Verdict]:
-    """From draws × runs of the ends of p, and of whether the run is ahead."""
-    differs = significance.holm_by_row(highest) < ALPHA
-    shares: dict[Verdict, Floats] = {
-        "better": (differs & (ahead > 0)).mean(axis=0),
-        "worse": (differs & (ahead == 0)).mean(axis=0),
-        "not significant": (significance.holm_by_row(lowest) >= ALPHA).mean(axis=0),
-    }
+def _tested(lowest: Floats, highest: Floats, ahead: Sequence[bool]) -> list[Verdict]:
+    """From the ends of each run's p, and whether the run is ahead."""
     return [
-        next((verdict for verdict, share in shares.items() if share[run] >= SURE), "undecided")
-        for run in range(lowest.shape[1])
+        ("better" if is_ahead else "worse")
+        if high < ALPHA
+        else "not significant"
+        if low >= ALPHA
+        else "undecided"
+        for low, high, is_ahead in zip(
+            significance.holm(lowest), significance.holm(highest), ahead, strict=True
+        )
     ]
-
-
-def _draws(
-    contests: list[Contest], lowest: Floats, highest: Floats, ahead: Floats
-) -> tuple[Floats, Floats, Floats] | None:
-    """What `_agreed` takes. A run with no forecast keeps its bounds in every draw, and no draw leaves them."""
-    forecasts = {run: t for run, contest in enumerate(contests) if (t := contest.forecast()) is not None}
-    if not forecasts:
-        return None
-    count = len(next(iter(forecasts.values())))
-    low, high, leads = (np.tile(values, (count, 1)) for values in (lowest, highest, ahead))
-    for run, t in forecasts.items():
-        p = significance.p_of_t(t, len(contests[run].now))
-        low[:, run] = (p / _P_MARGIN).clip(lowest[run], highest[run])
-        high[:, run] = (p * _P_MARGIN).clip(lowest[run], highest[run])
-        if highest[run] == 1:
-            leads[:, run] = t > 0
-    return low, high, leads
 
 
 def _p(differences: Floats) -> float:

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from annotation.errors import InputError
 from annotation.judging import orders
 from annotation.metrics.study import Coverage
 from annotation.projects.progress import Status
-from annotation.qrels.labels import ProjectLabels
 from annotation.settings import Settings
 from annotation.wording import counted
 
@@ -18,19 +16,6 @@ class Step:
     page: str
     command: str
     """The same step on the command line."""
-
-
-def is_settled(labels: ProjectLabels) -> bool:
-    """Whether the project judges for a verdict, and has it."""
-    if orders.coverage(labels.settings) is not Coverage.SAMPLE:
-        return False
-    from annotation.estimation.of_project import estimate  # It loads scipy, which no other order needs.
-
-    try:
-        found = estimate(labels, Coverage.SAMPLE, None, True)
-    except InputError:  # There is nothing to estimate yet.
-        return False
-    return found.settled and len(found.scores) == len(labels.contents.current_runs)
 
 
 def next_steps(
@@ -45,9 +30,11 @@ def next_steps(
         )
     elif not status.pairs:
         yield Step("Import queries and passages, with runs to pool or a table of pairs.", "data", "import")
-    if settled:
-        yield Step("Judging can stop: more labels will not change the verdict.", "evaluate", "estimate")
-    elif status.labels_needed and not settings.archived:
+    if status.stopped:
+        yield Step("The verdict is in, so judging has stopped. See the scores.", "evaluate", "estimate")
+    elif settled and status.labels_needed:
+        yield Step("The verdict is in, so judging can stop.", "settings", "configure --stop-at-verdict")
+    if status.labels_needed and not settings.archived:
         need = "needed" if orders.coverage(settings) is Coverage.WHOLE_POOL else "asked for so far"
         yield Step(f"Judge: {counted(status.labels_needed, 'more label')} {need}.", "judge", "serve")
         people = settings.judges_per_pair + settings.tiebreak
@@ -68,9 +55,9 @@ def next_steps(
         yield Step(
             f"Decide {counted(status.to_review, 'pair')} that the judges left open.", "review", "review"
         )
-    if status.judged_pairs and status.runs and not settled:
+    if status.judged_pairs and status.runs and not status.stopped:
         yield Step("Score the runs on the labels so far.", "evaluate", "eval")
-    if status.judged_pairs and not status.labels_needed:
+    if status.judged_pairs and not (status.labels_needed or status.stopped):
         yield Step("Export the qrels.", "export", "export")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from annotation.frames import is_among
-from annotation.judging.stored import waiting, workload
+from annotation.judging.stored import stopping, waiting, workload
 from annotation.qrels import models
 from annotation.qrels.labels import ProjectLabels, has_label
 
@@ -47,6 +47,8 @@ class Status:
     """Of the `judged_pairs`, those whose label follows from another text."""
     pairs_without_judge: int = 0
     """They need more labels than the judges to whom their query is assigned can give."""
+    stopped: bool = False
+    """The verdict is in, and the order asks for no more labels although some pairs lack them."""
 
 
 def status(labels: ProjectLabels) -> Status:
@@ -87,6 +89,7 @@ def status(labels: ProjectLabels) -> Status:
         else labels.version.model_labels.rows,
         carried=len(labels.carried),
         pairs_without_judge=waiting.pairs_without_judge(labels.tx),
+        stopped=stopping.is_stopped(labels.tx),
     )
 
 

@@ -75,7 +75,8 @@ def _about_gaps(labels: ProjectLabels, found: Provenance) -> Iterator[str]:
         return
     settings = labels.settings
     why = {
-        Coverage.FIRST_HITS: f"Each run is judged only down to its first relevant passage, or rank {settings.cutoff}.",
+        Coverage.FIRST_HITS: "Queries are judged in random order, "
+        f"each run down to its first relevant passage or rank {settings.cutoff}.",
         Coverage.SAMPLE: f"Pairs are chosen for judging by how much they tell about the runs' nDCG@{settings.cutoff}.",
     }
     yield f"There is no label for {counted(found.unlabelled, 'pair')} in the pool."

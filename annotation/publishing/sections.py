@@ -8,6 +8,7 @@ from typing import NamedTuple
 from annotation.corpus import baselines
 from annotation.errors import InputError
 from annotation.judging import orders
+from annotation.judging.stored import stopping
 from annotation.metrics import of_project as scoring
 from annotation.metrics.changes import QueryChange, largest_changes
 from annotation.metrics.comparison import Comparison
@@ -78,7 +79,7 @@ def sections(labels: ProjectLabels, request: ReportRequest) -> Iterator[ReportSe
     if others or len(contents.series) > 1:
         newest = [runs[-1].name for runs in contents.series.values()]
         yield _of_runs(labels, request, [*others, *newest])
-    if contents.runs and len(labels.qrels) and orders.coverage(labels.settings) is Coverage.SAMPLE:
+    if contents.runs and len(labels.qrels) and _rests_on_a_sample(labels):
         yield _of_estimate(labels)
 
 
@@ -154,12 +155,17 @@ def _of_runs(labels: ProjectLabels, request: ReportRequest, runs: list[str]) -> 
     return section
 
 
+def _rests_on_a_sample(labels: ProjectLabels) -> bool:
+    """Under `first-hit`, the scores are exact once the queue has run to its end."""
+    return orders.coverage(labels.settings) is Coverage.SAMPLE or stopping.is_stopped(labels.tx)
+
+
 def _of_estimate(labels: ProjectLabels) -> ReportSection:
     from annotation.estimation import of_project as estimation
 
     section = ReportSection("Estimate for the fully judged pool")
     try:
-        found = estimation.estimate(labels, Coverage.SAMPLE, None, True)
+        found = estimation.estimate(labels, orders.coverage(labels.settings), None, True)
     except InputError as error:
         section.headlines.append(Headline(None, error.message))
         return section

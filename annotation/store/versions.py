@@ -57,9 +57,9 @@ class Versioned(Generic[Version]):
         """Differs whenever any table of the value could."""
         raise NotImplementedError
 
-    def has(self, function: Callable[[Self], object]) -> bool:
+    def has(self, function: Callable[Concatenate[Self, ...], object], *args: Hashable) -> bool:
         """Whether this derived function has its result at hand."""
-        return (function,) in self._results.known
+        return (function, *args) in self._results.known
 
 
 def derived(make: Callable[Concatenate[Value, P], T]) -> Callable[Concatenate[Value, P], T]:

@@ -29,7 +29,7 @@ def in_depth_order(study: known.Collection) -> list[pd.Series]:
 
 
 def estimated(study: known.Collection, seed: int) -> list[pd.Series]:
-    with replay(study, "estimate", seed) as going:
+    with replay(study, "estimate", seed, stop_at_verdict=False) as going:
         return [
             going.project.estimate(MEASURE).scores.set_index("run")["estimate"]
             for labels in BUDGETS
@@ -44,7 +44,7 @@ def labels_needed(scores: list[pd.Series], official: pd.Series) -> list[str]:
 
 
 def first_hit_saving(collection: known.Collection, seed: int) -> float:
-    with replay(collection.some_runs(seed), "first-hit", seed) as going:
+    with replay(collection.some_runs(seed), "first-hit", seed, stop_at_verdict=False) as going:
         going.judge_until(len(going.pool))
         return len(going.pool) / going.labels
 

@@ -45,7 +45,7 @@ def main() -> None:
     parser.add_argument("--queries", type=int, default=1000)
     parser.add_argument("--runs", type=int, default=10)
     options = parser.parse_args()
-    with replay(simulated(options.queries, options.runs), "pool", seed=0) as going:
+    with replay(simulated(options.queries, options.runs), "pool", seed=0, stop_at_verdict=False) as going:
         project = going.project
         print(
             f"{len(going.pool):,} pairs\n\n| Step | Seconds | CPU seconds | Peak MB so far |\n|---|---:|---:|---:|"

@@ -23,10 +23,10 @@ def test_the_command_gives_the_apis_figures_as_text_and_as_json(project, run):
     best = found.scores.iloc[0]
     assert printed["scores"][0] == pytest.approx(best.to_dict())
     assert (printed["judged"], printed["settled"], len(printed["differences"])) == (45, found.settled, 3)
-    assert f"{best['estimate']:.4f}  {best['low']:.4f} to {best['high']:.4f}" in run("-m", "nDCG@5")
+    assert f"{best['estimate']:.3f}   {best['low']:.3f} to {best['high']:.3f}" in run("-m", "nDCG@5")
 
 
 def test_a_models_labels_are_named_and_can_be_left_out(project, run):
     project.import_data(model_labels=Study(project).table())
-    assert "as hints" in run()
-    assert "as hints" not in run("--no-model")
+    assert "with hints from" in run()
+    assert "with hints from" not in run("--no-model")

@@ -89,22 +89,21 @@ def test_a_model_that_saw_only_the_judged_pairs_is_not_used(project):
     alone = project.estimate()
     project.import_data(model_labels=study.table(done))
     assert project.estimate().scores.equals(alone.scores)
-    assert "not used" in project.estimate().notes[0]
+    assert "not used" in project.estimate().notes[-1]
 
 
 def test_the_history_is_what_was_estimated_at_the_time(project):
     study = Study(project)
-    step = -(-len(study.truth) // 10)
-    study.judge(3 * step)
+    study.judge(40)
     then = project.estimate()
-    study.judge(3 * step + 1)
+    study.judge(55)
     history = project.estimate_history()
-    assert [found.judged for found in history] == [*range(3 * step, 7 * step, step), 6 * step + 1]
+    assert [found.judged for found in history] == [40, 60, 90, 95]
     assert np.allclose(history[0].scores["low"], then.scores["low"])
     assert widths(history[-1]) < widths(history[0])
 
 
-@pytest.mark.parametrize("measure", ["AP", "nDCG", "RR@10", "nDCG(dcg='exp-log2')@10"])
+@pytest.mark.parametrize("measure", ["AP", "nDCG", "RR", "nDCG(dcg='exp-log2')@10"])
 def test_a_measure_whose_intervals_are_unchecked_is_refused(project, measure):
     with pytest.raises(InputError, match="cannot be estimated"):
         project.estimate(measure)

@@ -129,9 +129,8 @@ def check_one_verdict(project):
     for result in project.compare("nDCG@5").results:
         ahead, behind = rows.get((result.run, "a")), rows.get(("a", result.run))
         said = {"better": "better" if ahead else "worse", "too close": "not significant"}.get(ahead or behind)
-        assert said in (None, result.verdict)
+        assert said in (None, result.verdict.replace("equivalent", "not significant"))
         assert said or result.verdict == "undecided" or not estimate.has_intervals
-    assert not estimate.settled or not any(step.page == "judge" for step in project.next_steps())
 
 
 @pytest.mark.parametrize("order", ["pool", "first-hit", "estimate"])
@@ -140,7 +139,11 @@ def test_ranges_hold_verdicts_stand_and_the_queue_hands_out_what_was_said(tmp_pa
     looks = [
         look
         for seed in range(2)
-        for look in replay(workspace.create_project(f"seed {seed}", order=order, cutoff=DEPTH), order, seed)
+        for look in replay(
+            workspace.create_project(f"seed {seed}", order=order, cutoff=DEPTH, stop_at_verdict=False),
+            order,
+            seed,
+        )
     ]
     given = [(verdict, final) for _, verdict, final in looks if verdict != "undecided"]
     assert 0 < len(given) < len(looks)

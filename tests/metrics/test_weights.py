@@ -152,7 +152,7 @@ def test_weights_are_imported_changed_archived_and_undone(shop, workspace, tmp_p
 
 @pytest.mark.sqlite
 def test_ranges_are_weighted_and_the_estimate_has_the_comparisons_verdict(shop):
-    shop.configure(order="estimate")
+    shop.configure(order="estimate", stop_at_verdict=False)
     shop.import_data(queries=queries(WEIGHTS), labels={id_: QRELS[id_] for id_ in IDS[1:]})
     known = WEIGHTS[1:] @ RR["old"][1:]
     assert shop.evaluate("RR@10").runs[0].scores["RR@10"].range == pytest.approx(
@@ -164,4 +164,4 @@ def test_ranges_are_weighted_and_the_estimate_has_the_comparisons_verdict(shop):
         shop.import_data(queries=queries(weights))
         estimate = shop.estimate()
         assert (shop.compare("nDCG@10").results[0].verdict, len(estimate.best)) == (verdict, best)
-        assert "weighted nDCG@10" in estimate.sentence() and "count every query alike" in estimate.notes[0]
+        assert "go by the queries' weights" in estimate.notes[0]

@@ -5,24 +5,29 @@ from tests.studies import Study
 
 
 def test_the_pages_go_from_too_few_labels_to_a_verdict(workspace, render):
-    study = Study(workspace.create_project("study", order="estimate"), queries=12, skills=(2.0, 0.0))
+    study = Study(workspace.create_project("study", order="estimate"), queries=20, skills=(2.0, 0.0))
+    assert "The verdict needs about" in shown(render("overview", study.project))
     study.judge(5)
     early = render("evaluate", study.project)
-    assert "too few labels" in shown(early)
+    assert "The verdict needs about" in shown(early)
     assert not early.dataframe
-    study.judge(len(study.truth) // 2)
-    verdict = 'More labels will not change the verdict: "a" is better than "b"'
+    study.judge()
+    verdict = '"a" is better than "b" on nDCG@10'
     later, overview = render("evaluate", study.project), render("overview", study.project)
     assert verdict in shown(later)
     assert table_with(later, "Verdict")["Verdict"].tolist() == ["better"]
     assert verdict in shown(overview)
-    assert "Each band is a 95% interval" in shown(overview)
+    next(button for button in overview.button if button.label == "Go on judging").click().run()
+    assert len(study.judge(60)) == 60
+    assert "Each band is a 95% interval" in shown(overview.run())
+    next(button for button in overview.button if button.label == "Stop at the verdict").click().run()
+    assert study.project.next_pairs("ann", 1) == []
 
 
 def test_overview_says_when_first_hit_is_done(workspace, render):
-    study = Study(workspace.create_project("study", order="first-hit"))
+    study = Study(workspace.create_project("study", order="first-hit", stop_at_verdict=False))
     study.judge(3)
-    assert "On the way to MRR@10" in shown(render("overview", study.project))
+    assert "as far down as MRR@10 needs" not in shown(render("overview", study.project))
     study.judge()
     assert "as far down as MRR@10 needs" in shown(render("overview", study.project))
 

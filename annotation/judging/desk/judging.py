@@ -20,6 +20,7 @@ from annotation.judging.stored import (
     queue,
     reservations,
     shared_commit,
+    stopping,
     workload,
 )
 from annotation.store.tables import JudgeRow
@@ -77,7 +78,7 @@ class JudgingDesk(Desk):
             )
             reply.idle = None if held else why_idle(tx, judge)
             reply.stopped = not judges.may_take_pairs(judge)
-            if asking.may_ask_for_more(tx):
+            if asking.needs_planning(tx):
                 planner.nudge(self.store)
 
 
@@ -119,6 +120,11 @@ def why_idle(tx: Transaction, judge: JudgeRow) -> str:
         return "The project's lead has paused your part in it. Your labels are kept."
     if not stored_pairs.any_pooled(tx):
         return "This project has no pairs yet. They will appear here once its lead has imported some."
+    if stopping.is_stopped(tx):
+        return (
+            "There are enough labels to tell how the search systems compare, so judging has stopped. Thank you. "
+            "More pairs will appear here if the lead chooses to go on."
+        )
     if queue.more_is_coming(tx, judge.pk):
         return "The next pairs are being chosen, and will appear here in a moment."
     if workload.others_hold_work_for(tx, judge.pk):

@@ -21,6 +21,8 @@ class Follower(NamedTuple):
     """A `derived` table that is sorted by query_pk. It may be slow, as it is made outside any lock."""
     needed: Callable[[pl.DataFrame, pl.DataFrame, pl.DataFrame, Settings], pl.Series]
     """The pairs to ask for, from some queries' prepared rows, counted judgments and decisions. It must be quick."""
+    next_queries: Callable[[ProjectLabels, pl.DataFrame, int], pl.DataFrame]
+    """Only opened queries are followed. This picks from the others whenever the queue runs low, and may be slow."""
 
 
 @dataclass(frozen=True)
@@ -32,10 +34,13 @@ class Order:
     export_note: str | None = None
     """What an export must say for as long as the pool is not fully judged."""
     follower: Follower | None = None
-    next_round: Callable[[ProjectLabels, pl.DataFrame], pl.DataFrame] | None = None
-    """Picks from the pairs that are not asked for yet, whenever the queue runs low. It may be slow."""
-    forecaster: Callable[[ProjectLabels], Forecaster] | None = None
-    """Lets verdicts be given before the labels make them certain."""
+    next_round: Callable[[ProjectLabels, pl.DataFrame, int], pl.DataFrame] | None = None
+    """Picks so many of the pairs that are not asked for yet, whenever the queue runs low. It may be slow."""
+
+    @property
+    def works_for_a_verdict(self) -> bool:
+        """Its labels are a random sample, so a verdict can come before they make it certain."""
+        return self.coverage is not Coverage.WHOLE_POOL
 
 
 DEFAULT_ORDER = Settings.order
@@ -43,11 +48,12 @@ ORDERS = {
     "pool": Order("Build reusable qrels", "Judge every pooled pair, query by query.", Coverage.WHOLE_POOL),
     "first-hit": Order(
         "Get MRR quickly",
-        "Judge each run down to its first relevant passage. Gives exact MRR and hit rate, and nothing else.",
+        "Judge each run down to its first relevant passage, and stop when the verdict is clear. "
+        "Gives MRR and hit rate, and nothing else.",
         Coverage.FIRST_HITS,
         "These qrels are shallow: each run is judged only down to its first relevant passage. "
         "They give MRR and hit rate for the pooled runs, and not nDCG, AP, precision or recall.",
-        follower=Follower(first_hit.tops, first_hit.needed),
+        follower=Follower(first_hit.tops, first_hit.needed, first_hit.next_queries),
     ),
     "estimate": Order(
         "Find out which run is better",
@@ -56,7 +62,6 @@ ORDERS = {
         "These qrels are a chosen part of the pool. Other tools count the rest as irrelevant, "
         "so their scores are not the app's estimates.",
         next_round=estimate.next_round,
-        forecaster=estimate.forecaster,
     ),
 }
 
@@ -73,5 +78,30 @@ def coverage(settings: Settings) -> Coverage:
 
 def forecaster(labels: ProjectLabels) -> Forecaster | None:
     """Only today's labels by people have a future to forecast."""
-    make = named(labels.settings.order).forecaster
-    return make(labels) if make and type(labels) is ProjectLabels else None
+    if not named(labels.settings.order).works_for_a_verdict or type(labels) is not ProjectLabels:
+        return None
+    from annotation.estimation import of_project  # It loads scipy, which `pool` does not need.
+
+    return of_project.forecaster(labels, coverage(labels.settings))
+
+
+def has_verdict(labels: ProjectLabels) -> bool:
+    """Whether the project judges for a verdict on its runs, and has it."""
+    if not _compares(labels):
+        return False
+    from annotation.estimation import of_project
+
+    return of_project.has_verdict(labels, coverage(labels.settings))
+
+
+def has_verdict_at_hand(labels: ProjectLabels) -> bool:
+    """Whether `has_verdict` has nothing slow to do."""
+    if not _compares(labels):
+        return False
+    from annotation.estimation import of_project
+
+    return of_project.has_verdict_at_hand(labels, coverage(labels.settings))
+
+
+def _compares(labels: ProjectLabels) -> bool:
+    return named(labels.settings.order).works_for_a_verdict and len(labels.contents.current_runs) > 1

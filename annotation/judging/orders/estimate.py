@@ -4,28 +4,19 @@ import numpy as np
 import polars as pl
 
 from annotation.frames import is_among
-from annotation.metrics.study import Forecaster
+from annotation.metrics.study import Coverage
 from annotation.qrels.labels import ProjectLabels
 
 
-def next_round(labels: ProjectLabels, unasked: pl.DataFrame) -> pl.DataFrame:
-    """From the newest corpus that has pairs left, and at last from those that no run's corpus has."""
-    from annotation.estimation import choice, project_pool  # They load scipy, which no other order needs.
+def next_round(labels: ProjectLabels, unasked: pl.DataFrame, size: int) -> pl.DataFrame:
+    """From the newest chunking that has pairs left, and at last those that bear on no estimate."""
+    from annotation.estimation import choice, project_pool  # They load scipy, which `pool` does not need.
 
-    contents = labels.contents
-    for runs in project_pool.runs_by_corpus(contents):
-        own = unasked.filter(is_among(contents.pairs_in(contents.corpus_of(runs[0]))))
-        if own.filter(~is_among(labels.finished)).is_empty():
-            continue
-        pool, pairs, _, _ = project_pool.read(labels, runs, labels.settings.cutoff)
-        taken = pairs.select(~is_among(own)).to_series().to_numpy()
-        if np.count_nonzero(~taken & (pool.completion < 1)) <= choice.round_size(len(taken), pool.queries):
-            return own  # A corpus's last round takes finished pairs too, which tells that it was the last.
-        return own.filter(is_among(pairs[choice.choose(pool, taken)]))
+    for runs in project_pool.runs_by_chunking(labels.contents):
+        found = project_pool.read(labels, runs, Coverage.SAMPLE.measure(labels.settings), True)
+        taken = found.pairs.select(~is_among(unasked).fill_null(False)).to_series().to_numpy()
+        left = found.pool.open & ~taken
+        if left.any():
+            chosen = choice.choose(found.pool, taken, size) if left.sum() > size else np.flatnonzero(left)
+            return unasked.filter(is_among(found.pairs[chosen]))
     return unasked
-
-
-def forecaster(labels: ProjectLabels) -> Forecaster:
-    from annotation.estimation import of_project
-
-    return of_project.forecaster(labels)

@@ -1,7 +1,7 @@
 """The order `first-hit`: each run's list is judged from the top down to its first relevant passage.
 
 A pair is asked for only once all above it are known not to be relevant. Reciprocal rank needs every such
-pair, so no order could do with fewer labels.
+pair, so no order could do with fewer labels. Queries are opened in random order, which allows an early verdict.
 """
 
 import polars as pl
@@ -9,9 +9,10 @@ import polars as pl
 from annotation.corpus.contents import Contents
 from annotation.frames import is_among
 from annotation.metrics.located import ranks
+from annotation.metrics.study import Coverage
 from annotation.qrels.completion import completion
 from annotation.qrels.consensus import consensus, with_decisions
-from annotation.qrels.labels import has_label
+from annotation.qrels.labels import ProjectLabels, has_label
 from annotation.settings import Settings
 from annotation.store.versions import derived
 
@@ -37,3 +38,17 @@ def needed(
     # A list is not followed past a relevant pair, nor past one that still awaits a judge.
     stops = places.with_columns(stop=(relevant | (pl.col("judgeable") & ~finished)).cast(pl.Int32))
     return stops.filter(pl.col("stop").cum_sum().over("query_pk", "run") == pl.col("stop"))["pair_pk"]
+
+
+def next_queries(labels: ProjectLabels, unopened: pl.DataFrame, size: int) -> pl.DataFrame:
+    """Of these, by query_pk, the next of the random order: enough to give about so many pairs at once."""
+    from annotation.estimation import project_pool, window
+
+    for runs in project_pool.runs_by_chunking(labels.contents):
+        pool, pairs, *_ = project_pool.read(labels, runs, Coverage.FIRST_HITS.measure(labels.settings), False)
+        queries = pairs[pool.starts[:-1]]
+        opened = queries.select(~is_among(unopened, "query_pk").fill_null(False)).to_series().to_numpy()
+        if (pool.open & ~opened[pool.query]).any():
+            wanted = window.to_open(pool, opened, max(size // 2, window.FEWEST_QUERIES))
+            return unopened.filter(is_among(queries.filter(wanted), "query_pk"))
+    return unopened

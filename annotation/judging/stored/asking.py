@@ -9,7 +9,7 @@ from functools import lru_cache
 from threading import Lock
 
 import polars as pl
-from sqlalchemy import bindparam, exists, func, literal, select, update
+from sqlalchemy import Boolean, bindparam, exists, literal, or_, select, update
 
 from annotation.corpus.contents import Contents
 from annotation.corpus.pairs import PairKey
@@ -17,7 +17,7 @@ from annotation.corpus.stored import corpora
 from annotation.frames import is_among
 from annotation.judging import orders
 from annotation.judging.orders import Follower
-from annotation.judging.stored import carried, seats, workload
+from annotation.judging.stored import carried, rounds, seats, stopping, workload
 from annotation.qrels.labels import ProjectLabels
 from annotation.store import bulk, conditions
 from annotation.store.database import PATIENCE_SECONDS
@@ -25,27 +25,30 @@ from annotation.store.tables import DecisionRow, JudgmentRow, PairRow, QueryRow,
 from annotation.store.transactions import PROJECT, ProjectStore, Transaction
 from annotation.store.versions import derived
 
-# A round is due when fewer pairs are untouched than one in 50 of the pool, within these bounds. It is then chosen
-# while the last one is still being judged, so the queue does not run dry.
-_SHARE, _FEWEST, _MOST = 50, 5, 200
 _PAIRS_PER_WRITE, _QUERIES_PER_WRITE = 500, 200
 
 _in_project = PairRow.project_pk == PROJECT
-_untouched = (
-    ~exists().where(JudgmentRow.pair_pk == PairRow.pk),
-    ~exists().where(ReservationRow.pair_pk == PairRow.pk),
-)
+_is_judged = exists().where(JudgmentRow.pair_pk == PairRow.pk)
 _MARK = (
     update(PairRow)
     .where(PairRow.pk.in_(bindparam("pairs", expanding=True)))
-    .values(asked=bindparam("wanted"))
+    .values(
+        asked=bindparam("wanted", type_=Boolean),
+        sampled=or_(bindparam("wanted", type_=Boolean), PairRow.sampled & _is_judged),
+    )
 )
 _UNASKED = select(PairRow.pk.label("pair_pk"), PairRow.query_pk).where(
     _in_project, PairRow.pooled, ~PairRow.asked, PairRow.carried.is_(None), conditions.HAS_TEXT
 )
 _ANY_UNASKED = select(_UNASKED.exists())
-_IN_STOCK = select(func.count()).select_from(
-    select(PairRow.pk).where(_in_project, seats.OPEN, *_untouched).limit(bindparam("count")).subquery()
+_UNOPENED = select(QueryRow.pk.label("query_pk")).where(QueryRow.project_pk == PROJECT, ~QueryRow.opened)
+_ANY_UNOPENED = select(_UNOPENED.exists())
+_these_queries = QueryRow.pk.in_(bindparam("queries", expanding=True))
+_OPENED = select(QueryRow.pk).where(_these_queries, QueryRow.opened)
+_OPEN = update(QueryRow).where(_these_queries).values(opened=True)
+_is_held = exists().where(PairRow.query_pk == QueryRow.pk, ReservationRow.pair_pk == PairRow.pk)
+_CLOSE = (
+    update(QueryRow).where(QueryRow.project_pk == PROJECT, QueryRow.opened, ~_is_held).values(opened=False)
 )
 _of_queries = PairRow.query_pk.in_(bindparam("queries", expanding=True))
 _ASKED = select(PairRow.pk).where(_of_queries, PairRow.asked)
@@ -92,34 +95,36 @@ def after_change(tx: Transaction, first_pk: int = 0, *, new_order: bool = False)
     """
     stale: Sequence[int] = []
     if new_order or _order(tx).next_round:  # What nobody has begun is chosen again.
-        asked = select(PairRow.pk).where(_in_project, PairRow.asked, *(() if new_order else _untouched))
+        asked = select(PairRow.pk).where(_in_project, PairRow.asked, *(() if new_order else rounds.UNTOUCHED))
         stale = tx.execute(asked).scalars().all()
         _mark(tx, stale, False)
+    tx.execute(_CLOSE)
     seats.recount_all(tx, min([first_pk, *stale]))
 
 
 def plan(store: ProjectStore) -> None:
-    """Lets the order ask for more pairs. That may be slow, but it returns at once if nothing is due."""
+    """Lets the order stop, or ask for more pairs. That may be slow, but it returns at once if nothing is due."""
     follow_carrying(store)
     with store.read() as tx:
-        order = _order(tx)
-        if order.follower:
+        if _order(tx).follower:
             _catch_up(Contents.of(tx))
-        if not (order.next_round and _round_is_due(tx)):
+    stopping.follow_verdict(store)
+    with store.read() as tx:
+        if not (_has_rounds_left(tx) and rounds.is_due(tx)):
             return
-        unasked = bulk.scan(tx.connection, _UNASKED, project=tx.project_pk)
-        revision, chosen = (
-            tx.revision,
-            order.next_round(ProjectLabels.of(tx), unasked.sort("query_pk", "pair_pk")),
-        )
-    for some in chosen.iter_slices(_PAIRS_PER_WRITE):
-        with store.write() as tx:
+        order, revision, labels, size = _order(tx), tx.revision, ProjectLabels.of(tx), rounds.size(tx)
+        left = bulk.scan(tx.connection, _UNOPENED if order.follower else _UNASKED, project=tx.project_pk)
+        choose = order.follower.next_queries if order.follower else order.next_round
+        assert choose is not None
+        chosen = choose(labels, left.sort(reversed(left.columns)), size)
+    for some in chosen.iter_slices(_QUERIES_PER_WRITE if order.follower else _PAIRS_PER_WRITE):
+        with writing_labels(store) as tx:
             if tx.revision != revision:  # Whoever changed the project plans anew.
                 return
-            pairs = [PairKey(*row) for row in some.iter_rows()]
-            seats.lock(tx, pairs)
-            _mark(tx, [pair.pk for pair in pairs], True)
-            seats.recount(tx, [pair.pk for pair in pairs])
+            if order.follower:
+                _open(tx, order.follower, some["query_pk"].to_list())
+            else:
+                _ask(tx, [PairKey(*row) for row in some.iter_rows()])
 
 
 def follow_carrying(store: ProjectStore) -> None:
@@ -134,14 +139,36 @@ def follow_carrying(store: ProjectStore) -> None:
             is_behind = not labels.has(_copy_carried) and _copy_carried(labels)
 
 
-def may_ask_for_more(tx: Transaction) -> bool:
-    """Whether `plan` has work left that could add to the queue."""
+def is_choosing(tx: Transaction) -> bool:
+    """Whether `plan` is about to add to the queue, for a judge who has no pair."""
     if corpora.can_carry(tx) and not ProjectLabels.of(tx).has(_copy_carried):
         return True
+    if _order(tx).follower and not Contents.of(tx).has(_catch_up):
+        return True
+    return _has_rounds_left(tx) and (not workload.is_divided(tx) or rounds.is_due(tx))
+
+
+def needs_planning(tx: Transaction) -> bool:
+    """Whether `plan` could have anything to do."""
+    return _order(tx).works_for_a_verdict or is_choosing(tx)
+
+
+def _has_rounds_left(tx: Transaction) -> bool:
     order = _order(tx)
-    if order.follower:
-        return not Contents.of(tx).has(_catch_up)
-    return bool(order.next_round and tx.execute(_ANY_UNASKED).scalar())
+    left = _ANY_UNOPENED if order.follower else _ANY_UNASKED
+    return order.works_for_a_verdict and not stopping.is_stopped(tx) and bool(tx.execute(left).scalar())
+
+
+def _ask(tx: Transaction, pairs: Sequence[PairKey]) -> None:
+    seats.lock(tx, pairs)
+    _mark(tx, [pair.pk for pair in pairs], True)
+    seats.recount(tx, [pair.pk for pair in pairs])
+
+
+def _open(tx: Transaction, follower: Follower, query_pks: Sequence[int]) -> None:
+    tx.lock(QueryRow, query_pks)
+    tx.connection.execute(_OPEN, {"queries": query_pks})
+    seats.recount(tx, _follow(tx, follower, query_pks))
 
 
 def _order(tx: Transaction) -> orders.Order:
@@ -208,18 +235,6 @@ def _needed_and_asked(
     )
     carried_labels = bulk.read(tx.connection, _CARRIED, queries=query_pks)
     decisions = pl.concat([decisions, carried_labels.filter(~is_among(decisions), ~is_among(judgments))])
-    needed = follower.needed(
-        rows.filter(pl.col("query_pk").is_in(query_pks)), judgments, decisions, tx.settings
-    )
+    opened = tx.execute(_OPENED, queries=query_pks).scalars().all()
+    needed = follower.needed(rows.filter(pl.col("query_pk").is_in(opened)), judgments, decisions, tx.settings)
     return set(needed), set(tx.execute(_ASKED, queries=query_pks).scalars())
-
-
-def _round_is_due(tx: Transaction) -> bool:
-    enough = min(max(_pool_size(Contents.of(tx)) // _SHARE, _FEWEST), _MOST)
-    is_low = tx.execute(_IN_STOCK, count=enough).scalar_one() < enough
-    return (is_low or workload.someone_runs_short(tx, enough)) and may_ask_for_more(tx)
-
-
-@derived
-def _pool_size(contents: Contents) -> int:
-    return contents.tx.count(_in_project, PairRow.pooled)

@@ -181,7 +181,7 @@ def top_up(tx: Transaction, judge: JudgeRow, count: int, whole: int = 0) -> bool
 
 def more_is_coming(tx: Transaction, judge_pk: int) -> bool:
     """Whether the order may yet ask for a pair that this judge can take."""
-    return asking.may_ask_for_more(tx) and workload.could_be_asked_more(tx, judge_pk)
+    return asking.is_choosing(tx) and workload.could_be_asked_more(tx, judge_pk)
 
 
 def _is_far_ahead(tx: Transaction, judge: JudgeRow) -> bool:

@@ -27,18 +27,28 @@ from annotation.judging import orders
 from annotation.judging.stored import assignees, eligibility, keepers, lanes, seat_rule
 from annotation.metrics.study import Coverage
 from annotation.store import bulk, conditions
-from annotation.store.tables import DecisionRow, JudgeRow, JudgmentRow, PairRow, QueryRow, ReservationRow
+from annotation.store.tables import (
+    DecisionRow,
+    JudgeRow,
+    JudgmentRow,
+    PairRow,
+    ProjectRow,
+    QueryRow,
+    ReservationRow,
+)
 from annotation.store.transactions import PROJECT, Transaction
 
 # Spelled out, since SQLite uses a partial index only for a condition that it can see.
 OPEN = PairRow.free > literal_column("0")
 GOLD = PairRow.gold > literal_column("0")
+SAMPLED = literal_column("pair.sampled", Boolean)
 
 _decision = and_(DecisionRow.pair_pk == PairRow.pk, conditions.CURRENT_DECISION)
 _holds = and_(ReservationRow.pair_pk == PairRow.pk, ReservationRow.purpose == "regular")
+_asked = and_(PairRow.asked, ~exists().where(ProjectRow.pk == PairRow.project_pk, ProjectRow.stopped))
 _wanted = and_(
     PairRow.pooled,
-    or_(bindparam("whole_pool", type_=Boolean), PairRow.asked, PairRow.requested, PairRow.checks_carrying),
+    or_(bindparam("whole_pool", type_=Boolean), _asked, PairRow.requested, PairRow.checks_carrying),
     or_(PairRow.carried.is_(None), PairRow.checks_carrying),
     ~exists().where(_decision),
     conditions.HAS_TEXT,

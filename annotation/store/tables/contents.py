@@ -27,6 +27,8 @@ class QueryRow(Row, table=True):
     """Its import was undone. It keeps its text only if that was handed out, and then counts as having none."""
     retired: Mapped[bool] = default(False)
     """Its pairs are out of the queue and the qrels. They keep their flags and their labels."""
+    opened: Mapped[bool] = default(False)
+    """The order `first-hit` has come to it."""
     wording: Mapped[int] = default(0)
     """See `annotation.corpus.queries`."""
     earlier_of: Mapped[str | None] = default(None)
@@ -119,6 +121,7 @@ class PairRow(Row, table=True):
         partial_index("ix_pair_open", "project_pk", "reopened_at", "query_pk", where="free > 0"),
         partial_index("ix_pair_gold", "project_pk", "query_pk", where="gold > 0"),
         partial_index("ix_pair_carried", "project_pk", where="carried IS NOT NULL"),
+        partial_index("ix_pair_sampled", "project_pk", where="sampled"),
         partial_index("ix_pair_check", "project_pk", where="checks_carrying"),
     )
 
@@ -138,6 +141,8 @@ class PairRow(Row, table=True):
     """Came by name, in a table of pairs or labels, so it stays in the pool without any run."""
     asked: Mapped[bool] = default(False)
     """The project's judging order wants it. Under the order `pool`, all pooled pairs are wanted."""
+    sampled: Mapped[bool] = default(False)
+    """An order has chosen it. That stays once it has a label, which is then part of a random sample."""
     requested: Mapped[bool] = default(False)
     """A lead wants it judged first, whatever the order."""
     checks_carrying: Mapped[bool] = default(False)

@@ -27,6 +27,8 @@ class ProjectRow(Row, table=True):
     tiebreak: Mapped[bool]
     order: Mapped[str]
     cutoff: Mapped[int]
+    margin: Mapped[float]
+    stop_at_verdict: Mapped[bool]
     depth: Mapped[int]
     consensus: Mapped[str]
     gold_rate: Mapped[float]
@@ -43,6 +45,8 @@ class ProjectRow(Row, table=True):
     same_judges: Mapped[bool]
     reserve_minutes: Mapped[float]
     archived: Mapped[bool]
+    stopped: Mapped[bool] = default(False)
+    """The verdict is in, so the order's pairs are not handed out. `annotation.judging.stored.stopping` keeps it."""
     created_at: Mapped[int] = now()
     revision: Mapped[int] = big(default=0)
     """Drawn at random at each change to the settings, texts, pool or runs. A count would repeat after a restore."""

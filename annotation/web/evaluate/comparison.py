@@ -69,8 +69,8 @@ def _first_baseline(project: Project, runs: list[str], series: dict[str, str]) -
 
 
 def _first_rival(project: Project, runs: list[str]) -> int:
-    """Under `estimate`, the run of which the Overview's verdict speaks."""
-    if project.order.coverage is Coverage.SAMPLE and session.key("evaluate.rival") not in st.session_state:
+    """Under an order that works for a verdict, the run of which the Overview's verdict speaks."""
+    if project.order.works_for_a_verdict and session.key("evaluate.rival") not in st.session_state:
         with suppress(AnnotationError):
             return next((runs.index(run) for run in project.estimate().best or () if run in runs), 0)
     return 0

@@ -1,15 +1,20 @@
 """The Overview's figures and charts."""
 
+from typing import TYPE_CHECKING
+
 import streamlit as st
 
 from annotation import Project, Status
 from annotation.web import widgets
 from annotation.wording import counted
 
+if TYPE_CHECKING:
+    from annotation import WorkToGo
+
 _MOST_JUDGES = 15
 
 
-def figures(status: Status, settled: bool) -> None:
+def figures(status: Status, to_go: "WorkToGo | None") -> None:
     share = status.finished_pairs / max(status.pairs, 1)
     pool = f"{counted(status.pairs, 'pair')} judged, across {counted(status.queries, 'query')}"
     waiting = f" Another {status.begun_pairs:,} wait for more judges." if status.begun_pairs else ""
@@ -17,14 +22,14 @@ def figures(status: Status, settled: bool) -> None:
     st.progress(min(share, 1.0))
     shown = {
         "Labels given": status.judgments,
-        "Labels to go": 0 if settled else status.labels_needed,
+        "Labels to go": status.labels_needed,
         "Judges": status.judges,
         "To review": status.to_review,
         "Runs": status.runs,
     }
     with st.container(horizontal=True):
         for label, value in shown.items():
-            st.metric(label, f"{value:,}")
+            st.metric(label, f"about {to_go.labels:,}" if to_go and label == "Labels to go" else f"{value:,}")
 
 
 def next_steps(project: Project, settled: bool) -> None:

@@ -26,6 +26,9 @@ _RIVALS = 3
 
 
 def show(project: Project, status: Status) -> None:
+    if _has_estimate(project, status):
+        with widgets.errors():
+            _estimate(project, status)
     if not (status.runs and status.judged_pairs):
         return
     leads = session.may_change()
@@ -36,12 +39,15 @@ def show(project: Project, status: Status) -> None:
     if not project.cut_alike():
         with widgets.errors():
             _chunkings(project, status)
-    coverage = project.order.coverage
-    if coverage is Coverage.FIRST_HITS:
+    if project.order.coverage is Coverage.FIRST_HITS and not status.stopped:
         _first_hit(project, status)
-    elif coverage is Coverage.SAMPLE:
-        with widgets.errors():
-            _estimate(project, status)
+
+
+def _has_estimate(project: Project, status: Status) -> bool:
+    """Before the first label, it says what the verdict will cost."""
+    return bool(
+        status.pairs and project.order.works_for_a_verdict and status.runs > (not status.judged_pairs)
+    )
 
 
 def for_viewer(project: Project, status: Status) -> None:
@@ -72,20 +78,20 @@ def _checks(project: Project, leads: bool) -> Iterator[tuple[str, str]]:
 
 def _newest(project: Project, status: Status) -> list[tuple[str, str]]:
     """The same of the newest run's comparison, unless `show` has given a verdict."""
-    is_shown = len(project.series()) or project.order.coverage is Coverage.SAMPLE or not project.cut_alike()
+    is_shown = len(project.series()) or project.order.works_for_a_verdict or not project.cut_alike()
     results = [] if is_shown or status.runs < 2 else project.compare().results
     return [(each.verdict, each.statement) for each in results if each.run == results[-1].run]
 
 
-def is_settled(project: Project, status: Status) -> bool:
-    """By the same estimate that `show` gives."""
-    if not (status.runs and status.judged_pairs and project.order.coverage is Coverage.SAMPLE):
-        return False
+def on_all_runs(project: Project, status: Status) -> "Estimate | None":
+    """The estimate that `show` gives, unless it leaves out some runs."""
+    if not _has_estimate(project, status):
+        return None
     try:
         found = _recent(project, status, "overview.estimate", project.estimate)
     except AnnotationError:  # `show` says why.
-        return False
-    return found.settled and len(found.scores) == len(project.current_runs())
+        return None
+    return found if len(found.scores) == len(project.current_runs()) else None
 
 
 def _chunkings(project: Project, status: Status) -> None:
@@ -105,7 +111,6 @@ def _chunkings(project: Project, status: Status) -> None:
 def _first_hit(project: Project, status: Status) -> None:
     measure = f"MRR@{project.settings.cutoff}"
     if status.labels_needed:
-        widgets.caption(f"On the way to {measure}, each label below the threshold may call for one more.")
         return
     report = project.evaluate(measure)
     runs, left_out = report.runs, report.study.summary()["queries_not_begun"]
@@ -128,14 +133,17 @@ def _first_hit(project: Project, status: Status) -> None:
 def _recent(project: Project, status: Status, name: str, make: Callable[[], T]) -> T:
     if status.pairs < _LARGE:
         return make()
-    version = project.key, project.version(labels=False), clock.now() // _RENEWED_EVERY
+    version = project.key, project.version(labels=False), status.stopped, clock.now() // _RENEWED_EVERY
     with st.spinner("Estimating…"):
         return remembered(name, version, make)
 
 
 def _estimate(project: Project, status: Status) -> None:
-    st.header("Which run is better?")
-    estimate_verdict.show(_recent(project, status, "overview.estimate", project.estimate))
+    found = _recent(project, status, "overview.estimate", project.estimate)
+    st.header("Which run is better?" if len(found.scores) > 1 else "How good is the run?")
+    estimate_verdict.show(project, found)
+    if not found.has_intervals:
+        return
     if status.pairs >= _LARGE:
         widgets.caption("In a pool this large, the estimate is renewed every two minutes.")
         if not st.toggle("Chart the intervals so far", key=session.key("overview.intervals")):
@@ -156,7 +164,7 @@ def _narrowing(history: "list[Estimate]") -> "alt.LayerChart":
 
     rows, now = estimates_over_time(history, _RIVALS), history[-1]
     several = len(now.scores) > 1
-    title = f"Difference in {now.measure}" if several else now.measure
+    title = f"Difference in {now.title}" if several else now.title
     names = rows["name"].unique().tolist()
     legend = alt.Legend(title=None, orient="top", labelLimit=400, symbolOpacity=1)
     base = alt.Chart(rows).encode(

@@ -10,7 +10,7 @@ from tests.studies import Study
 
 @pytest.fixture
 def project(workspace):
-    return workspace.create_project("study", order="estimate")
+    return workspace.create_project("study", order="estimate", stop_at_verdict=False)
 
 
 def test_it_goes_through_the_whole_pool_once_and_ends_at_the_exact_scores(project):
@@ -42,10 +42,10 @@ def test_a_round_is_a_part_of_the_pool_with_each_querys_pairs_together(project):
 def test_nothing_is_fitted_while_pairs_are_in_stock_or_once_all_are_asked_for(project, monkeypatch):
     study = Study(project, queries=2)
     with monkeypatch.context() as patch:
-        patch.delattr(choice, "round_size")
+        patch.delattr(choice, "choose")
         assert project.next_pairs("ann", 1)
     study.judge()
-    monkeypatch.delattr(choice, "round_size")
+    monkeypatch.delattr(choice, "choose")
     assert project.next_pairs("ann", 1) == []
 
 

@@ -35,12 +35,14 @@ def fewest(study, cutoff=10):
 
 @pytest.mark.parametrize(("batch", "cutoff"), [(1, 10), (50, 10), (50, 2)])
 def test_it_asks_for_exactly_the_labels_that_mrr_needs(workspace, batch, cutoff):
-    study = Study(workspace.create_project("study", order="first-hit", cutoff=cutoff), queries=8)
+    study = Study(
+        workspace.create_project("study", order="first-hit", cutoff=cutoff, stop_at_verdict=False), queries=8
+    )
     assert sorted(study.judge(batch=batch)) == sorted(fewest(study, cutoff))
 
 
 def test_mrr_and_hit_rate_are_those_of_the_full_pool(workspace):
-    study = Study(workspace.create_project("study", order="first-hit"), queries=8)
+    study = Study(workspace.create_project("study", order="first-hit", stop_at_verdict=False), queries=8)
     study.judge()
     for measure in ("RR(rel=2)@10", "Success(rel=2)@10"):
         runs = study.project.evaluate([measure]).to_dict()["runs"]
@@ -118,7 +120,7 @@ def test_changing_order_keeps_every_label_and_asks_for_none_twice(project):
         ("estimate", 15),
         ("pool", None),
     ]:
-        project.configure(order=order)
+        project.configure(order=order, stop_at_verdict=False)
         done += study.judge(most)
     assert sorted(done) == sorted(study.truth)
     assert len(project.qrels()) == len(study.truth)

@@ -27,12 +27,25 @@ def upgrade() -> None:
     _imports()
     _weights()
     _editing()
+    _verdicts()
 
 
 def _runs() -> None:
     """Which queries each was asked."""
     op.add_column("run", sa.Column("no_results", sa.String(), nullable=True))
     op.add_column("run", sa.Column("earlier_queries", sa.Integer(), nullable=True))
+
+
+def _verdicts() -> None:
+    """Which labels are a random sample, and when judging stops."""
+    op.add_column("project", sa.Column("margin", sa.Float(), nullable=False, server_default="0.02"))
+    op.add_column(
+        "project", sa.Column("stop_at_verdict", sa.Boolean(), nullable=False, server_default=sa.true())
+    )
+    for table, name in (("project", "stopped"), ("query", "opened"), ("pair", "sampled")):
+        op.add_column(table, sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false()))
+    where = sa.text("sampled")
+    op.create_index("ix_pair_sampled", "pair", ["project_pk"], sqlite_where=where, postgresql_where=where)
 
 
 def _series() -> None:
