@@ -152,7 +152,7 @@ def _work_to_go(
     seconds = (
         times.clip(max=np.quantile(times, 0.9)).mean() / clock.SECOND if len(times) >= _FEWEST_TIMED else None
     )
-    return WorkToGo.of(pairs.likely * per_pair, pairs.at_most * per_pair, seconds)
+    return WorkToGo.of(pairs * per_pair, seconds)
 
 
 def _about_corpora(labels: ProjectLabels, found: ProjectPool) -> Iterator[str]:

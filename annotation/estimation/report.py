@@ -31,18 +31,19 @@ class WorkToGo:
 
     labels: int
     """As likely more as fewer."""
+    labels_at_least: int
     labels_at_most: int
-    """Nine times in ten."""
+    """Each of these two holds nine times in ten."""
     minutes: int
     """For `labels`, of all judges together."""
     seconds_per_label: float | None
     """The team's pace, if it is known."""
 
     @classmethod
-    def of(cls, labels: float, at_most: float, seconds: float | None) -> "WorkToGo":
-        labels = _roughly(labels)
+    def of(cls, quantiles: Floats, seconds: float | None) -> "WorkToGo":
+        least, labels, most = map(_roughly, quantiles)
         minutes = _roughly(labels * (seconds or USUAL_SECONDS) / 60)
-        return cls(labels, _roughly(at_most), minutes, seconds and round(float(seconds), 1))
+        return cls(labels, least, most, minutes, seconds and round(float(seconds), 1))
 
     def sentence(self) -> str:
         pace = (
@@ -50,11 +51,12 @@ class WorkToGo:
             if self.seconds_per_label
             else f"if a label takes {USUAL_SECONDS} seconds"
         )
+        ends = (
+            f" A clear winner could take {self.labels_at_least:,}, and a close call {self.labels_at_most:,}."
+        )
         return (
             f"The verdict needs about {counted(self.labels, 'more label')}, or "
-            f"{counted(self.minutes, 'minute')} of judging {pace}."
-            + f" A close call could take {self.labels_at_most:,}."
-            * (self.labels_at_most > self.labels)
+            f"{counted(self.minutes, 'minute')} of judging {pace}.{ends * (self.labels_at_most > self.labels_at_least)}"
         )
 
 

@@ -120,6 +120,7 @@ def _outcome(going: Replay, study: Collection, order: str) -> Row:
         "held": lead["low"] - 1e-9 <= differences.mean() <= lead["high"] + 1e-9,
         "expected at 0": at_start.labels if at_start else np.nan,
         "expected at 50": 50 + at_50.labels if at_50 else np.nan,
+        "at least at 50": 50 + at_50.labels_at_least if at_50 else np.nan,
         "at most at 50": 50 + at_50.labels_at_most if at_50 else np.nan,
     }
 
