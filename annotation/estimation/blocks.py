@@ -11,7 +11,7 @@ from annotation.estimation.pool import PartialPool
 VALUES_AT_ONCE = 400_000
 
 
-class Block(NamedTuple):
+class QueryBlock(NamedTuple):
     queries: Ints
     pairs: Ints
     """Queries × pairs, in the order in which they are explained. Short rows are filled up."""
@@ -25,7 +25,7 @@ def explained_order(pool: PartialPool) -> Ints:
     return np.lexsort((-support, pool.evidence | (pool.completion < 1), pool.query))
 
 
-def blocks(pool: PartialPool, order: Ints, queries: Ints, values_per_pair: int) -> Iterator[Block]:
+def blocks(pool: PartialPool, order: Ints, queries: Ints, values_per_pair: int) -> Iterator[QueryBlock]:
     """Those of one size go together."""
     sizes = np.diff(pool.starts)
     queries = queries[np.argsort(-sizes[queries], kind="stable")]
@@ -33,4 +33,4 @@ def blocks(pool: PartialPool, order: Ints, queries: Ints, values_per_pair: int) 
         width = sizes[queries[0]]
         some, queries = np.split(queries, [max(VALUES_AT_ONCE // (width * values_per_pair), 1)])
         real = np.arange(width) < sizes[some, None]
-        yield Block(some, order[pool.starts[some, None] + np.arange(width) * real], real)
+        yield QueryBlock(some, order[pool.starts[some, None] + np.arange(width) * real], real)

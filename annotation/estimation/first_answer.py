@@ -17,7 +17,7 @@ from annotation.arrays import Flags, Floats
 _NEARLY_NONE = 1e-5
 
 
-class Step(NamedTuple):
+class ScaleStep(NamedTuple):
     first: Floats
     """The chance of taking the step while no earlier pair has. It is 0 for a pair that has not come this far."""
     again: Floats

@@ -29,7 +29,7 @@ _RECENT_LABELS, _FEWEST_TIMED = 500, 10
 """The team's pace is taken from its last labels, once so many have a time."""
 
 
-class _Standing(NamedTuple):
+class _Ranked(NamedTuple):
     ranked: list[str]
     verdicts: Verdicts
 
@@ -97,17 +97,17 @@ def _checked(labels: ProjectLabels, coverage: Coverage, name: str | None, model:
 
 
 @derived
-def _standing(labels: ProjectLabels, coverage: Coverage, measure: Measure, model: str | bool) -> _Standing:
+def _standing(labels: ProjectLabels, coverage: Coverage, measure: Measure, model: str | bool) -> _Ranked:
     """At the last look, where the order takes looks."""
     now = looks.now(labels, measure, model)
     look = now if coverage is Coverage.WHOLE_POOL else looks.last(labels, measure, model)[1]
     if not now.has_intervals:
-        return _Standing(list(now.runs), {})
+        return _Ranked(list(now.runs), {})
     study = replace(
         looks.pool_of(labels, measure, model).study, forecaster=forecaster(labels, coverage, model)
     )
     found = verdicts.of_all(study, measure, look.ranked[0])
-    return _Standing(verdicts.leader_first(look.ranked, found), found)
+    return _Ranked(verdicts.leader_first(look.ranked, found), found)
 
 
 @derived

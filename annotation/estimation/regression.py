@@ -9,7 +9,7 @@ from annotation.arrays import Floats, Ints
 from annotation.estimation import probit
 from annotation.estimation.blocks import blocks, explained_order
 from annotation.estimation.features import Description, describe
-from annotation.estimation.first_answer import Step
+from annotation.estimation.first_answer import ScaleStep
 from annotation.estimation.pool import PartialPool
 from annotation.metrics.qrels import count_within
 
@@ -90,7 +90,7 @@ def _shown_before(
             took = real[..., None] & (label > step)
             failed = (real & pool.evidence[pairs])[..., None] & (label == step)
             asked = climbing * (~known | took | failed)
-            shown = Step(first * asked, later * asked, took, failed).shown_before()
+            shown = ScaleStep(first * asked, later * asked, took, failed).shown_before()
             chance = first + shown * (later - first)
             start, end, between = (ndtri(each @ _SHARES) for each in (first, later, chance))
             share = np.divide(

@@ -9,8 +9,8 @@ from scipy.special import ndtr
 
 from annotation.arrays import Flags, Floats, Ints
 from annotation.estimation import regression
-from annotation.estimation.blocks import VALUES_AT_ONCE, Block, blocks
-from annotation.estimation.first_answer import Step
+from annotation.estimation.blocks import VALUES_AT_ONCE, QueryBlock, blocks
+from annotation.estimation.first_answer import ScaleStep
 from annotation.estimation.pool import PartialPool
 from annotation.estimation.regression import Regression
 from annotation.metrics.measures import discount
@@ -21,7 +21,7 @@ DRAWS = 400
 
 
 class Outcomes(NamedTuple):
-    block: Block
+    block: QueryBlock
     grades: Grades
     """Queries × pairs × draws. Finished queries have one draw."""
     scores: Floats
@@ -48,7 +48,7 @@ def simulate(pool: PartialPool, rng: np.random.Generator, queries: Flags | None 
 
 
 def _draw_grades(
-    pool: PartialPool, fitted: Regression, block: Block, shared: Floats, rng: np.random.Generator
+    pool: PartialPool, fitted: Regression, block: QueryBlock, shared: Floats, rng: np.random.Generator
 ) -> Grades:
     """Each pair climbs the steps of the scale until one fails."""
     queries, pairs, real = block
@@ -63,11 +63,11 @@ def _draw_grades(
         took = real[..., None] & known & (label > step)
         failed = (real & pool.evidence[pairs])[..., None] & known & (label == step)
         asked = real[..., None] & (grades == step) & (~known | took | failed)
-        grades += Step(ndtr(lean) * asked, ndtr(lean + change) * asked, took, failed).draw(rng)
+        grades += ScaleStep(ndtr(lean) * asked, ndtr(lean + change) * asked, took, failed).draw(rng)
     return grades
 
 
-def _scores(pool: PartialPool, block: Block, grades: Grades) -> Floats:
+def _scores(pool: PartialPool, block: QueryBlock, grades: Grades) -> Floats:
     weights = (
         pool.rank_weight[block.pairs].swapaxes(1, 2).astype(np.float32 if grades.shape[2] > 1 else float)
     )

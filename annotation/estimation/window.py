@@ -13,8 +13,8 @@ DENSITY = 0.15
 """The window is as wide as keeps the labels at this share of its pairs."""
 _REACHED = 0.87
 """Labels stand for all queries as long as this share of a window's queries have some."""
-ENOUGH = 30
-"""A sample of so many labels gives intervals for differences, and may give a verdict."""
+ENOUGH, _ENOUGH_QUERIES = 30, 10
+"""A sample of so many labels and queries gives intervals for differences, and may give a verdict."""
 
 
 def order(pool: PartialPool) -> Ints:
@@ -59,8 +59,10 @@ def sample(pool: PartialPool) -> Flags:
 
 
 def is_enough(pool: PartialPool, sample: Flags) -> bool:
-    """A few labels do, if still fewer pairs are left."""
-    return bool(sample.sum() >= min(ENOUGH, (pool.open & ~sample).sum()))
+    """Less will do, if still less is left."""
+    opened, unfinished = (pool.per_query(pairs) > 0 for pairs in (sample, pool.open))
+    is_spread = opened.sum() >= min(_ENOUGH_QUERIES, (opened | unfinished).sum())
+    return bool(is_spread and sample.sum() >= min(ENOUGH, (pool.open & ~sample).sum()))
 
 
 def _longest(holds: Flags | Floats) -> int:

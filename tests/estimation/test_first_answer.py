@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from annotation.estimation.first_answer import Step
+from annotation.estimation.first_answer import ScaleStep
 
 FIRST, AGAIN = np.array([0.5, 0.3, 0.4, 0.2, 0.3]), np.array([0.1, 0.05, 0.2, 0.6, 0.02])
 LABELS = [(None,) * 5, (None, 0, None, 1, None), (0, None, None, 0, 0), (None, None, 1, None, 1)]
@@ -13,7 +13,7 @@ def step_of(labels, draws):
     def column(values):
         return np.tile(np.array(values)[None, :, None], draws)
 
-    return Step(
+    return ScaleStep(
         column(FIRST), column(AGAIN), *(column([each == value for each in labels]) for value in (1, 0))
     )
 
