@@ -14,7 +14,7 @@ _CONFIG = {
     "task_dir": ".",
     "output_annotation_dir": "output",
     "data_files": ["pairs.jsonl"],
-    "item_properties": {"id_key": "id", "comparable": "text"},
+    "item_properties": {"id_key": "id", "text_key": "text"},
     "user_config": {"allow_all_users": True, "users": []},
     "assignment_strategy": "fixed_order",
     # Its default is to wait 350 ms before it moves on.

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -10,6 +12,8 @@ from annotation.web.auth import session
 def render(workspace, monkeypatch):
     """Runs a page without a browser, signed in as the lead or by `link`, and returns the `AppTest`."""
     site.use(site.Site(workspace, "127.0.0.1", 8501))
+    # A page that runs takes the place of `__main__`, which a process that starts later would run again.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     # A page that runs by itself has no others to link to.
     monkeypatch.setattr(widgets, "link", lambda page, label, **query: widgets.text(label))
 
