@@ -110,15 +110,20 @@ def describe(pool: PartialPool) -> Description:
 
 
 def _outside_the_sample(pool: PartialPool, columns: Floats) -> list[Block]:
-    """Labels from files and other orders tell of their own queries, but the runs may differ otherwise elsewhere.
+    """Labels from files and other orders may be of other pairs, and of other queries, than those still to judge.
 
-    With a sample, that alone says how. Without one, they are all there is to go by, and much doubt remains.
+    A judged baseline has some of every query, and tells much. A file of some queries tells of those alone, once
+    there is a sample of the others.
     """
     sample = window.sample(pool)
-    outside = (pool.evidence & ~sample)[:, None]
+    outside = pool.evidence & ~sample
     if not outside.any():
         return []
-    return [(columns * outside, 1.5) if window.is_enough(pool, sample) else (columns * ~outside, 0.4)]
+    of_pairs = (columns * ~outside[:, None], 0.4)
+    if not window.is_enough(pool, sample):
+        return [of_pairs]
+    share = _query_means(pool, outside * 1.0)
+    return [of_pairs, (columns * (share - share[pool.open | sample].mean()), 1.5)]
 
 
 def _contrasts(*favour: Floats) -> Floats:
