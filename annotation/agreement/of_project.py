@@ -46,7 +46,7 @@ def _without_runs(labels: ProjectLabels, level: str) -> AgreementReport:
     history = analysis.History(
         at,
         guideline_changes=[time for time in changes if time > at.min(initial=np.inf)],
-        records=labels.judges.join(labels.pace, "judge_pk").join(
+        records=labels.judges.join(labels.pace_outside_lists, "judge_pk").join(
             _gold_checks(labels), "judge_pk", how="left"
         ),
         to_review=len(labels.unsettled),

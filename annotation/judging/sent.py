@@ -61,6 +61,7 @@ class SentJudgment:
     evidence: Evidence = ()
     wording: int | None = None
     """That of the query as its sender read it. None for the one that the sender was last handed."""
+    in_list: bool = False
 
     def checked(self, scale: Scale, kinds: Mapping[str, bool]) -> "SentJudgment":
         """Fit to store. `kinds` are those allowed, and whether each carries a label."""

@@ -74,7 +74,7 @@ class ProjectLabels(Versioned[LabelsVersion]):
     def log(self) -> pl.DataFrame:
         """Every judgment ever made, without its note.
 
-        judgment_pk, pair_pk, judge_pk, kind, label, purpose, spent_ms, made_at, imported (from a file).
+        judgment_pk, pair_pk, judge_pk, kind, label, purpose, spent_ms, in_list, made_at, imported (from a file).
         """
         return _log(self).rows
 
@@ -204,15 +204,12 @@ class ProjectLabels(Versioned[LabelsVersion]):
     @derived
     def pace(self) -> pl.DataFrame:
         """judge_pk, labels, seconds (the median for a label, where timed), last_label_at, of those who gave any."""
-        return (
-            self.judgments.filter(has_label)
-            .group_by("judge_pk")
-            .agg(
-                labels=pl.len(),
-                seconds=(pl.col("spent_ms").median() / clock.SECOND).round(1),
-                last_label_at=pl.col("made_at").max().cast(pl.Datetime("ms", "UTC")),
-            )
-        )
+        return _pace(self.judgments)
+
+    @property
+    def pace_outside_lists(self) -> pl.DataFrame:
+        """The same, with only the times of pairs shown alone. A list is far quicker, so only these compare judges."""
+        return _pace(self.judgments.with_columns(spent_ms=pl.when(~pl.col("in_list")).then("spent_ms")))
 
     def qrels_in(self, corpus: Corpus) -> pl.DataFrame:
         return self.qrels.filter(is_among(self.contents.pairs_in(corpus)))
@@ -239,3 +236,15 @@ def _quotes(labels: ProjectLabels, earlier: stored.JudgmentLog | None) -> stored
 @incremental
 def _log(labels: ProjectLabels, earlier: stored.JudgmentLog | None) -> stored.JudgmentLog:
     return stored.judgment_log(labels.tx, labels.version.judgments, earlier)
+
+
+def _pace(judgments: pl.DataFrame) -> pl.DataFrame:
+    return (
+        judgments.filter(has_label)
+        .group_by("judge_pk")
+        .agg(
+            labels=pl.len(),
+            seconds=(pl.col("spent_ms").median() / clock.SECOND).round(1),
+            last_label_at=pl.col("made_at").max().cast(pl.Datetime("ms", "UTC")),
+        )
+    )

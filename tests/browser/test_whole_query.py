@@ -80,9 +80,22 @@ def test_twenty_results_take_a_handful_of_keys_and_are_then_checked_by_grade(pro
     press(page, "Enter")
     expect(page.get_by_text("New query", exact=True)).to_be_visible()
     assert not set(listed(page, 19)) & set(docs)
-    assert project.team().query("judge == 'ann'").seconds.isna().all(), (
-        "a list says nothing of a judge's pace"
+
+
+def test_a_lists_time_is_shared_among_its_labels_and_is_not_held_against_the_judge(project, server, visit):
+    project.configure(judges_per_pair=2)
+    for number, pair in enumerate(fill(project, 1, 4)):
+        project.record("bo", *pair, number, seconds=9)
+    page = visit(project.invite("ann"))
+    open_list(page, 4)
+    page.evaluate(
+        "() => { const now = performance.now.bind(performance); performance.now = () => now() + 48_000; }"
     )
+    press(page, "3", "r", "0")
+    assert len(grades(page, project)) == 4
+    assert 12 <= project.team().set_index("judge").seconds["ann"] < 20
+    judges = project.agreement().judges.set_index("judge").seconds
+    assert judges.dropna().to_dict() == {"bo": 9}
 
 
 def test_the_rest_are_only_pairs_that_have_been_on_screen_also_offline(project, server, visit):

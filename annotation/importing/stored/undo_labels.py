@@ -58,7 +58,7 @@ def _overrule(tx: Transaction, table: _Table, rows: pl.DataFrame, number: int) -
 
     It has the row's own time, so that it overtakes no label that is still on its way from a desk.
     """
-    own = [JudgmentRow.purpose, JudgmentRow.spent_ms] if table is JudgmentRow else []
+    own = [JudgmentRow.purpose, JudgmentRow.spent_ms, JudgmentRow.in_list] if table is JudgmentRow else []
     said = select(
         table.pk.label("earlier_pk"), table.judge_pk, table.kind, table.label, table.note, table.uid
     )

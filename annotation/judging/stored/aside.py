@@ -38,7 +38,9 @@ def keep(tx: Transaction, judge: JudgeRow, sent: SentJudgment, pair: PairKey, re
         return True
     if count(tx, judge.pk) >= MOST_A_JUDGE:
         return False
-    values = {name: getattr(sent, name) for name in ("kind", "label", "spent_ms", "uid", "note", "seen")}
+    values = {
+        name: getattr(sent, name) for name in ("kind", "label", "spent_ms", "in_list", "uid", "note", "seen")
+    }
     values["evidence"] = evidence.to_json(sent.evidence)
     tx.insert(
         AsideRow, pair_pk=pair.pk, judge_pk=judge.pk, reason=reason, made_at=sent.time_after(None), **values
@@ -116,6 +118,7 @@ def _let_count(tx: Transaction, rows: list[AsideRow], *, unless_unseen: bool) ->
             row.uid,
             seen=seen,
             evidence=marked,
+            in_list=row.in_list,
         )
         with suppress(UnseenAnswerError):
             judgments.append(tx, judge, sent, pair, judgments.Past.of(tx, judge, sent, pair), keep_seat=False)

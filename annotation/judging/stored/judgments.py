@@ -112,6 +112,7 @@ def append(
         label=sent.label,
         purpose=purpose,
         spent_ms=sent.spent_ms,
+        in_list=sent.in_list,
         made_at=made_at,
         uid=sent.uid,
         note=sent.note,

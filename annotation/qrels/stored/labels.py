@@ -35,6 +35,7 @@ _JUDGMENTS = select(
     JudgmentRow.label,
     JudgmentRow.purpose,
     JudgmentRow.spent_ms,
+    JudgmentRow.in_list,
     JudgmentRow.made_at,
     JudgmentRow.uid.is_(None).label("imported"),
 )

@@ -35,6 +35,8 @@ class JudgmentRow(Row, table=True):
     """The import that wrote the row, or whose undo did."""
     evidence: Mapped[str | None] = default(None)
     """A JSON list of quotes, each with its `text` and its `start` in code points of the passage."""
+    in_list: Mapped[bool] = default(False)
+    """Given in a list of the whole query. `spent_ms` is then its share of the time that the list took."""
 
 
 class DecisionRow(Row, table=True):
@@ -111,6 +113,7 @@ class AsideRow(Row, table=True):
     note: Mapped[str | None] = default(None)
     seen: Mapped[str | None] = default(None)
     evidence: Mapped[str | None] = default(None)
+    in_list: Mapped[bool] = default(False)
 
 
 class AllowanceRow(Row, table=True):

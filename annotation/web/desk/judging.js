@@ -7,6 +7,8 @@ class JudgingDesk extends Desk {
     this.answers = new OwnAnswers(this);
     /** The query on screen as a `QueryList`, a pair that is shown alone in front of it, and whether R waits for a grade. */
     [this.list, this.alone, this.askingRest] = [null, null, false];
+    /** Runs for as long as one list follows another. */
+    this.listWatch = new Stopwatch();
     this.view.items.addEventListener("scroll", () => this.followScrolling());
   }
 
@@ -183,9 +185,10 @@ class JudgingDesk extends Desk {
       this.view.showLast("That grade needs evidence, so give it to one pair at a time.");
       return this.render();
     }
-    for (const pair of pairs) {
+    for (const [place, pair] of pairs.entries()) {
       const note = this.drafts.get(pair.key) ?? pair.note ?? "";
-      this.answer(pair, { kind: "label", label, note, evidence: this.marker.keptFor(pair) }, note);
+      const time = this.shareOfTime(pairs.length - place);
+      this.answer(pair, { kind: "label", label, note, evidence: this.marker.keptFor(pair), ...time }, note);
       this.lastAnswer.batch = pairs;
     }
     if (pairs.length) this.view.showLast(`Last: ${this.view.words({ label })} for ${plural(pairs.length, "pair")}`);
@@ -194,10 +197,11 @@ class JudgingDesk extends Desk {
     if (list.cursor) listView.reveal(list.cursor, true);
   }
 
-  /**
-   * A list is read as a whole, so the time between two keys is not that of a pair. Its answers go untimed,
-   * or the judge would seem many times as fast as those who take one pair at a time.
-   */
+  /** A list is read as a whole, so its time is shared among the pairs that have been seen and are still open. */
+  shareOfTime(pairs) {
+    return { spent_ms: this.listWatch.takeShare(pairs), in_list: true };
+  }
+
   record(pair, judgment) {
     const { list, listView } = this;
     if (!list) return super.record(pair, judgment);
@@ -205,7 +209,7 @@ class JudgingDesk extends Desk {
     const staysPut = this.staysPut && !this.alone;
     if (pair.key === list.cursor) list.cursor = list.checking && staysPut ? null : list.after(pair.key);
     this.alone = null;
-    super.record(pair, { evidence, spent_ms: null, ...judgment });
+    super.record(pair, { evidence, ...this.shareOfTime(this.rest.length), ...judgment });
     if (list === this.list && list.cursor && !staysPut) listView.reveal(list.cursor);
   }
 
@@ -286,6 +290,8 @@ class JudgingDesk extends Desk {
 
   draw() {
     this.followQueue();
+    if (!this.hadList) this.listWatch.restart();
+    this.hadList = !!this.list;
     if (this.list?.checking) this.askingRest = false;
     this.view.showListChoice(this.wholeQueries, this.isListing);
     if (this.isListing) return this.drawList();

@@ -50,6 +50,7 @@ class _WireJudgment(BaseModel):
     label: StrictInt | None = None
     note: str | None = None
     spent_ms: int | None = None
+    in_list: bool = False
     made_at: Annotated[int, Field(ge=0)] | None = None
     grade_name: _Short | None = None
     wording: Annotated[StrictInt, Field(ge=0, le=10**9)] | None = None

@@ -26,6 +26,13 @@ class Stopwatch {
     return Math.round(this.spent);
   }
 
+  /** Takes one of so many even shares of the time so far, and leaves the others on the watch. */
+  takeShare(shares) {
+    const share = Math.round(this.read() / Math.max(1, shares));
+    this.spent -= share;
+    return share;
+  }
+
   stir() {
     this.lastStir = Date.now();
     this.tally(true);

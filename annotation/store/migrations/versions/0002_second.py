@@ -18,6 +18,7 @@ def upgrade() -> None:
     _judging()
     _evidence()
     _display()
+    _lists()
     _shared_pairs()
     _assignments()
     _model_failures()
@@ -183,6 +184,12 @@ def _evidence() -> None:
     op.add_column(
         "project", sa.Column("ask_evidence", sa.Boolean(), nullable=False, server_default=sa.false())
     )
+
+
+def _lists() -> None:
+    """Which answers were given in a list of a whole query."""
+    for table in ("judgment", "aside"):
+        op.add_column(table, sa.Column("in_list", sa.Boolean(), nullable=False, server_default=sa.false()))
 
 
 def _display() -> None:
