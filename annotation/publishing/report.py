@@ -17,6 +17,7 @@ from annotation.exports import output
 from annotation.metrics.segments import tag_named
 from annotation.metrics.series.trend import check_last
 from annotation.metrics.study import parse_measures
+from annotation.publishing.direction import main_direction
 from annotation.publishing.plot import Plot
 from annotation.publishing.sections import ReportRequest, ReportSection, sections
 from annotation.publishing.trust import Trust
@@ -45,7 +46,7 @@ class ProjectReport(Report):
         style = files("annotation.publishing").joinpath("templates", "report.css").read_text(encoding="utf-8")
         digest = b64encode(hashlib.sha256(style.encode()).digest()).decode()
         return _TEMPLATES.get_template("report.html").render(
-            report=self, style=style, style_digest=digest, plot_of=Plot.of
+            report=self, style=style, style_digest=digest, plot_of=Plot.of, direction_of=main_direction
         )
 
     def write(self, to: str | os.PathLike[str] | IO[bytes]) -> None:

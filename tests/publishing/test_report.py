@@ -87,3 +87,8 @@ def test_chunkings_are_compared_on_answers_and_carried_labels_are_counted(projec
     assert "on Answers@" in report.sections[0].contest
     assert report.trust.figures["Carried"] == str(project.status().carried) != "0"
     assert project.carrying_checks()[0].sentence() in words(report)
+
+
+def test_a_name_runs_in_the_direction_of_most_of_its_words(project):
+    project.configure(name="iPhone 15 هو هاتف ذكي")
+    assert '<h1><bdi dir="rtl">iPhone 15' in project.report().html()
