@@ -40,7 +40,8 @@ def trace(
     # Of a pair's decisions the latest stands, whoever made it.
     replaced = ~is_among(decisions.sort("made_at", "pk").unique("pair_pk", keep="last"), "pk")
     decisions = decisions.with_columns(
-        status=_first_that_holds({"replaced": replaced, "no label": _kind == "undo", **set_aside})
+        status=_first_that_holds({"replaced": replaced, "no label": _kind == "undo", **set_aside}),
+        kind=_kind.replace("cannot", "leave out"),
     )
     judgments = judgments.rename({"pk": "judgment_pk"})
     statuses = {

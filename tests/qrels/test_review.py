@@ -50,6 +50,7 @@ def test_a_decision_keeps_the_labels_and_can_be_undone(project, pairs):
     assert waiting(project) == ["d3", "d4"]
     assert project.qrels()["relevance"].tolist()[:2] == [0, 3] and len(project.qrels()) == len(qrels) - 1
     assert project.decisions()["kind"].tolist() == ["cannot", "review"]
+    assert project.trace(*pairs[2])["kind"].iloc[-1] == "leave out"
     assert project.judgments().equals(labels)
     project.undo_decision(*pairs[0])
     project.undo_decision(*pairs[2])

@@ -34,7 +34,7 @@ def show(project: Project) -> None:
 
     opened = st.session_state.get(session.key(_OPEN))
     ticked = {"selection": {"rows": [listed.index(opened)] if opened in listed else []}}
-    made = made.replace({"kind": {"cannot": "left out"}})
+    made = made.replace({"kind": {"cannot": "leave out"}})
     with st.container():
         table.show(
             made, key=key, on_select=open_ticked, selection_mode="single-row", selection_default=ticked
