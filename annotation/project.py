@@ -150,6 +150,11 @@ class Project:
         with self._contents() as contents:
             return len(contents.pairs_by_id.filter(query_id=str(query_id), doc_id=str(doc_id))) > 0
 
+    def pair(self, query_id: str, doc_id: str) -> Pair:
+        """What a judge is shown of this query and passage, by the project's ids. They need not be in the pool."""
+        with self._store.read() as tx:
+            return stored_pairs.as_shown(tx, query_id, doc_id)
+
     def has_labels(self) -> bool:
         """Whether anybody, a model included, has used the scale. From then on its grades are fixed."""
         with self._store.read() as tx:

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.harness import go, settle
+from tests.browser.image_host import image_host
 from tests.helpers import fill, judge_all
 from tests.runs import add_run
 
@@ -79,3 +80,23 @@ def test_a_ticked_query_stays_open_while_labels_change_the_order(project, server
     table.scroll_into_view_if_needed()
     table.click(position={"x": 16, "y": 35 * 2 + 18})
     expect(page.get_by_role("heading", name="q1")).to_be_visible()
+
+
+def test_a_lead_sees_a_product_as_its_judges_would_before_deciding_it(project, server, visit):
+    name = "iPhone 15 هو هاتف ذكي"
+    with image_host() as host:
+        rows = [
+            {"doc_id": doc, "text": name, "price": "€20", "thumb": f"{host.url}/{doc}.jpg"} for doc in "ab"
+        ]
+        project.import_data(queries={"q": "phone"}, passages=rows, runs={"one": {"q": ["a", "b"]}}, depth=1)
+        project.configure(image_fields="thumb")
+        project.record("ann", "q", "a", 0)
+        page = visit(server.link())
+        go(page, "Evaluate")
+        expect(page.get_by_text(name).first).to_have_attribute("dir", "rtl")
+        for doc in "ab":  # The second lies below the pool.
+            page.get_by_role("button", name="Decide this label").nth(-1 if doc == "b" else 0).click()
+            expect(page.locator(f'img[src$="/{doc}.jpg"]')).to_have_js_property("naturalWidth", 800)
+            settle(page)
+            expect(page.get_by_text("price: €20")).to_be_visible()
+    assert not any("Referer" in headers for _, headers in host.requests)

@@ -1,12 +1,13 @@
 """Stored pairs."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import polars as pl
 from sqlalchemy import bindparam, func, select
 
 from annotation.corpus.pairs import Pair, PairKey, displayed
-from annotation.corpus.stored import corpora
+from annotation.corpus.stored import corpora, texts
 from annotation.errors import NotFoundError
 from annotation.store import bulk
 from annotation.store.tables import PairRow, PassageRow, QueryRow
@@ -54,10 +55,34 @@ def with_texts(tx: Transaction, pair_pks: Sequence[int]) -> dict[int, Pair]:
     found = {}
     for some in bulk.chunks(pair_pks):
         for row in tx.execute(_SHOWN, pairs=some):
-            pk, *texts, wording, retired, history, reference = row[:-4]
+            pk, *words, wording, retired, history, reference = row[:-4]
             parts = displayed(tx.settings, row[-4:-2], row[-2:], history, reference)
-            found[pk] = Pair(*texts, **parts | {"wording": wording, "retired": retired})
+            found[pk] = Pair(*words, **parts | {"wording": wording, "retired": retired})
     return {pk: found[pk] for pk in pair_pks}
+
+
+def as_shown(tx: Transaction, query_id: str, doc_id: str) -> Pair:
+    """As a judge sees it, or would if the two were a pair."""
+    with suppress(NotFoundError):
+        (pair,) = with_texts(tx, [find(tx, query_id, doc_id).pk]).values()
+        if pair.doc_id == str(doc_id):  # Or else it is the newest corpus's id for another passage.
+            return pair
+    query, passage = (
+        texts.query(tx, query_id).row(0, named=True),
+        texts.passage(tx, doc_id).row(0, named=True),
+    )
+    parts = displayed(
+        tx.settings, [passage["fields"]], [passage["hidden"]], query["history"], query["reference"]
+    )
+    return Pair(
+        query["query_id"],
+        passage["doc_id"],
+        query["text"],
+        passage["text"],
+        query["description"],
+        passage["title"],
+        **parts,
+    )
 
 
 def passage_text(tx: Transaction, pair: PairKey) -> str:

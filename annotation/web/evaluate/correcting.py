@@ -57,6 +57,7 @@ def _form(project: Project, run: str, query_id: str, own_id: str) -> None:
     runs = project.runs().set_index("name")
     corpus = runs["corpus"][run] if "corpus" in runs else None
     query, doc_id = project.query(query_id), project.doc_id(own_id, corpus)
+    pair.beyond_text(project.pair(query_id, doc_id))
     if project.has_pair(query_id, doc_id):
         pair.decide(project, query, doc_id, _HERE)
     else:  # It lies below the depth that was pooled.

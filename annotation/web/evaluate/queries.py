@@ -133,6 +133,6 @@ def _list(
             )
             text = row["text"] or "(No text yet.)"
             with st.container(height=160 if len(text) > _EXCERPT else "content", border=False):
-                st.text(text)
+                widgets.text(text)
             if may_decide and row["text"]:
                 correcting.decide(project, run, query_id, row["doc_id"], stay)

@@ -1,12 +1,13 @@
 """One pair with its history, and the form that decides it."""
 
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from annotation import AnnotationError, InputError, Project, Query, Standing, UnseenAnswerError
+from annotation import AnnotationError, InputError, Pair, Project, Query, Standing, UnseenAnswerError
 from annotation.web import widgets
 from annotation.web.auth import session
 from annotation.web.review import table
@@ -16,13 +17,24 @@ _SAVES, _PROBLEM = "review.pair.saves", "review.pair.problem"
 
 def show(project: Project, query_id: str, doc_id: str) -> None:
     query = project.query(query_id)
-    (passage,) = project.passages([doc_id]).fillna("").to_dict("records")
+    pair = project.pair(query_id, doc_id)
     with st.container(border=True):
         widgets.heading(query.text or query_id, level=2)
-        widgets.text(
-            "\n".join(filter(None, (passage["title"], passage["text"]))) or "This passage has no text."
-        )
+        widgets.text("\n".join(filter(None, (pair.title, pair.passage))) or "This passage has no text.")
+        beyond_text(pair)
     decide(project, query, doc_id)
+
+
+def beyond_text(pair: Pair) -> None:
+    """What judges saw besides the query and the passage's text."""
+    if pair.image:
+        st.html(f'<img class="product" alt="The product" src="{escape(pair.image)}">')
+    context = {"Earlier in the conversation": pair.history, "Reference answer": pair.reference}
+    for name, value in [*pair.fields.items(), *context.items()]:
+        if value:
+            widgets.caption(f"{name}: {value}")
+    if pair.link:
+        st.link_button("Open the product's page", pair.link, type="tertiary", icon=":material/open_in_new:")
 
 
 def decide(project: Project, query: Query, doc_id: str, place: str = "top") -> None:
