@@ -94,8 +94,7 @@ def test_a_lists_time_is_shared_among_its_labels_and_is_not_held_against_the_jud
     press(page, "3", "r", "0")
     assert len(grades(page, project)) == 4
     assert 12 <= project.team().set_index("judge").seconds["ann"] < 20
-    judges = project.agreement().judges.set_index("judge").seconds
-    assert judges.dropna().to_dict() == {"bo": 9}
+    assert {each.judge: each.seconds for each in project.agreement().judges} == {"ann": None, "bo": 9}
 
 
 def test_the_rest_are_only_pairs_that_have_been_on_screen_also_offline(project, server, visit):
@@ -217,3 +216,23 @@ def test_a_grid_of_products_shows_each_image_and_the_arrows_follow_its_rows(proj
     press(page, "s", "r", "2")
     assert len(grades(page, project)) == 6
     groups(page).to_have_text(["2 · Answers in part (6)", "No grade (1)"])
+
+
+def test_a_list_follows_a_leads_edits_and_no_other_takes_its_place_unasked(project, server, visit):
+    project.import_data(
+        pairs=[{"query_id": q, "query": q, "text": f"**{q}** {n}"} for q in "ab" for n in "12"]
+    )
+    page = visit(project.invite("ann"))
+    open_list(page, 2)
+    query_id, _ = on_screen(page)
+    project.edit_query(query_id, description="Only new ones", labels_hold=True)
+    project.configure(markdown=True)
+    expect(page.locator("[data-part=description]")).to_have_text("Only new ones")
+    expect(page.locator(f"{ITEM} strong")).to_have_count(2)
+
+    project.assign("bo", [query_id])
+    expect(page.get_by_test_id("list-status")).to_have_text("These pairs are no longer needed from you.")
+    press(page, "3", "Enter")
+    listed(page, 2)
+    assert on_screen(page)[0] != query_id
+    assert grades(page, project) == {}

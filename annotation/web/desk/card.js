@@ -1,14 +1,13 @@
 const PRICE = /price|preis|prix|precio|prezzo|preço|prijs/i;
 
 /**
- * Draws a pair's passage or product into any element, and returns its `Card`. `pattern` is a `queryPattern`
+ * Draws a pair's passage or product into any element, with its saved evidence. `pattern` is a `queryPattern`
  * or null. The card is narrow or wide as its element is, and `--image-size` there sets the image's height.
  */
 function drawCard(node, pair, pattern) {
   const card = new Card(node);
   card.show(pair, pattern);
   card.passageView.paint(fromQuotes(pair.passage, pair.judgment?.evidence ?? []));
-  return card;
 }
 
 /** A passage with its title and fields or, with an image or a link, a product. Its text is drawn by `paint`. */

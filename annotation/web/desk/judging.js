@@ -269,7 +269,8 @@ class JudgingDesk extends Desk {
     return request?.wants_pairs ? { ...request, whole_queries: this.wholeQueries } : request;
   }
 
-  afterFetching() {
+  afterFetching(pairs) {
+    this.list?.renew(pairs);
     if (this.listView && this.listView.scale !== JSON.stringify(this.view.setup.grades)) this.closeList();
     this.queue.passed.clear();
     this.queue.giveBackSurplus(this.wholeQueries, this.list?.first);
@@ -281,7 +282,7 @@ class JudgingDesk extends Desk {
     list?.follow(this.queue);
     // Those that left the list unanswered may have been answered on another device.
     if (list?.checking && !wasChecking && list.answers.size < list.pairs.size) this.answers.load(this.list);
-    if (list?.checking && !list.answers.size && !this.alone) this.closeList(); // There is nothing to check.
+    if (list?.isSpent && !this.alone) this.closeList();
     const next = super.current;
     if (this.list || !this.wholeQueries || next?.answer !== null || next.judgment) return;
     this.openList(next);
@@ -301,11 +302,11 @@ class JudgingDesk extends Desk {
 
   drawList() {
     const { list, view, current: pair } = this;
-    const isNew = list !== this.drawn?.list;
+    const isNew = list !== this.drawn?.list || list.first !== this.drawn.first;
     const newQuery = isNew && view.showQuery(list.first);
     this.marker.reset();
     this.listView.show(this.rest.length, this.askingRest);
     if (isNew || pair !== this.drawn.pair) view.showPicked(pair, pair && this.drafts.get(pair.key), newQuery);
-    [this.drawn, this.shown] = [{ list, pair }, null];
+    [this.drawn, this.shown] = [{ list, first: list.first, pair }, null];
   }
 }

@@ -1,6 +1,7 @@
 /** More than fill a screen. The rest of a long list is drawn in the frames that follow. */
 const ITEMS_A_FRAME = 20;
-const LONGEST_IN_A_GRID = 250;
+/** In characters: a passage, and all of its fields. */
+const LONGEST_IN_A_GRID = { passage: 250, fields: 600 };
 /** How many pixels of an item must show for a key to grade it. */
 const ENOUGH_IN_VIEW = 48;
 
@@ -28,12 +29,16 @@ class ListView {
     const startsAtTop = !this.items.size || list.checking !== this.wasChecking;
     this.wasChecking = list.checking;
     if (!this.items.size) {
-      const isShort = ({ passage }) => passage.length <= LONGEST_IN_A_GRID;
+      const isShort = ({ passage, fields }) =>
+        passage.length <= LONGEST_IN_A_GRID.passage && Object.values(fields).join("").length <= LONGEST_IN_A_GRID.fields;
       this.node.classList.toggle("desk-grid", [...list.pairs.values()].every(isShort));
     }
     view.showParts("pair", "items", "listBar", "grades");
     this.arrange();
-    for (const [key, item] of this.items) this.showState(key, item);
+    for (const [key, item] of this.items) {
+      if (item.pair !== list.pairs.get(key)) this.showCard(key, item);
+      this.showState(key, item);
+    }
     this.showBar(rest, asking);
     if (startsAtTop) this.node.scrollTop = 0;
     if (this.toReveal) this.reveal(this.toReveal);
@@ -84,12 +89,16 @@ class ListView {
     });
     const root = element("div", { className: "desk-item" }, card, element("footer", {}, ...buttons, state));
     Object.assign(root.dataset, { testid: "item", docId: pair.doc_id, do: "pickItem", key });
-    this.node.append(root); // Before it is drawn, so that two products with one image do not share its element.
-    drawCard(card, pair, this.view.pattern);
-    this.sightings.watch(key, card);
-    const item = { root, buttons, state, group };
+    const item = { root, card, buttons, state, group };
     this.items.set(key, item);
     return item;
+  }
+
+  /** The item must be on the page by now, so that two products with one image do not share its element. */
+  showCard(key, item) {
+    item.pair = this.list.pairs.get(key);
+    drawCard(item.card, this.list.pair(key), this.view.pattern);
+    this.sightings.watch(key, item.card);
   }
 
   showState(key, item) {
@@ -117,7 +126,8 @@ class ListView {
   }
 
   sentence(rest, asking) {
-    const { checking, open, pairs } = this.list;
+    const { checking, open, pairs, answers } = this.list;
+    if (checking && !answers.size) return "These pairs are no longer needed from you.";
     if (checking) return "Check your answers. To change one, tap its new grade, or go to it with the arrow keys.";
     const unseen = open.size - rest;
     if (asking)

@@ -36,6 +36,19 @@ class QueryList {
     for (const pair of pairs) if (!this.pairs.has(pair.key)) this.pairs.set(pair.key, { ...pair, judgment: undefined });
   }
 
+  /** Takes the server's newer versions of its pairs, after a lead has edited the query or changed what is shown. */
+  renew(pairs) {
+    for (const pair of pairs) {
+      const known = this.takes(pair) && this.pairs.get(pair.key);
+      if (known && JSON.stringify(known) !== JSON.stringify(pair)) this.pairs.set(pair.key, (this.first = pair));
+    }
+  }
+
+  /** It has nothing to check. One that a lead has taken away stays, or the next key would grade a pair unseen. */
+  get isSpent() {
+    return this.checking && !this.answers.size && [...this.pairs.keys()].every((key) => this.skipped.has(key));
+  }
+
   /** With its `judgment`, if it has one. */
   pair(key) {
     return (!this.open.has(key) && this.answers.get(key)) || this.pairs.get(key);

@@ -183,7 +183,7 @@ class SyncedDesk {
     if (this.view.setup.archived || (reply.stopped && !this.current?.judgment)) this.dropPairs();
     this.idle = reply.idle;
     this.queue.merge(reply, new Set(this.outbox.waiting.map((judgment) => judgment.key)), this.firstOnScreen);
-    this.afterFetching();
+    this.afterFetching(reply.pairs);
     this.render();
     if (Date.now() - this.countedAt > RECOUNT_MS || this.progress?.left < this.queue.pairs.length - 1)
       this.recount();
