@@ -38,6 +38,8 @@ def choose_page() -> StreamlitPage:
     project_key = session.chosen(who)
     role = who.role(project_key) if project_key else None
     groups = _FOR_ROLE[role]
+    if role == "judge" and len(session.reachable(who)) == 1:  # It would offer them no choice.
+        st.set_page_config(initial_sidebar_state="collapsed")
     pages = {
         group: [
             st.Page(f"pages/{file}.py", title=title, icon=f":material/{icon}:")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import PAIR, go, label, on_screen, settle, stored, wait_until_saved
+from tests.endpoint import eventually
 from tests.helpers import fill
 
 pytestmark = pytest.mark.desk
@@ -57,6 +58,36 @@ def test_the_passage_has_room_on_a_small_screen_and_the_grades_are_near_it_on_a_
     for width, height in [(1200, 1600), (412, 915)]:
         page.set_viewport_size({"width": width, "height": height})
         assert box(page, "grades")["top"] - box(page, "passage")["bottom"] < 220, (width, height)
+
+
+def test_a_phone_on_its_side_has_no_sidebar_and_a_long_query_card_says_that_it_goes_on(
+    project, server, visit
+):
+    project.import_data(pairs=[{"query_id": "q", "query": "refund time", "passage": "Five days."}])
+    project.edit_query("q", description="word " * 300, labels_hold=True)
+    page = visit(project.invite("ann", role="lead"), viewport={"width": 844, "height": 390})
+    page.goto(f"{server.url}/judge")
+    page.wait_for_selector(PAIR)
+    eventually(lambda: box(page, "scroller")["width"] > 500)
+    card = page.locator("[data-part=queryCard]")
+    expect(card).to_have_attribute("data-goes-on", "")
+    card.evaluate("node => node.scrollTop = node.scrollHeight")
+    expect(page.locator("[data-goes-on]")).to_have_count(0)
+
+
+def test_review_on_a_small_phone_has_room_for_the_passage_and_the_judges_answers(project, server, visit):
+    project.configure(judges_per_pair=2)
+    project.import_data(
+        pairs=[{"query_id": "q", "query": "refund time", "doc_id": "d", "text": "word " * 300}]
+    )
+    for judge, grade in {"ann": 0, "bo": 3}.items():
+        project.record(judge, "q", "d", grade)
+    page = visit(server.link(), viewport={"width": 375, "height": 553})
+    page.goto(f"{server.url}/review")
+    page.wait_for_selector(PAIR)
+    page.wait_for_function("() => document.querySelector('.desk').style.minHeight")
+    assert box(page, "scroller")["height"] >= 150
+    assert box(page, "judgments")["bottom"] <= box(page, "grades")["top"]
 
 
 def test_an_input_methods_enter_and_redo_and_going_back_do_nothing_else(project, server, visit):

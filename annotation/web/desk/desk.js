@@ -30,6 +30,7 @@ class Desk extends SyncedDesk {
     if (this.view.root.parentNode === parent) return;
     this.panels.close(); // A dialog that has left the page stays open, but Esc no longer closes it.
     parent.replaceChildren(this.view.root);
+    this.view.foldSidebar();
     this.view.fitWindow();
     this.view.root.focus({ preventScroll: true });
     this.resume();

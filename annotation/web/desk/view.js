@@ -31,7 +31,7 @@ function setText(node, text) {
 /** Renders the desk. It decides nothing. */
 class View {
   constructor(html, mode) {
-    this.root = element("div", { className: "desk", tabIndex: -1, innerHTML: html });
+    this.root = element("div", { className: `desk desk-${mode}`, tabIndex: -1, innerHTML: html });
     for (const node of this.root.querySelectorAll("[data-part]")) this[node.dataset.part] = node;
     this.mode = mode;
     this.card = new Card(this.scroller);
@@ -42,6 +42,18 @@ class View {
     if (mode === "review") this.cannot.lastChild.textContent = " Leave out";
     this.resizes = new ResizeObserver(() => this.fitWindow());
     this.resizes.observe(this.root);
+    for (const type of ["scroll", "toggle"]) this.queryCard.addEventListener(type, () => this.markQueryEnd(), true);
+  }
+
+  markQueryEnd() {
+    const { scrollHeight, scrollTop, clientHeight } = this.queryCard;
+    this.queryCard.toggleAttribute("data-goes-on", scrollHeight - scrollTop - clientHeight > 12);
+  }
+
+  /** Streamlit folds its sidebar away on a narrow screen, but not on a phone that lies on its side. */
+  foldSidebar() {
+    if (!matchMedia("(max-height: 30rem)").matches) return;
+    document.querySelector("[data-testid=stSidebarCollapseButton] [aria-expanded=true]")?.click();
   }
 
   /** The desk is as tall as the query's longest pair so far, so the grades are near the text and seldom move. */
@@ -52,6 +64,7 @@ class View {
       const { top, height } = this.root.getBoundingClientRect();
       this.root.style.setProperty("--above", `${Math.round(top - page.getBoundingClientRect().top)}px`);
       this.root.style.minHeight = `min(var(--room), ${Math.floor(height)}px)`;
+      this.markQueryEnd();
     });
   }
 
