@@ -135,7 +135,8 @@ def test_a_project_can_ask_for_evidence_and_a_phone_gives_it_by_a_tap(project, s
     expect(page.get_by_test_id("evidence")).to_contain_text("Which words")
     for name in ("Whole passage", "History"):
         expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
-    page.touchscreen.tap(*ends_of(page, "بالعالم")[0])
+    page.touchscreen.tap(*ends_of(page, "بالعالم")[1])
+    page.locator("kbd[data-letter]").first.tap()
     x, y = ends_of(page, "The end")[0]
     finger = page.context.new_cdp_session(page)
     for kind, heights in [("Start", [y]), ("Move", [y - 30]), ("Move", [y - 90]), ("End", [])]:
@@ -144,7 +145,7 @@ def test_a_project_can_ask_for_evidence_and_a_phone_gives_it_by_a_tap(project, s
         page.wait_for_timeout(150)  # A flick would go on scrolling, and swallow the next tap.
     expect(page.locator("[data-part=scroller]")).not_to_have_js_property("scrollTop", 0)
     grade.tap()
-    assert saved(page, project, pair) == (3, [SENTENCES[2]])
+    assert saved(page, project, pair) == (3, [SENTENCES[0], SENTENCES[2]])
 
 
 def test_more_evidence_than_one_request_can_hold_is_all_saved(project, server, visit):

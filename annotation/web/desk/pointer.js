@@ -51,15 +51,18 @@ class Pointer {
     if (selected && `${selected}` !== `${press.selected}`) this.change(() => this.marker.add(selected), selected);
   }
 
-  onClick({ detail, clientX, clientY }) {
+  onClick({ target, detail, clientX, clientY }) {
     if (!this.isOnSamePair || this.press.isDrag) return;
     // A double click selects a word, so its first half was not meant to mark.
     if (detail > 1) return this.takeBack();
     this.last = null;
-    const sentence = !this.press.isStray && this.passage.at(this.marker.sentences, clientX, clientY);
+    if (this.press.isStray) return;
+    const { marker } = this;
+    const { letter } = target.dataset;
+    const sentence = letter ? marker.sentenceWith(letter.toLowerCase()) : this.passage.at(marker.sentences, clientX, clientY);
     if (!sentence) return;
     getSelection().removeAllRanges();
-    this.change(() => this.marker.toggle(sentence));
+    this.change(() => marker.toggle(sentence));
   }
 
   change(act, dragged = null) {
