@@ -122,7 +122,7 @@ def _outside_the_sample(pool: PartialPool, columns: Floats) -> list[Block]:
     of_pairs = (columns * ~outside[:, None], 0.4)
     if not window.is_enough(pool, sample):
         return [of_pairs]
-    share = _query_means(pool, outside * 1.0)
+    share = _query_means(pool, outside.astype(float))
     return [of_pairs, (columns * (share - share[pool.open | sample].mean()), 1.5)]
 
 

@@ -52,7 +52,7 @@ def _last_stage(now: Prospect, doubt: Floats, comparisons: int, rng: np.random.G
     truths = now.gap + now.deviation * rng.standard_normal(10 * _CASES)
     usual = 1 / (USUAL_GAP**2 + truths**2)
     truth = rng.choice(truths, (_CASES, 1), p=usual / usual.sum())
-    steps = np.sqrt(-np.diff(doubt, prepend=1) * variance) * rng.standard_normal((_CASES, len(doubt)))
+    steps = np.sqrt(np.abs(np.diff(doubt, prepend=1)) * variance) * rng.standard_normal((_CASES, len(doubt)))
     walk = np.cumsum(steps, axis=1)
     gap = now.gap + walk + (1 - doubt) * (truth - now.gap - walk[:, -1:])
     later = now._replace(gap=gap, deviation=np.sqrt(doubt * variance))
