@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from annotation.arrays import Flags, Ints
-from annotation.estimation import project_pool
+from annotation.estimation import project_pool, stored
 from annotation.estimation.outlook import Outlook
 from annotation.estimation.project_pool import ProjectPool
 from annotation.frames import look_up
@@ -52,7 +52,8 @@ def last(
     """With the revision. A correction of one of its labels counts at once."""
     outlook, found = now(labels, measure, model), pool_of(labels, measure, model)
     sampled = _as_judged(labels, found, found.pool.sampled)
-    if (later := len(sampled) % labels_between_looks(len(sampled))) and not found.pool.finished:
+    step = labels_between_looks(max(len(sampled) - stored.sampled_earlier(labels.tx), 0))
+    if (later := len(sampled) % step) and not found.pool.finished:
         outlook = _before(outlook, sampled[-later:])
     if earlier and earlier[0] == labels.version.revision and earlier[1].digest == outlook.digest:
         return earlier

@@ -4,7 +4,7 @@ import polars as pl
 from sqlalchemy import column, func, select
 
 from annotation.store import bulk
-from annotation.store.tables import PairRow, PassageRow, QueryRow
+from annotation.store.tables import PairRow, PassageRow, ProjectRow, QueryRow
 from annotation.store.transactions import Transaction
 
 _READ_CHARACTERS = 2_000
@@ -14,6 +14,10 @@ def sampled(tx: Transaction) -> pl.DataFrame:
     # The bare column, since SQLite uses a partial index only for a condition that it can see.
     rows = select(PairRow.pk.label("pair_pk")).where(column("sampled"))
     return bulk.scan(tx.connection, rows.where(PairRow.project_pk == tx.project_pk))
+
+
+def sampled_earlier(tx: Transaction) -> int:
+    return tx.execute(select(ProjectRow.sampled_earlier).where(ProjectRow.pk == tx.project_pk)).scalar_one()
 
 
 def pooled_texts(tx: Transaction) -> pl.DataFrame:

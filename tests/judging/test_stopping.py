@@ -83,6 +83,20 @@ def test_a_file_of_the_queries_that_flatter_the_worse_run_brings_no_verdict_for_
 
 
 @pytest.mark.sqlite
+@pytest.mark.parametrize("from_a_file", [True, False])
+def test_a_new_run_needs_few_labels_against_a_judged_baseline(project, from_a_file):
+    study = Study(project, **CLEAR)
+    project.remove_run("a")
+    if from_a_file:
+        tops = [(query, doc) for query, docs in study.runs["b"].items() for doc in docs if docs[doc] >= -10]
+        project.import_data(labels=study.table(tops), judge="file")
+    study.judge(batch=100)
+    project.import_data(runs={"a": study.runs["a"]})
+    assert len(study.judge()) <= 60
+    assert project.estimate().best == ("a",)
+
+
+@pytest.mark.sqlite
 def test_one_judges_queries_bring_no_verdict_while_anothers_wait(project):
     study = Study(project, **CLEAR)
     for name, start in (("ann", 0), ("bob", 1)):

@@ -9,7 +9,7 @@ from functools import lru_cache
 from threading import Lock
 
 import polars as pl
-from sqlalchemy import Boolean, bindparam, exists, literal, or_, select, update
+from sqlalchemy import Boolean, bindparam, case, exists, literal, select, update
 
 from annotation.corpus.contents import Contents
 from annotation.corpus.pairs import PairKey
@@ -34,7 +34,7 @@ _MARK = (
     .where(PairRow.pk.in_(bindparam("pairs", expanding=True)))
     .values(
         asked=bindparam("wanted", type_=Boolean),
-        sampled=or_(bindparam("wanted", type_=Boolean), PairRow.sampled & _is_judged),
+        sampled=case((_is_judged, PairRow.sampled), else_=bindparam("wanted", type_=Boolean)),
     )
 )
 _UNASKED = select(PairRow.pk.label("pair_pk"), PairRow.query_pk).where(
@@ -99,6 +99,7 @@ def after_change(tx: Transaction, first_pk: int = 0, *, new_order: bool = False)
         stale = tx.execute(asked).scalars().all()
         _mark(tx, stale, False)
     tx.execute(_CLOSE)
+    rounds.begin_again(tx)
     seats.recount_all(tx, min([first_pk, *stale]))
 
 

@@ -2,8 +2,9 @@
 
 from sqlalchemy import bindparam, exists, func, select
 
+from annotation.estimation.stored import sampled_earlier
 from annotation.judging.stored import seats, workload
-from annotation.store.tables import JudgmentRow, PairRow, ReservationRow
+from annotation.store.tables import JudgmentRow, PairRow, ProjectRow, ReservationRow
 from annotation.store.transactions import PROJECT, Transaction
 
 SMALLEST, GROWTH = 20, 0.25
@@ -15,13 +16,19 @@ UNTOUCHED = (
     ~exists().where(JudgmentRow.pair_pk == PairRow.pk),
     ~exists().where(ReservationRow.pair_pk == PairRow.pk),
 )
-_IN_STOCK, _SAMPLED = (
-    select(func.count()).select_from(
-        select(PairRow.pk).where(_in_project, *where).limit(bindparam("count")).subquery()
-    )
-    for where in ((seats.OPEN, *UNTOUCHED), (seats.SAMPLED,))
+_IN_STOCK = select(func.count()).select_from(
+    select(PairRow.pk).where(_in_project, seats.OPEN, *UNTOUCHED).limit(bindparam("count")).subquery()
 )
-_ALL = 2**31 - 1
+_SAMPLED = select(func.count()).where(_in_project, seats.SAMPLED)
+
+
+def begin_again(tx: Transaction) -> None:
+    """After a change, which may bring a new question."""
+    tx.update(ProjectRow, tx.project_pk, sampled_earlier=tx.execute(_SAMPLED).scalar_one())
+
+
+def sampled_since_change(tx: Transaction) -> int:
+    return max(tx.execute(_SAMPLED).scalar_one() - sampled_earlier(tx), 0)
 
 
 def is_due(tx: Transaction) -> bool:
@@ -30,13 +37,11 @@ def is_due(tx: Transaction) -> bool:
     What is in stock may be for other judges only. Then up to half of the sample may wait for them: the labels
     that are given meanwhile bring no verdict until theirs come too.
     """
-    sampled = tx.execute(_SAMPLED, count=_MOST_IN_STOCK * _STOCK_SHARE).scalar_one()
-    enough = max(sampled // _STOCK_SHARE, _FEWEST_IN_STOCK)
+    sampled = sampled_since_change(tx)
+    enough = min(max(sampled // _STOCK_SHARE, _FEWEST_IN_STOCK), _MOST_IN_STOCK)
     if _has_fewer_in_stock(tx, enough):
         return True
-    return workload.someone_runs_short(tx, enough) and _has_fewer_in_stock(
-        tx, tx.execute(_SAMPLED, count=_ALL).scalar_one() // 2 + SMALLEST
-    )
+    return workload.someone_runs_short(tx, enough) and _has_fewer_in_stock(tx, sampled // 2 + SMALLEST)
 
 
 def _has_fewer_in_stock(tx: Transaction, count: int) -> bool:
@@ -45,6 +50,6 @@ def _has_fewer_in_stock(tx: Transaction, count: int) -> bool:
 
 def size(tx: Transaction) -> int:
     """In pairs. With many judges at work, it is as much as they hold."""
-    sampled = tx.execute(_SAMPLED, count=_ALL).scalar_one()
+    sampled = sampled_since_change(tx)
     present, _ = workload.colleagues(tx, 0)
     return max(SMALLEST, round(GROWTH * sampled), workload.reserved_seats(tx) * (present > 2))

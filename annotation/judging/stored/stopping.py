@@ -10,16 +10,14 @@ from sqlalchemy import select
 
 from annotation.corpus.pairs import PairKey
 from annotation.judging import orders
-from annotation.judging.stored import seats
+from annotation.judging.stored import rounds, seats
 from annotation.qrels.labels import ProjectLabels
 from annotation.store import bulk
 from annotation.store.tables import PairRow, ProjectRow
 from annotation.store.transactions import PROJECT, ProjectStore, Transaction
 
 _STOPPED = select(ProjectRow.stopped).where(ProjectRow.pk == PROJECT)
-_ASKED = select(PairRow.pk, PairRow.query_pk).where(
-    PairRow.project_pk == PROJECT, seats.SAMPLED, PairRow.asked
-)
+_ASKED = select(PairRow.pk, PairRow.query_pk).where(PairRow.project_pk == PROJECT, PairRow.asked)
 _PAIRS_PER_WRITE = 500
 _LABELS_PER_CHECK, _CHECKS_PER_SAMPLE = 5, 40
 """Often enough that no look is missed. See `annotation.estimation.looks`."""
@@ -53,9 +51,8 @@ def follow_verdict(store: ProjectStore) -> None:
             if not _is_due(tx, last, was_stopped):
                 return
             stop = can_stop(tx) and orders.has_verdict(ProjectLabels.of(tx))
-            asked = [PairKey(*row) for row in tx.execute(_ASKED)]
             last.revision, last.judgments = revision, ProjectLabels.of(tx).version.judgments.rows
-            last.pause = max(_LABELS_PER_CHECK, len(asked) // _CHECKS_PER_SAMPLE)
+            last.pause = max(_LABELS_PER_CHECK, rounds.sampled_since_change(tx) // _CHECKS_PER_SAMPLE)
         if stop != was_stopped:
             _set(store, revision, stop)
 

@@ -47,6 +47,8 @@ class ProjectRow(Row, table=True):
     archived: Mapped[bool]
     stopped: Mapped[bool] = default(False)
     """The verdict is in, so the order's pairs are not handed out. `annotation.judging.stored.stopping` keeps it."""
+    sampled_earlier: Mapped[int] = default(0)
+    """How many pairs were `sampled` at the last change. Rounds and looks begin small again after one."""
     created_at: Mapped[int] = now()
     revision: Mapped[int] = big(default=0)
     """Drawn at random at each change to the settings, texts, pool or runs. A count would repeat after a restore."""

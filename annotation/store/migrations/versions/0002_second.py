@@ -45,6 +45,7 @@ def _verdicts() -> None:
     )
     for table, name in (("project", "stopped"), ("query", "opened"), ("pair", "sampled")):
         op.add_column(table, sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("project", sa.Column("sampled_earlier", sa.Integer(), nullable=False, server_default="0"))
     where = sa.text("sampled")
     op.create_index("ix_pair_sampled", "pair", ["project_pk"], sqlite_where=where, postgresql_where=where)
 
