@@ -46,12 +46,14 @@ def history(labels: ProjectLabels, coverage: Coverage, name: str | None, model: 
 
 
 def has_verdict(labels: ProjectLabels, coverage: Coverage) -> bool:
-    """Whether judging can stop: the order's own measure has its verdict on all current runs."""
+    """Whether judging can stop before its end: the order's own measure has its verdict on all current runs."""
     measure = coverage.measure(labels.settings)
     outlook = looks.now(labels, measure, True)
     if len(outlook.runs) < len(labels.contents.current_runs) or outlook.pool.queries < FEWEST_QUERIES:
         return False
-    return verdicts.best(*_standing(labels, coverage, measure, True)) is not None
+    return (
+        not outlook.pool.finished and verdicts.best(*_standing(labels, coverage, measure, True)) is not None
+    )
 
 
 def has_verdict_at_hand(labels: ProjectLabels, coverage: Coverage) -> bool:
@@ -89,10 +91,17 @@ def _checked(labels: ProjectLabels, coverage: Coverage, name: str | None, model:
     if not labels.contents.runs:
         raise InputError("This project has no run to estimate yet. Import one first.")
     found = looks.pool_of(labels, measure := _plainly_named(measure, coverage.measure(settings)), model)
-    if all(found.study.final_queries(run).any() for run in found.study.runs) and not found.pool.queries:
+    study = found.study
+    if (
+        all(study.final_queries(run).any() for run in study.runs)
+        and not study.final_queries(*study.runs).any()
+    ):
         raise InputError("There is no query that all of the runs were asked. Compare two runs at a time.")
     if not found.pairs["pair_pk"].count():
-        raise InputError("This project has no pair that could get a label. Pool a run, and import its texts.")
+        raise InputError(
+            "This project has no pair that could get a label. Pool a run, import its texts, or decide in review "
+            "what could not be judged."
+        )
     return measure
 
 
@@ -180,7 +189,7 @@ def _notes(outlook: Outlook, found: ProjectPool) -> Iterator[str]:
     if found.beyond_judging:
         yield f"No gain is given for {counted(found.beyond_judging, 'pair')} that could not be judged or had no text."
     if waiting := int(np.count_nonzero((pool.completion > 0) & (pool.completion < 1))):
-        yield f"More judges are due for {counted(waiting, 'pair')}. The intervals allow for that."
+        yield f"Some of the judges' labels are missing for {counted(waiting, 'pair')}. The intervals allow for that."
     if outlook.out_of_reach:
         yield (
             f"A range stands in place of an estimate for {quoted(outlook.out_of_reach, 5)}: passages in the top "

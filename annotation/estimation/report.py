@@ -127,10 +127,11 @@ class Estimate(Report):
     def sentence(self) -> str:
         """The verdict, or why there is none yet."""
         if not self.has_intervals:
-            return (
-                f"There are too few labels for an estimate. It takes {window.ENOUGH} under the order estimate or "
-                f"first-hit, and otherwise {ENOUGH_OF_POOL:.0%} of the runs' top pairs."
+            takes = (
+                f" It takes {window.ENOUGH} that the order estimate or first-hit has chosen, "
+                f"or labels for {ENOUGH_OF_POOL:.0%} of the runs' top pairs."
             )
+            return f"There are too few labels for an estimate so far.{takes * (self.to_go is None)}"
         if self.best is None and len(unseen := self.scores["run"][self.scores["estimate"].isna()]):
             return (
                 f"There is no verdict until the top of {quoted(unseen, 5)} can be judged. Pool it, import its "
@@ -158,8 +159,9 @@ class Estimate(Report):
         rest = " The first of them is better than the other runs." * (len(best) < len(self.scores))
         if leads["within_margin"][leads["other"].isin(best)].all():
             return f"{tied} differ on {self.title} by less than {small}.{rest}"
+        queries = "One query" if self.queries == 1 else f"These {self.queries:,} queries"
         return (
-            f"These {counted(self.queries, 'query')} cannot tell {tied} apart on {self.title}, however many pairs "
+            f"{queries} cannot tell {tied} apart on {self.title}, however many pairs "
             f"are judged. That would take more queries.{rest}"
         )
 

@@ -32,7 +32,7 @@ def next_steps(
         yield Step("Import queries and passages, with runs to pool or a table of pairs.", "data", "import")
     if status.stopped:
         yield Step("The verdict is in, so judging has stopped. See the scores.", "evaluate", "estimate")
-    elif settled and status.labels_needed:
+    elif settled and status.labels_needed and not settings.stop_at_verdict:
         yield Step("The verdict is in, so judging can stop.", "settings", "configure --stop-at-verdict")
     if status.labels_needed and not settings.archived:
         need = "needed" if orders.coverage(settings) is Coverage.WHOLE_POOL else "asked for so far"

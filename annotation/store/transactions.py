@@ -55,10 +55,13 @@ class ProjectStore:
             yield Transaction(self, connection, "read")
 
     @contextmanager
-    def write(self, patience: float = PATIENCE_SECONDS) -> Iterator[Transaction]:
-        """A small write, such as a label. On PostgreSQL many run at once and lock the rows they need."""
+    def write(self, patience: float = PATIENCE_SECONDS, *, alone: bool = False) -> Iterator[Transaction]:
+        """A small write, such as a label. On PostgreSQL many run at once and lock the rows they need.
+
+        One that is `alone` has the project to itself, as a change has, but keeps the revision.
+        """
         with self.database.write(patience) as connection:
-            self._lock(connection, "pg_advisory_xact_lock_shared")
+            self._lock(connection, "pg_advisory_xact_lock" if alone else "pg_advisory_xact_lock_shared")
             yield Transaction(self, connection, "write")
 
     @contextmanager

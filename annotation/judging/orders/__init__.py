@@ -86,7 +86,7 @@ def forecaster(labels: ProjectLabels) -> Forecaster | None:
 
 
 def has_verdict(labels: ProjectLabels) -> bool:
-    """Whether the project judges for a verdict on its runs, and has it."""
+    """Whether the project judges for a verdict on its runs, and has it while pairs are left."""
     if not _compares(labels):
         return False
     from annotation.estimation import of_project

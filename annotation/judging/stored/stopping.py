@@ -8,17 +8,14 @@ from threading import Lock
 
 from sqlalchemy import select
 
-from annotation.corpus.pairs import PairKey
 from annotation.judging import orders
 from annotation.judging.stored import rounds, seats
 from annotation.qrels.labels import ProjectLabels
-from annotation.store import bulk
 from annotation.store.tables import PairRow, ProjectRow
 from annotation.store.transactions import PROJECT, ProjectStore, Transaction
 
 _STOPPED = select(ProjectRow.stopped).where(ProjectRow.pk == PROJECT)
-_ASKED = select(PairRow.pk, PairRow.query_pk).where(PairRow.project_pk == PROJECT, PairRow.asked)
-_PAIRS_PER_WRITE = 500
+_ASKED = select(PairRow.pk).where(PairRow.project_pk == PROJECT, PairRow.asked)
 _LABELS_PER_CHECK, _CHECKS_PER_SAMPLE = 5, 40
 """Often enough that no look is missed. See `annotation.estimation.looks`."""
 
@@ -65,15 +62,15 @@ def _is_due(tx: Transaction, last: _LastCheck, is_stopped: bool) -> bool:
 
 
 def _set(store: ProjectStore, revision: int, stop: bool) -> None:
-    """In one write, so that a crash cannot leave the flag and the seats apart."""
-    with store.write() as tx:
+    """In one write, so that a crash cannot leave the flag and the seats apart.
+
+    No other may run beside it, as that would count the seats of a newly asked pair by the old flag.
+    """
+    with store.write(alone=True) as tx:
         if tx.revision != revision:  # Whoever changed the project plans anew.
             return
         tx.update(ProjectRow, tx.project_pk, stopped=stop)
-        asked = [PairKey(*row) for row in tx.execute(_ASKED.order_by(PairRow.query_pk))]
-        for pairs in bulk.chunks(asked, _PAIRS_PER_WRITE):
-            seats.lock(tx, pairs)
-        seats.recount(tx, [pair.pk for pair in asked])
+        seats.recount(tx, tx.execute(_ASKED).scalars().all())
 
 
 @lru_cache(maxsize=32)
