@@ -891,6 +891,7 @@ class Project:
         """These runs, or all, against the baseline, which is the first unless named.
 
         Across chunkings, the first of the default measures is `Answers`, which gives each run as much text.
+        Otherwise, under the order `estimate`, it is the nDCG of the verdict.
         `snapshot` and `fill_from` are as in `evaluate`.
         """
         with self._labels(snapshot, fill_from) as labels:

@@ -97,7 +97,7 @@ class Difference:
                 not self.queries_to_come
             )
         if self.early:
-            figures = f"on {measure}, by a sample of the labels of {over}"
+            figures = f"on {measure}, over {over}. This is an early verdict, from a sample of the pairs"
         elif self.difference is None or self.p_holm is None or self.queries_to_come:
             figures = f"on {measure}, over {over}. More labels will not change the verdict"
         else:

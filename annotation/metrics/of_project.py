@@ -63,9 +63,11 @@ def compare(
 ) -> comparison.Comparison:
     if baseline and (names or baseline in series.past(labels.contents.runs)):
         names = [baseline, *(names or (run.name for run in labels.contents.current_runs))]
-    default = (
-        comparison.DEFAULT_MEASURES if cut_alike(labels.contents, names) else comparison.ACROSS_CHUNKINGS
-    )
+    default: Sequence[str] = comparison.DEFAULT_MEASURES
+    if not cut_alike(labels.contents, names):
+        default = comparison.ACROSS_CHUNKINGS
+    elif coverage is Coverage.SAMPLE:  # The measure that the labels were chosen for comes first.
+        default = [coverage.measure(labels.settings).name, *(name for name in default if "nDCG" not in name)]
     found, parsed = prepared(labels, coverage, names, measures, default, relevant_from)
     found = _with_labels(found if weighted else found.unweighted())
     return comparison.Comparison.of(

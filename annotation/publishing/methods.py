@@ -8,6 +8,7 @@ import polars as pl
 from annotation.corpus import runs
 from annotation.frames import IDS, best_ranks, is_among
 from annotation.judging import orders
+from annotation.judging.stored import stopping
 from annotation.metrics.study import Coverage
 from annotation.publishing.provenance import Provenance
 from annotation.qrels.labels import ProjectLabels
@@ -81,3 +82,5 @@ def _about_gaps(labels: ProjectLabels, found: Provenance) -> Iterator[str]:
     }
     yield f"There is no label for {counted(found.unlabelled, 'pair')} in the pool."
     yield from filter(None, [why.get(orders.coverage(settings))])
+    if stopping.is_stopped(labels.tx):
+        yield "Judging stopped once a sequential test on these labels gave a verdict on the runs."

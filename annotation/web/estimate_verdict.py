@@ -32,8 +32,8 @@ def _go_on_or_stop(project: Project) -> None:
         sentence, label = "Judging goes on, for exact scores.", "Stop at the verdict"
     else:
         return
-    with st.container(horizontal=True, vertical_alignment="center"), widgets.errors():
-        widgets.text(sentence)
+    widgets.text(sentence)
+    with widgets.errors():  # On the left, since the tools of a chart below would cover a button on the right.
         if not settings.archived and st.button(label, key=session.key(f"verdict.stopped.{status.stopped}")):
             project.configure(stop_at_verdict=not status.stopped)
             st.rerun()

@@ -9,6 +9,7 @@ from tests.browser.harness import go, on_screen, settle, wait_until_saved
 from tests.browser.image_host import image_host
 from tests.helpers import judge_all
 from tests.series import add_night, alike, grade
+from tests.studies import Study
 
 # What Streamlit's own markup causes, and no option or style reaches. By rule, the elements that are excused.
 STREAMLITS_FAULTS = {
@@ -81,6 +82,16 @@ def test_every_page_of_a_lead(workspace, server, visit, check):
     for title in page.locator("[data-testid=stSidebarNavLink] p").all_text_contents():
         go(page, title)
         check_views(page, title, check)
+
+
+def test_the_pages_of_a_verdict(project, server, visit, check):
+    project.configure(order="estimate")
+    Study(project, queries=40, skills=(1.2, 0.5)).judge()
+    page = visit(server.link())
+    expect(page.get_by_role("button", name="Go on judging")).to_be_visible()
+    for title in ("Overview", "Evaluate", "Settings"):
+        go(page, title)
+        check(page, title)
 
 
 def test_signing_in_an_upload_and_a_trend(project, server, visit, check, tmp_path):

@@ -1,11 +1,15 @@
 """The queue stops at the verdict, under both orders that work for one."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from annotation.corpus.pairs import PairKey
+from annotation.errors import InputError
 from annotation.judging.desk.judging import why_idle
-from annotation.judging.stored import judges
+from annotation.judging.stored import asking, judges, stopping
 from tests.helpers import ids, store_of
 from tests.studies import Study
 
@@ -165,3 +169,53 @@ def test_the_minutes_go_by_the_teams_pace(project):
         project.record("ann", pair.query_id, pair.doc_id, study.truth[pair.query_id, pair.doc_id], seconds=6)
     to_go = project.estimate().to_go
     assert (to_go.seconds_per_label, to_go.minutes) == (6, round(to_go.labels / 10))
+
+
+def test_a_round_that_is_written_while_the_queue_stops_is_stopped_too(workspace):
+    """On PostgreSQL the two run side by side, and neither sees what the other has written."""
+    study = Study(project := workspace.create_project("study", order="estimate"), **CLEAR)
+    while not project.estimate().settled:
+        for pair in ids(project.next_pairs("ann", 10)):
+            project.record("ann", *pair, study.truth[pair])
+    store = store_of(project)
+    with ThreadPoolExecutor() as threads, asking.writing_labels(store) as tx:
+        asking._ask(tx, [PairKey(*row) for row in tx.execute(asking._UNASKED.limit(5))])
+        stop = threads.submit(stopping.follow_verdict, store)
+        wait([stop], timeout=1)
+    stop.result()
+    assert (project.status().stopped, project.status().labels_needed) == (True, 0)
+
+
+@pytest.mark.sqlite
+def test_a_queue_that_has_run_to_its_end_is_not_said_to_have_stopped(project):
+    project.configure(stop_at_verdict=False)
+    Study(project, queries=7, skills=(2.0, 0.0)).judge()
+    project.configure(stop_at_verdict=True)
+    assert (project.estimate().settled, project.status().stopped) == (True, False)
+    assert project.next_steps()[-1].sentence == "Export the qrels."
+
+
+@pytest.mark.sqlite
+def test_nobody_is_told_to_turn_on_a_stop_that_is_on(workspace):
+    """Five queries are too few for the queue to stop."""
+    study = Study(workspace.create_project("study", order="estimate"), queries=5)
+    study.judge(40)
+    assert study.project.estimate().settled
+    assert not [step for step in study.project.next_steps(settled=True) if step.page == "settings"]
+
+
+@pytest.mark.sqlite
+def test_compare_and_the_report_begin_with_the_measure_of_the_verdict(project):
+    project.configure(cutoff=5)
+    Study(project, **CLEAR).judge()
+    first = project.compare().results[0]
+    assert (first.measure, first.verdict) == (project.estimate().measure, "worse")
+    assert "Judging stopped once" in project.paper().methods
+
+
+@pytest.mark.sqlite
+def test_an_estimate_says_why_there_is_none_where_nothing_could_be_judged(project):
+    for pair in Study(project, queries=2).truth:
+        project.cannot_judge("ann", *pair)
+    with pytest.raises(InputError, match="decide in review what could not be judged"):
+        project.estimate()

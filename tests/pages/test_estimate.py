@@ -19,9 +19,20 @@ def test_the_pages_go_from_too_few_labels_to_a_verdict(workspace, render):
     assert verdict in shown(overview)
     next(button for button in overview.button if button.label == "Go on judging").click().run()
     assert len(study.judge(60)) == 60
+    assert "Labels in the queue" in [metric.label for metric in overview.run().metric]
     assert "Each band is a 95% interval" in shown(overview.run())
     next(button for button in overview.button if button.label == "Stop at the verdict").click().run()
     assert study.project.next_pairs("ann", 1) == []
+
+
+def test_overview_does_not_ask_for_labels_beside_the_verdict_that_stops_them(workspace, render):
+    study = Study(workspace.create_project("study", order="estimate"), queries=60, skills=(2.0, 0.0))
+    study.judge(28, batch=1)
+    study.judge(2)  # Too few for the queue to look again by itself.
+    page = shown(render("overview", study.project))
+    assert '"a" is better than "b"' in page
+    assert "judging has stopped" in page
+    assert "more labels asked for" not in page
 
 
 def test_overview_says_when_first_hit_is_done(workspace, render):

@@ -14,22 +14,25 @@ if TYPE_CHECKING:
 _MOST_JUDGES = 15
 
 
-def figures(status: Status, to_go: "WorkToGo | None") -> None:
+def figures(status: Status, to_go: "WorkToGo | None", in_rounds: bool) -> None:
+    """An order that asks `in_rounds` will need more labels than its queue holds."""
     share = status.finished_pairs / max(status.pairs, 1)
     pool = f"{counted(status.pairs, 'pair')} judged, across {counted(status.queries, 'query')}"
-    waiting = f" Another {status.begun_pairs:,} wait for more judges." if status.begun_pairs else ""
+    state = "have had only some of their judges" if status.stopped else "wait for more judges"
+    waiting = f" Another {status.begun_pairs:,} {state}." if status.begun_pairs else ""
     widgets.text(f"{status.finished_pairs:,} of {pool}.{waiting}")
     st.progress(min(share, 1.0))
+    left = "Labels in the queue" if in_rounds and status.labels_needed and not to_go else "Labels to go"
     shown = {
         "Labels given": status.judgments,
-        "Labels to go": status.labels_needed,
+        left: status.labels_needed,
         "Judges": status.judges,
         "To review": status.to_review,
         "Runs": status.runs,
     }
     with st.container(horizontal=True):
         for label, value in shown.items():
-            st.metric(label, f"about {to_go.labels:,}" if to_go and label == "Labels to go" else f"{value:,}")
+            st.metric(label, f"about {to_go.labels:,}" if to_go and label == left else f"{value:,}")
 
 
 def next_steps(project: Project, settled: bool) -> None:
