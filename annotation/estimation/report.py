@@ -156,7 +156,7 @@ class Estimate(Report):
             aside = f" Its lead is less than {small}." * bool(leads["within_margin"].all())
             return f"{quoted(best)} is better than {others} on {self.title}, for queries like these.{aside}"
         tied = " and ".join(quoted([run]) for run in best) if len(best) == 2 else quoted(best, 5)
-        rest = " The first of them is better than the other runs." * (len(best) < len(self.scores))
+        rest = f" {quoted(best[:1])} is better than the other runs." * (len(best) < len(self.scores))
         if leads["within_margin"][leads["other"].isin(best)].all():
             return f"{tied} differ on {self.title} by less than {small}.{rest}"
         queries = "One query" if self.queries == 1 else f"These {self.queries:,} queries"
