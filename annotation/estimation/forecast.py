@@ -10,6 +10,8 @@ from annotation.estimation.simulation import DRAWS, simulate
 
 STRETCH = 1.1
 """The draws take the sizes of the regression's priors as known, and so spread too little."""
+STRETCH_OF_SCORES = 1.2
+"""On top of that. What the regression gets wrong for all runs alike cancels only in their differences."""
 COMMON_TO_DIFFERENCES, COMMON_TO_SCORES = 0.06, 0.1
 """The regression is never quite right. So this share of one query's doubt is taken not to average out."""
 _FEWEST_UNTOUCHED, _UNTOUCHED_PAIRS = 200, 10_000
@@ -67,7 +69,7 @@ def forecast(pool: PartialPool, weighted: bool = True) -> Forecast:
     )
     return Forecast(
         means=centre,
-        deviations=np.sqrt(np.diag(spread + COMMON_TO_SCORES**2 * within)),
+        deviations=STRETCH_OF_SCORES * np.sqrt(np.diag(spread + COMMON_TO_SCORES**2 * within)),
         gap_deviations=np.sqrt(_of_gaps(spread + COMMON_TO_DIFFERENCES**2 * within)),
         query_errors=errors.max(axis=0),
         tested_errors=errors[2],

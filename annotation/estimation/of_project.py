@@ -51,9 +51,10 @@ def has_verdict(labels: ProjectLabels, coverage: Coverage) -> bool:
     outlook = looks.now(labels, measure, True)
     if len(outlook.runs) < len(labels.contents.current_runs) or outlook.pool.queries < FEWEST_QUERIES:
         return False
-    return (
-        not outlook.pool.finished and verdicts.best(*_standing(labels, coverage, measure, True)) is not None
-    )
+    ranked, found = _standing(labels, coverage, measure, True)
+    # No label of the queue's brings a verdict on a run that is not pooled, so the others do not wait for it.
+    within_reach = [run for run in ranked if run not in outlook.out_of_reach]
+    return not outlook.pool.finished and verdicts.best(within_reach, found) is not None
 
 
 def has_verdict_at_hand(labels: ProjectLabels, coverage: Coverage) -> bool:
@@ -195,13 +196,10 @@ def _notes(outlook: Outlook, found: ProjectPool) -> Iterator[str]:
             f"A range stands in place of an estimate for {quoted(outlook.out_of_reach, 5)}: passages in the top "
             f"{pool.measure.cutoff} are not pooled, lack their text or could not be judged."
         )
-    if (
-        not pool.finished
-        and np.count_nonzero(pool.evidence) > 2 * np.count_nonzero(outlook.sample) + window.ENOUGH
-    ):
+    if not outlook.has_sample and outlook.has_intervals:
         yield (
-            "Most of the labels are not from a random sample of the queries. They count in the scores, "
-            "but say little about the unjudged pairs."
+            "The labels are not a random sample of the queries, so the intervals are wide, and there is no early "
+            "verdict. The orders estimate and first-hit take such a sample."
         )
     if found.hints.incomplete:
         yield (

@@ -52,7 +52,8 @@ class WorkToGo:
             else f"if a label takes {USUAL_SECONDS} seconds"
         )
         ends = (
-            f" A clear winner could take {self.labels_at_least:,}, and a close call {self.labels_at_most:,}."
+            f" It will probably be between {self.labels_at_least:,} and {self.labels_at_most:,} labels: "
+            "the closer the runs, the more."
         )
         return (
             f"The verdict needs about {counted(self.labels, 'more label')}, or "
@@ -94,7 +95,7 @@ class Estimate(Report):
         cls, outlook: Outlook, ranked: Sequence[str], verdicts: Verdicts | None = None, **more: Any
     ) -> "Estimate":
         pool, order = outlook.pool, np.array([outlook.runs.index(run) for run in ranked])
-        shown = outlook.has_score_intervals or (outlook.has_intervals and len(order) == 1)
+        shown = outlook.has_score_intervals
         columns = _interval(
             outlook.means[order], outlook.future.deviations[order] * (Z if shown else np.nan), 0
         )
@@ -141,6 +142,8 @@ class Estimate(Report):
             run, estimate, low, high = self.scores.iloc[0]
             if self.exact:
                 return f"{quoted([run])} has an {self.title} of {estimate:.3f}."
+            if np.isnan(low):
+                return f"There are too few labels to say how sure the {self.title} of {quoted([run])} is."
             return f"{quoted([run])} has an {self.title} of about {estimate:.2f} ({low:.2f} to {high:.2f})."
         if self.best is None:
             return f"No verdict yet. {quoted(self.scores['run'][:1])} is ahead on {self.title} so far."

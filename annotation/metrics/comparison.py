@@ -127,7 +127,15 @@ class Comparison(Report):
             spans = [span or (None, None) for span in columns.pop(name)]
             columns |= {end: [span[side] for span in spans] for side, end in enumerate(ends)}
         order = ["low", "high", "queries", "worst_case", "best_case"]
-        hidden = ("early", "may_be_worse", "waits_for", "needs", "queries_to_come", "effective_queries")
+        hidden = (
+            "early",
+            "estimate",
+            "may_be_worse",
+            "waits_for",
+            "needs",
+            "queries_to_come",
+            "effective_queries",
+        )
         if corpora := self.study.corpora:
             columns["corpus"] = [corpora[result.run].name for result in results]
             order.append("corpus")

@@ -46,6 +46,8 @@ class Difference:
     """
     early: bool = False
     """The verdict is from a random sample of the labels, under the order `estimate` or `first-hit`."""
+    estimate: float | None = None
+    """For an early verdict, the difference that the fully judged pool is expected to give."""
     pairs_to_judge: int
     """What an undecided verdict needs next."""
     queries: int
@@ -97,7 +99,10 @@ class Difference:
                 not self.queries_to_come
             )
         if self.early:
-            figures = f"on {measure}, over {over}. This is an early verdict, from a sample of the pairs"
+            about = "" if self.estimate is None else f" (about {self.estimate:+z.2f})"
+            figures = (
+                f"on {measure}{about}, over {over}. This is an early verdict, from a sample of the pairs"
+            )
         elif self.difference is None or self.p_holm is None or self.queries_to_come:
             figures = f"on {measure}, over {over}. More labels will not change the verdict"
         else:
@@ -169,12 +174,14 @@ def _of_family(
     p_values = significance.holm([begun.p_now for begun in so_far])
     for ((study, run), contest), begun, p_holm in zip(contests.items(), so_far, p_values, strict=True):
         verdict, count = verdicts[study, run], len(contest.now)
+        early = verdict != certain[study, run]
         result = Difference(
             measure=measure.name,
             run=run,
             baseline=baseline,
             verdict=verdict,
-            early=verdict != certain[study, run],
+            early=early,
+            estimate=float(prospect.gap) if early and (prospect := contest.forecast()) else None,
             queries=len(begun.now),
             effective_queries=effective_count(len(begun.now), begun.weights) if study.weighting else None,
             queries_to_come=count - len(begun.now),

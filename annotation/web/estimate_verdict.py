@@ -20,15 +20,15 @@ def show(project: Project, estimate: "Estimate") -> None:
         if estimate.to_go:
             widgets.text(estimate.to_go.sentence())
     widgets.caption(estimate.basis())
-    if session.may_change() and estimate.settled and not estimate.exact and project.order.works_for_a_verdict:
-        _go_on_or_stop(project)
+    if session.may_change() and not estimate.exact and project.order.works_for_a_verdict:
+        _go_on_or_stop(project, estimate.settled)
 
 
-def _go_on_or_stop(project: Project) -> None:
+def _go_on_or_stop(project: Project, settled: bool) -> None:
     settings, status = project.settings, project.status()
     if status.stopped:
         sentence, label = "Judging has stopped. Go on if you need exact scores.", "Go on judging"
-    elif not settings.stop_at_verdict:
+    elif settled and not settings.stop_at_verdict:
         sentence, label = "Judging goes on, for exact scores.", "Stop at the verdict"
     else:
         return

@@ -31,6 +31,7 @@ def test_the_queue_stops_at_the_verdict_says_so_and_goes_on_when_told(project):
     assert (status.stopped, status.labels_needed) == (True, 0)
     (result,) = project.compare(found.measure).results
     assert (result.verdict, result.early) == ("worse", True)
+    assert result.estimate == pytest.approx(-found.differences["estimate"][0], abs=0.1)
     with store_of(project).read() as tx:
         assert "judging has stopped" in why_idle(tx, judges.get(tx, "ann"))
 
@@ -98,6 +99,18 @@ def test_a_new_run_needs_few_labels_against_a_judged_baseline(project, from_a_fi
     project.import_data(runs={"a": study.runs["a"]})
     assert len(study.judge()) <= 60
     assert project.estimate().best == ("a",)
+
+
+@pytest.mark.sqlite
+def test_a_run_that_is_not_pooled_does_not_keep_the_queue_going(project):
+    study = Study(project, **CLEAR)
+    study.judge()
+    upside_down = {
+        query: {doc: -score for doc, score in docs.items()} for query, docs in study.runs["a"].items()
+    }
+    project.import_data(runs={"peek": upside_down}, depth=0)
+    assert len(study.judge()) <= 40  # The correction for one more comparison may take a few.
+    assert project.status().stopped
 
 
 @pytest.mark.sqlite

@@ -99,7 +99,8 @@ def after_change(tx: Transaction, first_pk: int = 0, *, new_order: bool = False)
         stale = tx.execute(asked).scalars().all()
         _mark(tx, stale, False)
     tx.execute(_CLOSE)
-    rounds.begin_again(tx)
+    if not stopping.is_stopped(tx):  # The looks must not move under a verdict.
+        rounds.begin_again(tx)
     seats.recount_all(tx, min([first_pk, *stale]))
 
 

@@ -70,6 +70,8 @@ def _set(store: ProjectStore, revision: int, stop: bool) -> None:
         if tx.revision != revision:  # Whoever changed the project plans anew.
             return
         tx.update(ProjectRow, tx.project_pk, stopped=stop)
+        if not stop and can_stop(tx):  # The verdict no longer holds.
+            rounds.begin_again(tx)
         seats.recount(tx, tx.execute(_ASKED).scalars().all())
 
 
