@@ -18,7 +18,6 @@ from annotation.reports.notebook import Block
 from annotation.reports.text_table import TextTable
 from annotation.wording import counted, quoted
 
-Z = 1.96
 USUAL_SECONDS = 20
 """For a label, until the team's own pace is known."""
 
@@ -97,7 +96,9 @@ class Estimate(Report):
         pool, order = outlook.pool, np.array([outlook.runs.index(run) for run in ranked])
         shown = outlook.has_score_intervals
         columns = _interval(
-            outlook.means[order], outlook.future.deviations[order] * (Z if shown else np.nan), 0
+            outlook.means[order],
+            outlook.future.deviations[order] * (_deviations(outlook) if shown else np.nan),
+            0,
         )
         scores = pd.DataFrame({"run": ranked} | columns)
         for run, ends in outlook.out_of_reach.items():
@@ -238,6 +239,11 @@ def estimates_over_time(history: Sequence[Estimate], rivals: int) -> pd.DataFram
     return pd.DataFrame(rows, columns=["judged", "name", "estimate", "low", "high"])
 
 
+def _deviations(outlook: Outlook) -> float:
+    """How many make a 95% interval. It is Student's t, as their size is learned from the queries seen so far."""
+    return float(stdtrit(max(outlook.future.queries - 1, 1), 0.975))
+
+
 def _interval(middle: Floats, half: Floats, lowest: float) -> dict[str, Floats]:
     return {
         "estimate": middle,
@@ -254,15 +260,13 @@ def _differences(outlook: Outlook, order: Ints, verdicts: Verdicts) -> pd.DataFr
         1 if outlook.has_intervals else np.nan,
     )
     gap, deviation = outlook.means[run] - outlook.means[other], future.gap_deviations[at] * shown
-    wider = _interval(
-        gap, np.hypot(deviation, future.query_errors[at]) * stdtrit(future.queries - 1, 0.975), -1
-    )
+    wider = _interval(gap, np.hypot(deviation, future.query_errors[at]) * _deviations(outlook), -1)
     found = pd.Series(
         [verdicts.get(pair, "undecided") for pair in zip(names[run], names[other], strict=True)], dtype="str"
     )
     is_small = (found != "undecided") & (np.maximum(-wider["low"], wider["high"]) < outlook.margin)
     return pd.DataFrame(
-        {"run": names[run], "other": names[other]} | _interval(gap, Z * deviation, -1)
+        {"run": names[run], "other": names[other]} | _interval(gap, _deviations(outlook) * deviation, -1)
     ).assign(
         queries_low=wider["low"],
         queries_high=wider["high"],

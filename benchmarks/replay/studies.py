@@ -4,7 +4,6 @@ import argparse
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +15,7 @@ from benchmarks.replay.known import Collection
 from benchmarks.replay.trial import scores_by_query
 
 CLEAR_GAP, NEAR_TIE = 0.05, 0.02
+_TRIES = 500
 
 COLLECTIONS: dict[str, Callable[[Path], Collection]] = {
     "dl19": lambda data: known.trec(data, "dl19"),
@@ -67,8 +67,11 @@ def truth(study: Collection, order: str) -> pd.DataFrame:
 def two_runs(source: Collection, order: str, seed: int, wanted: Callable[[pd.Series], bool]) -> Collection:
     """A random two whose differences by query are as wanted."""
     rng = np.random.default_rng(seed)
-    studies = (source.with_runs(*rng.choice(list(source.runs), 2, replace=False)) for _ in count())
-    return next(study for study in studies if wanted(truth(study, order).diff(axis=1).iloc[:, 1]))
+    studies = (source.with_runs(*rng.choice(list(source.runs), 2, replace=False)) for _ in range(_TRIES))
+    for study in studies:
+        if wanted(truth(study, order).diff(axis=1).iloc[:, 1]):
+            return study
+    raise SystemExit("No two runs of this collection differ as the case needs.")
 
 
 def is_clear(differences: pd.Series) -> bool:

@@ -18,7 +18,7 @@ from benchmarks.replay.trial import Replay, replay
 
 MARGIN = 0.02
 CASES = [
-    *(f"{name}:clear" for name in ("dl19", "robust03", "chunking", "acord", "chorus")),
+    *(f"{name}:clear" for name in ("dl19", "robust03", "chunking", "acord")),
     "chunking:half",
     *(f"{name}:clear:first-hit" for name in ("dl19", "robust03", "chunking")),
     *(
