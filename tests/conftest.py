@@ -16,16 +16,21 @@ ROOT = Path(__file__).parent.parent
 SLOW_ON_POSTGRESQL = (
     # These only read what the others store, with little SQL of their own.
     "agreement/",
+    "corpus/",
     "estimation/",
     "exports/",
     "metrics/",
     "publishing/",
+    "qrels/",
     "reports/",
     # These make many imports, which are slow. Storing, judging and plain imports stay in CI.
+    "assistant/",
     "editing/",
     "importing/test_corpora.py",
     "importing/test_undo.py",
+    "importing/test_series.py",
     "judging/orders/",
+    "judging/test_queue_machine.py",
     "retrievers/",
 )
 
@@ -39,11 +44,6 @@ def pytest_addoption(parser):
         default="chromium",
         help="Where the tests marked `desk` run: any of chromium,firefox,webkit. The others run in Chromium.",
     )
-
-
-def pytest_collection_modifyitems(items):
-    # Workers take files in this order, and the longest must not be left for the end.
-    items.sort(key=lambda item: item.path.name != "test_docs.py")
 
 
 def pytest_collection_finish():

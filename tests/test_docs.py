@@ -16,6 +16,8 @@ from annotation.cli import app
 
 ROOT = paths.APP.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+READ_FIRST = ("README.md", "first-study.md")
+"""The other pages' examples start too many processes for CI, and are left to `make test-slow`."""
 
 
 def read(page):
@@ -26,7 +28,15 @@ def blocks(page):
     return re.findall(r"^```(sh|python)\n(.*?)^```", read(page), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, marks=[pytest.mark.slow] * (page.name not in READ_FIRST))
+        for page in PAGES
+        if blocks(page)
+    ],
+    ids=lambda page: page.name,
+)
 def test_the_examples_run(page, tmp_path):
     shutil.copytree(paths.SAMPLE_DATA, tmp_path / "sample_data")
     environment = {name: value for name, value in os.environ.items() if not name.startswith("ANNOTATION_")}

@@ -141,6 +141,7 @@ def test_the_verdict_goes_by_the_weights(project):
     assert project.compare(MEASURES[project.settings.order]).results[0].verdict == "better"
 
 
+@pytest.mark.slow
 @pytest.mark.sqlite
 def test_a_new_corpus_that_is_cut_alike_is_compared_with_the_old_one(project):
     study = Study(project, **CLEAR)
