@@ -6,7 +6,7 @@ import numpy as np
 
 from annotation.arrays import Flags, Floats
 from annotation.estimation.pool import PartialPool
-from annotation.estimation.simulation import DRAWS, simulate
+from annotation.estimation.simulation import draws_for, simulate
 
 STRETCH = 1.1
 """The draws take the sizes of the regression's priors as known, and so spread too little."""
@@ -47,7 +47,7 @@ def forecast(pool: PartialPool, weighted: bool = True) -> Forecast:
     untouched = (pool.per_query(pool.completion) == 0) & (pool.per_query(pool.open) > 0)
     ways = np.stack([shares, plain, shares**2 / concentration])
     ways[:, untouched] = _thinned(ways[:, untouched], _to_simulate(pool, untouched))
-    means = np.zeros((len(ways), pool.runs, DRAWS))
+    means = np.zeros((len(ways), pool.runs, draws_for(pool, ways[0] > 0)))
     products, within = np.zeros((len(ways), pool.runs, pool.runs)), np.zeros((pool.runs, pool.runs))
     for block, _, scores in simulate(pool, np.random.default_rng(0), ways[0] > 0):
         means += np.tensordot(ways[:, block.queries], scores, 1)

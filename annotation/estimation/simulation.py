@@ -17,7 +17,7 @@ from annotation.metrics.measures import discount
 
 Grades = NDArray[np.int8]
 
-DRAWS = 400
+DRAWS, DRAWS_OF_MANY, _MANY_PAIRS = 400, 160, 8_000
 
 
 class Outcomes(NamedTuple):
@@ -26,6 +26,11 @@ class Outcomes(NamedTuple):
     """Queries × pairs × draws. Finished queries have one draw."""
     scores: Floats
     """Queries × runs × draws."""
+
+
+def draws_for(pool: PartialPool, queries: Flags) -> int:
+    """Fewer make a deviation less exact, by 6% in place of 4%, and save seconds in a large pool."""
+    return DRAWS if np.count_nonzero(queries[pool.query]) <= _MANY_PAIRS else DRAWS_OF_MANY
 
 
 def simulate(pool: PartialPool, rng: np.random.Generator, queries: Flags | None = None) -> Iterator[Outcomes]:
@@ -37,11 +42,11 @@ def simulate(pool: PartialPool, rng: np.random.Generator, queries: Flags | None 
         yield Outcomes(block, grades, _scores(pool, block, grades))
     if not (wanted & unfinished).any():
         return
-    fitted = regression.fit(pool, rng)
-    shared = fitted.posterior.draw_shared(DRAWS, rng)
-    for block in blocks(pool, fitted.order, np.flatnonzero(wanted & unfinished), max(DRAWS, pool.runs)):
+    fitted, draws = regression.fit(pool, rng), draws_for(pool, wanted)
+    shared = fitted.posterior.draw_shared(draws, rng)
+    for block in blocks(pool, fitted.order, np.flatnonzero(wanted & unfinished), max(draws, pool.runs)):
         # All the draws of a large query fit in memory as grades, but not as real numbers.
-        parts = np.array_split(shared, min(block.pairs.size * DRAWS // (4 * VALUES_AT_ONCE) + 1, DRAWS), 1)
+        parts = np.array_split(shared, min(block.pairs.size * draws // (4 * VALUES_AT_ONCE) + 1, draws), 1)
         drawn = [_draw_grades(pool, fitted, block, effects, rng) for effects in parts]
         scores = [_scores(pool, block, grades) for grades in drawn]
         yield Outcomes(block, np.concatenate(drawn, axis=2), np.concatenate(scores, axis=2))
