@@ -191,13 +191,14 @@ class Desk extends SyncedDesk {
 
   afterAnswering() {
     this.render();
-    this.connection.sync();
+    afterFrame(() => this.connection.sync()); // The answer is in the outbox already.
   }
 
   render() {
+    this.renderStatus(); // First, since `draw` ends by scrolling, and a change after that costs a second layout.
     this.draw();
     loadImagesAhead(this.pairsAhead);
-    this.renderStatus();
+    afterFrame(() => this.view.prepareNextQuery(this.pairsAhead));
   }
 
   draw() {
@@ -207,8 +208,9 @@ class Desk extends SyncedDesk {
       this.view.showIdle("Paused, so that others can take your pairs. Press any key or tap to go on.");
     else if (!pair) this.view.showIdle(this.whyIdle);
     else if (pair !== this.shown) {
-      this.view.showPair(pair, this.drafts.get(pair.key));
+      const newQuery = this.view.showPair(pair, this.drafts.get(pair.key));
       this.marker.open(pair);
+      this.view.scrollToStart(newQuery);
       this.stopwatch.restart();
     }
     this.shown = pair;

@@ -24,7 +24,7 @@ function loadImagesAhead(pairs) {
       if (!imagesAhead.has(address) && !image.isConnected) image.removeAttribute("src");
     for (const [address, image] of imagesAhead) if (!before.has(address)) image.decode().catch(() => {});
   };
-  if (addresses.length || imagesAhead.size) requestAnimationFrame(() => setTimeout(load));
+  if (addresses.length || imagesAhead.size) afterFrame(load);
 }
 
 /** A frame of fixed size, so that nothing moves when its image comes. It says so if that is slow or broken. */

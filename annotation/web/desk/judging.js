@@ -305,8 +305,9 @@ class JudgingDesk extends Desk {
     const isNew = list !== this.drawn?.list || list.first !== this.drawn.first;
     const newQuery = isNew && view.showQuery(list.first);
     this.marker.reset();
-    this.listView.show(this.rest.length, this.askingRest);
     if (isNew || pair !== this.drawn.pair) view.showPicked(pair, pair && this.drafts.get(pair.key), newQuery);
+    this.listView.show(this.rest.length, this.askingRest);
+    if (newQuery) view.queryCard.scrollTop = 0;
     [this.drawn, this.shown] = [{ list, first: list.first, pair }, null];
   }
 }

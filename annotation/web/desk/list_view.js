@@ -53,7 +53,8 @@ class ListView {
       for (const key of keys) {
         const item = this.items.get(key) ?? (room-- > 0 && this.newItem(key, grade));
         if (!item) continue;
-        if (item.group !== grade) item.root.remove();
+        // Taking out one that changes its group spares the others a move. At the first grouping, most can stay.
+        if (item.group !== grade && item.group !== undefined) item.root.remove();
         item.group = grade;
         wanted.push(item.root);
       }

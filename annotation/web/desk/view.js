@@ -28,6 +28,11 @@ function setText(node, text) {
   return node;
 }
 
+/** For work that the key's own frame need not wait for. */
+function afterFrame(work) {
+  requestAnimationFrame(() => setTimeout(work));
+}
+
 /** Renders the desk. It decides nothing. */
 class View {
   constructor(html, mode) {
@@ -98,13 +103,23 @@ class View {
     return { skip: "Skipped", undo: "Undone" }[kind] ?? "Can't judge";
   }
 
+  /** A query's pattern takes milliseconds to compile, so the next one is made while the judge reads. */
+  prepareNextQuery(pairs) {
+    const pair = pairs.find(({ query }) => query !== this.patternOf);
+    if (!pair || !this.setup.highlight || pair.query === this.nextPattern?.query) return;
+    this.nextPattern = { query: pair.query, pattern: queryPattern(pair.query) };
+    // The browser compiles a pattern when it is first used, and again, to machine code, the second time.
+    for (const text of [pair.query, pair.passage]) queryStretches(text, this.nextPattern.pattern);
+  }
+
   /** Returns whether it is another query than the last. */
   showQuery(pair) {
     const newQuery = pair.query_id !== this.lastQuery;
     this.lastQuery = pair.query_id;
     if (this.patternOf !== pair.query) {
       this.patternOf = pair.query;
-      this.pattern = this.setup.highlight ? queryPattern(pair.query) : null;
+      const prepared = this.nextPattern?.query === pair.query && this.nextPattern.pattern;
+      this.pattern = this.setup.highlight ? prepared || queryPattern(pair.query) : null;
     }
     Object.assign(this.pair.dataset, { testid: "pair", queryId: pair.query_id });
     this.queryCard.classList.toggle("desk-new", newQuery);
@@ -115,6 +130,7 @@ class View {
     return newQuery;
   }
 
+  /** Returns whether it is of another query than the last. */
   showPair(pair, draft) {
     const newQuery = this.showQuery(pair);
     this.card.show(pair, this.pattern);
@@ -123,7 +139,13 @@ class View {
     fill(this.hint, this.hintFor(pair));
     this.showParts("pair", "scroller", "grades", "marking");
     this.showPicked(pair, draft, newQuery, this.passageView.visible);
+    return newQuery;
+  }
+
+  /** Scrolling makes the browser lay out the page, so this comes after all else is drawn. */
+  scrollToStart(newQuery) {
     this.scroller.scrollTop = this.judgments.scrollTop = 0;
+    if (newQuery) this.queryCard.scrollTop = 0;
   }
 
   /** What goes with the pair that a key would grade, alone or in a list. A list may have none. */
@@ -135,9 +157,7 @@ class View {
     this.showGrade(pair?.judgment?.label);
     const heard = [newQuery && `New query: ${this.query.textContent}.`, pair?.title, text && shortened(text, 2000)];
     this.spoken.textContent = heard.filter(Boolean).join(" ");
-    if (!newQuery) return;
-    this.fitAfresh();
-    this.queryCard.scrollTop = 0;
+    if (newQuery) this.fitAfresh();
   }
 
   showGrade(label) {
