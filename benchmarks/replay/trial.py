@@ -57,7 +57,9 @@ def replay(
     queries, passages = (sorted({pair[side] for pair in pool}) for side in (0, 1))
     queries = np.random.default_rng(seed).permutation(queries)
     with tempfile.TemporaryDirectory() as folder, Workspace(Path(folder) / "replay.db") as workspace:
-        project = workspace.create_project("replay", scale=study.scale, order=order, **settings)
+        project = workspace.create_project(
+            "replay", scale=study.scale, relevant_from=study.relevant_from, order=order, **settings
+        )
         project.import_data(
             queries=pd.DataFrame(
                 {"query_id": queries, "query": [study.queries.get(each, "text") for each in queries]}
