@@ -12,7 +12,7 @@ def widths(found):
 
 
 def test_an_estimate_has_the_fixed_columns_and_stays_out_of_the_qrels(project):
-    done = Study(project).judge(45)
+    done = Study(project, queries=12).judge(150)
     found = project.estimate("nDCG@10")
     assert list(found.scores) == ["run", "estimate", "low", "high"]
     assert list(found.differences)[:5] == ["run", "other", "estimate", "low", "high"]
