@@ -135,7 +135,8 @@ class Project:
     def next_steps(self, *, settled: bool | None = None) -> list[Step]:
         """What a lead should do next, most pressing first. A caller who has an estimate may pass its `settled`."""
         with self._labels() as labels:
-            settled = orders.has_verdict(labels) if settled is None else settled
+            if settled is None:  # A queue that stops by itself says so in its status.
+                settled = not labels.settings.stop_at_verdict and orders.has_verdict(labels)
             people = team.size(labels.tx), waiting.long_awaited_judges(labels.tx)
             steps = next_steps(progress.status(labels), labels.settings, *people, settled)
             return [*about_aside(aside.count(labels.tx)), *steps]

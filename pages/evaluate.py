@@ -15,7 +15,8 @@ if not session.may_change() and not (runs and project.status().judged_pairs):
     widgets.empty("There are no results yet. They appear once the project has a run and labels.", None)
 if not runs:
     widgets.empty("There is no run to score yet. Import one, or make one with BM25.", "data")
-if not project.status().judged_pairs:
+status = project.status()
+if not status.judged_pairs:
     widgets.empty("Runs are scored by their labels, and there are none yet.", "judge")
 
 offered = {
@@ -26,7 +27,7 @@ offered = {
     "For a paper": True,
 }
 views = [view for view, applies in offered.items() if applies]
-first = "Estimate" if project.order.coverage is Coverage.SAMPLE or project.status().stopped else "Scores"
+first = "Estimate" if project.order.coverage is Coverage.SAMPLE or status.stopped else "Scores"
 row = st.container(horizontal=True, horizontal_alignment="distribute")
 view = row.segmented_control(
     "View",

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -43,6 +43,22 @@ class Pair:
     reference: str | None = None
     """The conversation's earlier turns and a right answer, where the lead shows them."""
     is_markdown: bool = False
+
+
+def pair_of_rows(
+    settings: Settings, query: Mapping[str, Any], passage: Mapping[str, Any], pair: Mapping[str, Any]
+) -> Pair:
+    """What a judge would see of a query and a passage that need not be stored as a pair."""
+    fields, hidden = ([passage.get(name), pair.get(name)] for name in ("fields", "hidden"))
+    return Pair(
+        query["query_id"],
+        passage["doc_id"],
+        query["text"],
+        passage["text"],
+        query.get("description"),
+        passage.get("title"),
+        **displayed(settings, fields, hidden, query.get("history"), query.get("reference")),
+    )
 
 
 def displayed(

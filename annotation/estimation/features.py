@@ -88,9 +88,8 @@ def describe(pool: PartialPool) -> Description:
     if np.ptp(pool.weight):  # Heavy queries are opened first, and need not be like the others.
         heavy = _standard(np.log(pool.weight))[pool.query, None]
         shared += [(heavy * np.hstack([one, contrasts[:, :STEP_CONTRASTS]]), 0.2)]
-    if (
-        2 < pool.runs <= SHARED_CONTRASTS
-    ):  # Nothing else tells how good the passages are that only one run finds.
+    if 2 < pool.runs <= SHARED_CONTRASTS:
+        # Nothing else tells how good the passages are that only one run finds.
         shared += [(pool.in_top * (pool.in_top.sum(axis=1, keepdims=True) == 1) * 1.0, 0.3)]
     for given in pool.hints.T:
         hint = _standard(np.nan_to_num(given, nan=float(np.nanmean(given)))[:, None])

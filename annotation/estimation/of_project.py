@@ -66,15 +66,19 @@ def forecaster(labels: ProjectLabels, coverage: Coverage, model: str | bool = Tr
     """Gives comparisons the estimate's early verdicts, on the kind of measure that the order works for."""
 
     def prospect(measure: Measure, run: str, baseline: str, queries: int, weighted: bool) -> Prospect | None:
-        own = coverage.measure(labels.settings)
-        if not (estimable(measure) and measure.family is own.family) or coverage is Coverage.WHOLE_POOL:
+        if not (estimable(measure) and _samples_for(labels, coverage, measure)):
             return None
-        _, look = looks.last(labels, _plainly_named(measure, own), model)
+        _, look = looks.last(labels, _plainly_named(measure, coverage.measure(labels.settings)), model)
         # The pool leaves out a query that no judge can label, and may do so for a few.
         is_ready = 1 < look.pool.queries <= queries <= 1.05 * look.pool.queries and look.has_sample
         return look.prospect(run, baseline, weighted) if is_ready else None
 
     return prospect
+
+
+def _samples_for(labels: ProjectLabels, coverage: Coverage, measure: Measure) -> bool:
+    """Whether the order takes a sample for this kind of measure."""
+    return coverage is not Coverage.WHOLE_POOL and measure.family is coverage.measure(labels.settings).family
 
 
 def _plainly_named(measure: Measure, own: Measure) -> Measure:
@@ -125,19 +129,19 @@ def _estimate(labels: ProjectLabels, coverage: Coverage, measure: Measure, model
     found, standing = looks.pool_of(labels, measure, model), _standing(labels, coverage, measure, model)
     outlook, (_, look) = looks.now(labels, measure, model), looks.last(labels, measure, model)
     outlook = look if look.digest == outlook.digest else outlook
-    is_settled = verdicts.best(*standing) is not None
+    best = verdicts.best(*standing)
     ranked = verdicts.leader_first(outlook.ranked, standing.verdicts)
-    if is_settled:  # The leader is the one of which the verdict speaks.
+    if best is not None:  # The leader is the one of which the verdict speaks.
         ranked.sort(key=lambda run: run != standing.ranked[0])
-    own = coverage is not Coverage.WHOLE_POOL and measure.family is coverage.measure(labels.settings).family
+    awaits_verdict = best is None and _samples_for(labels, coverage, measure)
     made = Estimate.of(
         outlook,
         ranked,
         standing.verdicts,
-        best=verdicts.best(*standing),
+        best=best,
         model=found.hints.model,
         scorer=found.hints.scorer,
-        to_go=_work_to_go(labels, outlook, ranked, standing.verdicts) if own and not is_settled else None,
+        to_go=_work_to_go(labels, outlook, ranked, standing.verdicts) if awaits_verdict else None,
         notes=(*_about_corpora(labels, found), *_notes(outlook, found)),
     )
     return replace(made, pairs=found.pairs["pair_pk"].count(), judged=int(found.pairs["answered"].sum()))

@@ -8,8 +8,6 @@ import numpy as np
 from annotation.arrays import Flags, Floats, Ints
 from annotation.metrics.measures import Measure
 
-_OF_PAIRS = ("rank", "label", "completion", "evidence", "sampled", "hints", "in_corpus")
-
 
 @dataclass(frozen=True, eq=False)
 class PartialPool:
@@ -77,15 +75,6 @@ class PartialPool:
 
     def per_query(self, values: Flags | Floats) -> Floats:
         return np.asarray(np.bincount(self.query, values, self.queries), float)
-
-    def of_queries(self, queries: Flags) -> "PartialPool":
-        rows = queries[self.query]
-        return replace(
-            self,
-            query=(np.cumsum(queries) - 1)[self.query[rows]],
-            weight=self.weight[queries],
-            **{name: getattr(self, name)[rows] for name in _OF_PAIRS},
-        )
 
     def without(self, pairs: Flags) -> "PartialPool":
         """As it was before these pairs were chosen and judged."""

@@ -32,7 +32,7 @@ class WorkToGo:
     """As likely more as fewer."""
     labels_at_least: int
     labels_at_most: int
-    """Each of these two holds nine times in ten."""
+    """The 10th and 90th percentiles of a simulation. In replays, the outcome is outside them more often."""
     minutes: int
     """For `labels`, of all judges together."""
     seconds_per_label: float | None

@@ -1,9 +1,9 @@
 """What estimates read besides the labels."""
 
 import polars as pl
-from sqlalchemy import column, func, select
+from sqlalchemy import func, select
 
-from annotation.store import bulk
+from annotation.store import bulk, conditions
 from annotation.store.tables import PairRow, PassageRow, ProjectRow, QueryRow
 from annotation.store.transactions import Transaction
 
@@ -11,8 +11,7 @@ _READ_CHARACTERS = 2_000
 
 
 def sampled(tx: Transaction) -> pl.DataFrame:
-    # The bare column, since SQLite uses a partial index only for a condition that it can see.
-    rows = select(PairRow.pk.label("pair_pk")).where(column("sampled"))
+    rows = select(PairRow.pk.label("pair_pk")).where(conditions.SAMPLED)
     return bulk.scan(tx.connection, rows.where(PairRow.project_pk == tx.project_pk))
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from annotation.corpus.pairs import Pair, displayed
+from annotation.corpus.pairs import Pair, pair_of_rows
 from annotation.corpus.stored import texts
 from annotation.frames import IDS, is_among
 from annotation.importing.plan import Change, ImportPlan
@@ -61,16 +61,7 @@ def _as_shown(tx: Transaction, plan: ImportPlan, query_id: str, doc_id: str) -> 
     query = _merged(texts.queries(tx, [query_id]), bundle.queries.filter(query_id=query_id))
     passage = _merged(texts.passages(tx, [doc_id]), bundle.passages.filter(doc_id=doc_id))
     pair = _merged(bundle.pairs.filter(query_id=query_id, doc_id=doc_id))
-    fields, hidden = ([passage.get(name), pair.get(name)] for name in ("fields", "hidden"))
-    return Pair(
-        query_id,
-        doc_id,
-        query["text"],
-        passage["text"],
-        query.get("description"),
-        passage.get("title"),
-        **displayed(plan.display.settings, fields, hidden, query.get("history"), query.get("reference")),
-    )
+    return pair_of_rows(plan.display.settings, query, passage, pair)
 
 
 def _merged(*tables: pl.DataFrame) -> dict[str, Any]:

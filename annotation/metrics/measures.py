@@ -25,7 +25,7 @@ class Family(NamedTuple):
     rank_weight: Callable[[Ints | Floats], Floats] = discount
     """What a relevant passage is worth at each rank, exactly or roughly."""
     has_gain: bool = False
-    """It uses the grades themselves, and no threshold. Only such a measure can be estimated."""
+    """It uses the grades themselves, and no threshold."""
     first_hit: bool = False
     """It is the weight of the first relevant passage, so nothing below that one matters."""
     share_of_list: bool = False

@@ -121,15 +121,17 @@ def decide(contests: Mapping[Key, Contest], *, early: bool = True) -> dict[Key, 
 def _tested(lowest: Floats, highest: Floats, ahead: Sequence[bool]) -> list[Verdict]:
     """From the ends of each run's p, and whether the run is ahead."""
     return [
-        ("better" if is_ahead else "worse")
-        if high < ALPHA
-        else "not significant"
-        if low >= ALPHA
-        else "undecided"
+        _verdict_of(low, high, is_ahead)
         for low, high, is_ahead in zip(
             significance.holm(lowest), significance.holm(highest), ahead, strict=True
         )
     ]
+
+
+def _verdict_of(lowest_p: float, highest_p: float, is_ahead: bool) -> Verdict:
+    if highest_p < ALPHA:
+        return "better" if is_ahead else "worse"
+    return "not significant" if lowest_p >= ALPHA else "undecided"
 
 
 def _p(differences: Floats) -> float:

@@ -1,6 +1,6 @@
 """SQL conditions that several features share. For a whole project, `annotation.qrels.labels` is quicker."""
 
-from sqlalchemy import and_, bindparam, exists, or_, tuple_
+from sqlalchemy import Boolean, and_, bindparam, exists, literal_column, or_, tuple_
 from sqlalchemy.orm import aliased
 
 from annotation.store.tables import (
@@ -63,3 +63,12 @@ HAS_TEXT = and_(
 RETIRED = or_(
     *(exists().where(table.pk == key, table.retired).correlate_except(table) for table, key in _PARTS)
 )
+
+UNASKED = and_(PairRow.pooled, ~PairRow.asked, PairRow.carried.is_(None), HAS_TEXT)
+"""An order could still ask for the pair."""
+
+HAS_JUDGMENT = exists().where(JudgmentRow.pair_pk == PairRow.pk)
+"""Of any kind, and whether or not it counts."""
+
+# Spelled out, since SQLite uses a partial index only for a condition that it can see.
+SAMPLED = literal_column("pair.sampled", Boolean)

@@ -64,12 +64,17 @@ def truth(study: Collection, order: str) -> pd.DataFrame:
     return scores_by_query(study, study.pool(), measure_for(study, order))
 
 
+def true_differences(study: Collection, order: str) -> pd.Series:
+    """The second run's score less the first's, for each query."""
+    return truth(study, order).diff(axis=1).iloc[:, 1]
+
+
 def two_runs(source: Collection, order: str, seed: int, wanted: Callable[[pd.Series], bool]) -> Collection:
     """A random two whose differences by query are as wanted."""
     rng = np.random.default_rng(seed)
     studies = (source.with_runs(*rng.choice(list(source.runs), 2, replace=False)) for _ in range(_TRIES))
     for study in studies:
-        if wanted(truth(study, order).diff(axis=1).iloc[:, 1]):
+        if wanted(true_differences(study, order)):
             return study
     raise SystemExit("No two runs of this collection differ as the case needs.")
 
@@ -99,7 +104,7 @@ def whole_queries(study: Collection, order: str, seed: int, judged: Iterable[tup
 
     It is the median of 25 orders, and the whole pool where the test never passes. `judged` pairs cost nothing.
     """
-    differences = truth(study, order).diff(axis=1).iloc[:, 1]
+    differences = true_differences(study, order)
     costs = pd.Series([query for query, _ in study.pool().keys() - set(judged)]).value_counts()
     costs, rng, found = costs.reindex(differences.index, fill_value=0), np.random.default_rng(seed), []
     for _ in range(25):

@@ -64,7 +64,7 @@ def weekly(source: Collection, order: str, seed: int) -> Row:
 def misled(source: Collection, order: str, seed: int) -> Row:
     """A file has the labels of the third of the queries on which the worse run does best."""
     study = studies.two_runs(source, order, seed, studies.is_clear)
-    differences = studies.truth(study, order).diff(axis=1).iloc[:, 1]
+    differences = studies.true_differences(study, order)
     flattering = set((differences * differences.mean()).nsmallest(len(differences) // 3).index)
     with replay(study, order, seed) as going:
         _import_labels(going, [pair for pair in going.pool if pair[0] in flattering])

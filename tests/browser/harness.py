@@ -154,6 +154,11 @@ def wait_until_saved(page):
     page.wait_for_selector('[data-testid="status"][data-state="saved"]')
 
 
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
 def label(page, count):
     """Presses `count` grades, and returns what should be stored."""
     given = {}

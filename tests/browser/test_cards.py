@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import PAIR, go, label, on_screen, stored, wait_until_saved
+from tests.browser.harness import PAIR, go, label, on_screen, press, stored, wait_until_saved
 from tests.browser.image_host import image_host
-from tests.browser.test_evidence import drag, ends_of, marked, press, saved
+from tests.browser.test_evidence import drag, ends_of, marked, saved
 from tests.endpoint import eventually
 
 pytestmark = pytest.mark.desk(slow_elsewhere=True)

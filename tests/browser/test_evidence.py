@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import PAIR, choose, go, on_screen, wait_until_saved
+from tests.browser.harness import PAIR, choose, go, on_screen, press, wait_until_saved
 
 pytestmark = pytest.mark.desk
 
@@ -48,11 +48,6 @@ def drag(page, words):
     page.mouse.down()
     page.mouse.move(*end, steps=3)
     page.mouse.up()
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
 
 
 def marked(page):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import PAIR, label, on_screen, stored, wait_until_saved
+from tests.browser.harness import PAIR, label, on_screen, press, stored, wait_until_saved
 from tests.browser.image_host import image_host
 from tests.helpers import fill
 
@@ -18,11 +18,6 @@ IN_VIEW = """(slack) => {
     .filter((item) => isInside(item.querySelector(".desk-card").getBoundingClientRect()))
     .map((item) => item.dataset.docId);
 }"""
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
 
 
 def open_list(page, count):

@@ -6,7 +6,7 @@ from contextlib import suppress
 import polars as pl
 from sqlalchemy import bindparam, func, select
 
-from annotation.corpus.pairs import Pair, PairKey, displayed
+from annotation.corpus.pairs import Pair, PairKey, displayed, pair_of_rows
 from annotation.corpus.stored import corpora, texts
 from annotation.errors import NotFoundError
 from annotation.store import bulk
@@ -71,18 +71,7 @@ def as_shown(tx: Transaction, query_id: str, doc_id: str) -> Pair:
         texts.query(tx, query_id).row(0, named=True),
         texts.passage(tx, doc_id).row(0, named=True),
     )
-    parts = displayed(
-        tx.settings, [passage["fields"]], [passage["hidden"]], query["history"], query["reference"]
-    )
-    return Pair(
-        query["query_id"],
-        passage["doc_id"],
-        query["text"],
-        passage["text"],
-        query["description"],
-        passage["title"],
-        **parts,
-    )
+    return pair_of_rows(tx.settings, query, passage, {})
 
 
 def passage_text(tx: Transaction, pair: PairKey) -> str:

@@ -28,18 +28,15 @@ from annotation.store.versions import derived
 _PAIRS_PER_WRITE, _QUERIES_PER_WRITE = 500, 200
 
 _in_project = PairRow.project_pk == PROJECT
-_is_judged = exists().where(JudgmentRow.pair_pk == PairRow.pk)
 _MARK = (
     update(PairRow)
     .where(PairRow.pk.in_(bindparam("pairs", expanding=True)))
     .values(
         asked=bindparam("wanted", type_=Boolean),
-        sampled=case((_is_judged, PairRow.sampled), else_=bindparam("wanted", type_=Boolean)),
+        sampled=case((conditions.HAS_JUDGMENT, PairRow.sampled), else_=bindparam("wanted", type_=Boolean)),
     )
 )
-_UNASKED = select(PairRow.pk.label("pair_pk"), PairRow.query_pk).where(
-    _in_project, PairRow.pooled, ~PairRow.asked, PairRow.carried.is_(None), conditions.HAS_TEXT
-)
+_UNASKED = select(PairRow.pk.label("pair_pk"), PairRow.query_pk).where(_in_project, conditions.UNASKED)
 _ANY_UNASKED = select(_UNASKED.exists())
 _UNOPENED = select(QueryRow.pk.label("query_pk")).where(QueryRow.project_pk == PROJECT, ~QueryRow.opened)
 _ANY_UNOPENED = select(_UNOPENED.exists())

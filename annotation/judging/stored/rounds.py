@@ -4,7 +4,8 @@ from sqlalchemy import bindparam, exists, func, select
 
 from annotation.estimation.stored import sampled_earlier
 from annotation.judging.stored import seats, workload
-from annotation.store.tables import JudgmentRow, PairRow, ProjectRow, ReservationRow
+from annotation.store import conditions
+from annotation.store.tables import PairRow, ProjectRow, ReservationRow
 from annotation.store.transactions import PROJECT, Transaction
 
 SMALLEST, GROWTH = 20, 0.25
@@ -12,14 +13,11 @@ SMALLEST, GROWTH = 20, 0.25
 _FEWEST_IN_STOCK, _MOST_IN_STOCK, _STOCK_SHARE = 5, 200, 10
 
 _in_project = PairRow.project_pk == PROJECT
-UNTOUCHED = (
-    ~exists().where(JudgmentRow.pair_pk == PairRow.pk),
-    ~exists().where(ReservationRow.pair_pk == PairRow.pk),
-)
+UNTOUCHED = ~conditions.HAS_JUDGMENT, ~exists().where(ReservationRow.pair_pk == PairRow.pk)
 _IN_STOCK = select(func.count()).select_from(
     select(PairRow.pk).where(_in_project, seats.OPEN, *UNTOUCHED).limit(bindparam("count")).subquery()
 )
-_SAMPLED = select(func.count()).where(_in_project, seats.SAMPLED)
+_SAMPLED = select(func.count()).where(_in_project, conditions.SAMPLED)
 
 
 def begin_again(tx: Transaction) -> None:

@@ -41,7 +41,6 @@ from annotation.store.transactions import PROJECT, Transaction
 # Spelled out, since SQLite uses a partial index only for a condition that it can see.
 OPEN = PairRow.free > literal_column("0")
 GOLD = PairRow.gold > literal_column("0")
-SAMPLED = literal_column("pair.sampled", Boolean)
 
 _decision = and_(DecisionRow.pair_pk == PairRow.pk, conditions.CURRENT_DECISION)
 _holds = and_(ReservationRow.pair_pk == PairRow.pk, ReservationRow.purpose == "regular")

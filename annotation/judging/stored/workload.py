@@ -113,9 +113,9 @@ def is_divided(tx: Transaction) -> bool:
 
 def could_be_asked_more(tx: Transaction, judge_pk: int) -> bool:
     """False if all that an order has yet to ask for is for other judges."""
-    unasked = PairRow.project_pk == PROJECT, PairRow.pooled, ~PairRow.asked, PairRow.carried.is_(None)
+    unasked = PairRow.project_pk == PROJECT, conditions.UNASKED
     values = {"judge": judge_pk, **eligibility.values(tx.settings)}
-    return not is_divided(tx) or tx.exists(*unasked, conditions.HAS_TEXT, eligibility.MAY_TAKE, **values)
+    return not is_divided(tx) or tx.exists(*unasked, eligibility.MAY_TAKE, **values)
 
 
 def someone_runs_short(tx: Transaction, enough: int) -> bool:

@@ -64,11 +64,14 @@ class ListView {
     wanted.forEach((child, place) => {
       if (this.node.children[place] !== child) this.node.insertBefore(child, this.node.children[place] ?? null);
     });
-    if (room < 0) this.nextPart ??= requestAnimationFrame(() => setTimeout(() => this.drawNextPart()));
+    if (room < 0 && !this.isNextPartDue) {
+      this.isNextPartDue = true;
+      afterFrame(() => this.drawNextPart());
+    }
   }
 
   drawNextPart() {
-    this.nextPart = null;
+    this.isNextPartDue = false;
     this.redraw();
   }
 

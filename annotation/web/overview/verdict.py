@@ -45,9 +45,8 @@ def show(project: Project, status: Status) -> None:
 
 def _has_estimate(project: Project, status: Status) -> bool:
     """Before the first label, it says what the verdict will cost."""
-    return bool(
-        status.pairs and project.order.works_for_a_verdict and status.runs > (not status.judged_pairs)
-    )
+    fewest_runs = 1 if status.judged_pairs else 2
+    return bool(status.pairs and project.order.works_for_a_verdict and status.runs >= fewest_runs)
 
 
 def for_viewer(project: Project, status: Status) -> None:
