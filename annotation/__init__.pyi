@@ -103,6 +103,7 @@ from .projects.stored.projects import ProjectEntry as ProjectEntry
 from .publishing.paper import Paper as Paper
 from .publishing.report import ProjectReport as ProjectReport
 from .qrels.carrying.checks import CarryingCheck as CarryingCheck
+from .reports.figures import decimals as decimals
 from .reports.figures import figure as figure
 from .reports.figures import span as span
 from .reports.figures import span_outward as span_outward

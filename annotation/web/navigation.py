@@ -48,6 +48,9 @@ def choose_page() -> StreamlitPage:
         for group, listed in groups.items()
     }
     page = st.navigation(pages, expanded=True)
+    is_out_of_reach = "project" in st.query_params and not session.addressed(session.reachable(who))
+    if is_out_of_reach:
+        st.query_params.clear()
     with st.sidebar:
         if project_key is not None:
             _project_picker(who, project_key)
@@ -55,6 +58,11 @@ def choose_page() -> StreamlitPage:
         if who.sees_results:
             widgets.watch_from_browser(project_key, role)
     widgets.begin_page()
+    with st.empty():
+        if is_out_of_reach:
+            widgets.notice(
+                "That link is to a project that you are not part of. This is another one.", "warning"
+            )
     return page
 
 
@@ -81,5 +89,6 @@ def _project_picker(who: Visitor, project_key: int) -> None:
     if picked != project_key:  # After a restart there is no callback yet.
         session.choose(picked)
         st.rerun()
-    if len(entries) > 1 or who.owner:  # So that a reload or a bookmark comes back to it, whatever is added.
-        st.query_params["project"] = entries[project_key].name
+    wanted = session.address_of(entries[project_key])
+    if (len(entries) > 1 or who.sees_results) and st.query_params.get("project") != wanted:
+        st.query_params["project"] = wanted  # A reload or a link then comes back to it, whatever is added.

@@ -34,6 +34,26 @@ if (!window.annotationWatches) {
     if (drawn && (roles[drawn.project] ?? drawn.drawnFor) !== drawn.drawnFor) location.replace(`/${location.search}`);
   }
 
+  // Streamlit draws the page anew for an address that comes as Back's would, which is quicker than loading it.
+  addEventListener("click", (event) => {
+    const link = event.target.closest?.("a.within");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    history.pushState({}, "", link.href);
+    dispatchEvent(new PopStateEvent("popstate"));
+    document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+  });
+
+  // The server adds the project to each address. That is no step of the visitor's, so Back must not stop at it.
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, to) => {
+    const [from, next] = [new URL(location), new URL(to, location)];
+    const [was, now] = [from, next].map((address) => parseInt(address.searchParams.get("project")));
+    for (const address of [from, next]) address.searchParams.delete("project");
+    if (from.href === next.href && (Number.isNaN(was) || was === now)) history.replaceState(state, title, to);
+    else push(state, title, to);
+  };
+
   // A click on Download comes before the server has heard what was typed last.
   for (const type of ["pointerdown", "click"]) {
     addEventListener(type, nameTypedIndex, true);

@@ -1,7 +1,7 @@
 """What the pages share. Streamlit reads most text as Markdown; whatever goes through here stays as typed."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from html import escape
 from importlib.resources import files
@@ -55,9 +55,9 @@ def heading(title: str, level: Literal[2, 3] = 3) -> None:
     st.html(f'<h{level} class="plain" dir="auto">{escape(title)}</h{level}>')
 
 
-def notice(sentence: str, kind: NoticeKind = "info") -> None:
+def notice(sentence: str, kind: NoticeKind = "info", *, sticky: bool = False) -> None:
     st.html(
-        f'<div class="notice {kind}" role="{"alert" if kind == "error" else "status"}">'
+        f'<div class="notice {kind}{" flash" * sticky}" role="{"alert" if kind == "error" else "status"}">'
         f'<b role="img" aria-label="{kind}">{_SIGNS[kind]}</b><p class="plain">{escape(sentence)}</p></div>'
     )
 
@@ -74,7 +74,7 @@ def flash(sentence: str, place: str = "top") -> None:
 
 def flashed(place: str = "top") -> None:
     if message := st.session_state.pop(f"{_FLASH}.{place}", None):
-        notice(message, "success")
+        notice(message, "success", sticky=place == "top")
 
 
 def go(page: str) -> NoReturn:
@@ -112,7 +112,18 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
 
 def link(page: str, label: str, **query: str) -> None:
     """To pages/<page>.py. The label is Markdown, so it must hold nobody's text."""
-    st.page_link(f"pages/{page}.py", label=label, icon=":material/arrow_forward:", query_params=query)
+    project = {name: st.query_params[name] for name in ["project"] if name in st.query_params}
+    st.page_link(
+        f"pages/{page}.py", label=label, icon=":material/arrow_forward:", query_params=project | query
+    )
+
+
+def folded(title: str, sentences: Iterable[str]) -> None:
+    """What does not change the answer: how to read it, and the smaller caveats. `title` is Markdown."""
+    if lines := list(dict.fromkeys(filter(None, sentences))):
+        with st.expander(title):
+            for sentence in lines:
+                text(sentence)
 
 
 def empty(sentence: str, page: str | None) -> NoReturn:

@@ -33,21 +33,36 @@ def reachable(who: Visitor) -> dict[int, ProjectEntry]:
 
 
 def chosen(who: Visitor) -> int | None:
-    """The key of the project that is open: the one picked, else the one in the address, else the newest."""
-    entries = reachable(who)
-    in_address = [key for key, entry in entries.items() if entry.name == st.query_params.get("project")]
+    """The key of the project that is open: the one in the address, else the last that was, else the newest."""
+    entries, last = reachable(who), st.session_state.get(_CHOSEN)
     newest = [key for key in reversed([*entries, *who.roles]) if not entries[key].archived]
-    for key in (st.session_state.get(_CHOSEN), *in_address, *newest, *entries):
-        if key in entries:
+    for key in (addressed(entries), last, *newest, *entries):
+        if key is not None and key in entries:
+            if last not in (None, key):
+                st.session_state.clear()
             st.session_state[_CHOSEN] = key
             return int(key)
     return None
+
+
+def address_of(entry: ProjectEntry) -> str:
+    """`3-shop`. The key finds the project after it is renamed, and the name is for whoever reads the link."""
+    return f"{entry.key}-{entry.name}"
+
+
+def addressed(entries: dict[int, ProjectEntry]) -> int | None:
+    """Which of these the address names, as `address_of` does or by its name alone."""
+    asked = st.query_params.get("project", "")
+    by_name = (key for key, entry in entries.items() if entry.name == asked)
+    by_key = (key for key in entries if asked.startswith(f"{key}-"))
+    return next(by_name, None) or next(by_key, None)
 
 
 def choose(project_key: int) -> None:
     """Opens another project, and forgets what was typed or uploaded for the last."""
     st.session_state.clear()
     st.session_state[_CHOSEN] = project_key
+    st.query_params.from_dict({"project": address_of(reachable(visitor())[project_key])})
 
 
 def key(name: str) -> str:
