@@ -1,23 +1,24 @@
-"""Can I trust these labels, who or what is the problem, and what do I do next?"""
+"""Can I trust these labels, and what do I do next? The other views show why."""
 
 import streamlit as st
 
-from annotation.web.agreement import carrying, model, next_steps, problems, trust
+from annotation.web import address
+from annotation.web.agreement import disagreements, judges, model, runs, statistics, summary
 from annotation.web.agreement.live import kept_current
 from annotation.web.auth import session
 
 project = session.lead_project()
 st.title("Agreement")
 
+views = {
+    "Summary": summary.show,
+    "Judges": judges.show,
+    "Grades": disagreements.by_grade,
+    "Queries": disagreements.by_query,
+    "Runs": runs.show,
+    "Statistics": statistics.show,
+    "Model": model.show,
+}
+view = address.views(list(views), clears=["judge", "boundary", "query", "measure", "model"])
 with kept_current(project):
-    # The quick parts come first, so that a large project shows something at once.
-    trust.show_figures(project.alpha())
-    report = project.agreement(score_runs=False)
-    trust.show(report)
-    carrying.show(project)
-    runs = st.container()
-    problems.show(project, report)
-    next_steps.show(project, report)
-    with runs, st.spinner("Scoring the runs under each judge's labels…"):
-        trust.show_runs(project, project.agreement())
-    model.show(project)
+    views[view](project)

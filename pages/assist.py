@@ -9,18 +9,20 @@ from annotation.web.auth import session
 project = session.lead_project()
 st.title("Assistant")
 widgets.text(
-    "A model can read the pool, so that a verdict needs fewer labels from people. "
-    "Judges never see its scores or labels, and they stay out of the qrels."
+    "With a model's help, you need fewer labels from people. "
+    "Its scores and labels are hidden from judges, and are not part of the qrels."
 )
 if not project.status().pairs:
     widgets.empty("There are no pairs to label yet. Import some first.", "data")
+
+with st.container():
+    models.show(project)
 
 job, scoring = project.assist_job(), project.scoring_job()
 with st.container():
     cross_encoder.show(project, scoring, waits=bool(job and job.active))
 
 st.header("Label with a language model")
-widgets.caption("It labels pairs as a judge would, and people's labels say what its work is worth.")
 with st.container():
     if job:
         last_job.show(project, job)
@@ -30,4 +32,4 @@ with st.container():
     elif not (job and job.active):
         new_job.show(project, job)
 prompt.show(project)
-models.show(project)
+models.offer_to_delete(project)

@@ -1,8 +1,6 @@
-"""Settle disputed pairs, see who said what, and keep the result under a name."""
+"""Decide disputed pairs, see who gave which label, and keep the result under a name."""
 
-import streamlit as st
-
-from annotation.web import desk
+from annotation.web import address, desk
 from annotation.web.auth import session
 from annotation.web.review import aside, decisions, snapshots, trace
 
@@ -15,7 +13,4 @@ views = {
     "Kept aside": lambda: aside.show(project),
     "Snapshots": lambda: snapshots.show(project),
 }
-view = st.segmented_control(
-    "View", list(views), default="Review", required=True, label_visibility="collapsed", key="review.view"
-)
-views[view]()
+views[address.views(list(views), clears=["query", "passage", "search", "start", "snapshot"])]()

@@ -22,6 +22,8 @@ def test_the_demo_has_something_for_every_page(demo):
     assert [judge.judge for judge in demo.agreement(score_runs=False).judges if judge.flag] == [
         "simulated-careless"
     ]
+    verdict = demo.model_report().verdict
+    assert verdict.answer == "unsure" and "the sample model's own labels plus noise" in verdict.sentence
 
 
 def test_the_visitors_labels_overlap_with_the_simulated_judges(demo):

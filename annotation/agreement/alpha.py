@@ -10,8 +10,10 @@ import numpy as np
 from annotation.agreement.coincidence import alphas, coincidences, raw_agreement
 from annotation.agreement.labels import CodedLabels, Grades, known
 from annotation.agreement.resampling import MIN_QUERIES, interval, query_groups, resample
+from annotation.agreement.verdict import TrustLevel, trust_verdict
 from annotation.arrays import Floats
 from annotation.errors import InputError
+from annotation.reports.figures import decimals
 
 LEVELS = ("nominal", "ordinal", "interval", "ratio", "binary")
 # The library holds several arrays of pairs × grades × grades. Beyond this size, the same formula is applied
@@ -31,6 +33,20 @@ class Reliability:
     queries: int
     note: str | None
     """Why there is no alpha, or no interval."""
+
+    @property
+    def trust_level(self) -> TrustLevel:
+        return trust_verdict(self.alpha, self.interval, self.pairs).level
+
+    @property
+    def trust_sentence(self) -> str:
+        """Whether the labels can be trusted, in one sentence with no figure and no name."""
+        return trust_verdict(self.alpha, self.interval, self.pairs).sentence
+
+    @property
+    def style(self) -> str:
+        """The format for alpha, with the digits that its interval supports."""
+        return f"z.{decimals(self.interval)}f"
 
 
 def reliability(labels: CodedLabels, level: str) -> Reliability:
@@ -70,11 +86,11 @@ def _at_level(labels: CodedLabels, level: str, total: Floats, resamples: Floats,
     alpha = known(alphas(total, grades, level))
     if alpha is None:
         same = "on the same side of the threshold" if level == "binary" else "the same"
-        return replace(result, note=f"Every shared label is {same}, so agreement cannot be told from chance.")
+        return replace(result, note=f"Every shared label is {same}, so agreement cannot be measured.")
     if pairs * len(grades) ** 2 <= _LIBRARY_CELLS:
         alpha = _library_alpha(labels, level)
     if queries < MIN_QUERIES:
-        note = f"Too few queries for an interval: it needs shared pairs in {MIN_QUERIES}, and has {queries}."
+        note = f"Too few queries have shared pairs: an interval needs {MIN_QUERIES}, and these labels have {queries}."
         return replace(result, alpha=alpha, note=note)
     if np.isclose(alpha, 1, rtol=0, atol=1e-12):
         return replace(result, alpha=alpha, interval=(_lowest_unseen(seen, pairs), 1.0))

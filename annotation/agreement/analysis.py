@@ -1,6 +1,6 @@
 """From labels to the whole report."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -34,6 +34,7 @@ class History(NamedTuple):
     records: pl.DataFrame
     """Like `NO_RECORDS`."""
     to_review: int
+    query_texts: Mapping[str, str | None] = {}
 
 
 def analyse(labels: CodedLabels, level: str | None = None, history: History | None = None) -> AgreementReport:
@@ -47,6 +48,8 @@ def analyse(labels: CodedLabels, level: str | None = None, history: History | No
     careless = [judge.judge for judge in team if judge.flag in ("careless", "misses gold")]
     careful = shared.where(~np.isin(labels.judges, careless)[shared.judge]).shared() if careless else shared
     changes = history.guideline_changes if history else []
+    by_query, texts = disagreements.queries(careful), history.query_texts if history else {}
+    worst = (each.query_id for each in by_query[: disagreements.QUERIES_WITH_EXAMPLES])
     report = AgreementReport(
         **vars(levels[level]),
         labels=len(labels),
@@ -63,7 +66,8 @@ def analyse(labels: CodedLabels, level: str | None = None, history: History | No
         },
         judge_pairs=judge_pairs(shared, overlaps),
         set_aside=careless,
-        by_query=disagreements.queries(careful),
+        by_query=by_query,
+        query_texts={query_id: " ".join(text.split()) for query_id in worst if (text := texts.get(query_id))},
         boundaries=disagreements.boundaries(careful) if len(careful) else [],
         timeline=timeline(labels, history.at, changes, level) if history and len(shared) else [],
         guideline_changes=[datetime.fromtimestamp(change, UTC) for change in changes],

@@ -10,7 +10,7 @@ from annotation.arrays import Floats, Ints
 from annotation.frames import IDS
 
 _EXAMPLES = 3
-_QUERIES_WITH_EXAMPLES = 10
+QUERIES_WITH_EXAMPLES = 10
 
 
 class Example(NamedTuple):
@@ -53,7 +53,7 @@ def queries(labels: CodedLabels) -> list[QueryAgreement]:
     order = np.argsort(-(gaps + 5 * usual) / (pairs + 5), kind="stable")
     order = order[pairs[order] > 0]
     examples = {
-        query: _examples(labels, gap * (labels.query == query)) for query in order[:_QUERIES_WITH_EXAMPLES]
+        query: _examples(labels, gap * (labels.query == query)) for query in order[:QUERIES_WITH_EXAMPLES]
     }
     columns = order, pairs[order], 1 - ratio(differing, pairs)[order], ratio(gaps, pairs)[order]
     return [

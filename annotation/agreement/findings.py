@@ -1,128 +1,140 @@
 """The report's figures as sentences that a lead can act on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from annotation.agreement.alpha import Reliability
 from annotation.agreement.disagreements import Boundary
 from annotation.agreement.judges import JudgeSummary
-from annotation.agreement.report import AgreementReport, Findings
+from annotation.agreement.report import AgreementReport, Finding, Findings
+from annotation.agreement.resampling import MIN_QUERIES
 from annotation.agreement.signals import MIN_GOLD, MIN_SHARED
 from annotation.agreement.stability import Stability
-from annotation.wording import counted
-
-RELIABLE_ALPHA, TENTATIVE_ALPHA = 0.8, 0.667  # Krippendorff's bounds.
-TREC_REJUDGED_ALPHA = (
-    0.42  # Ordinal; eight IR researchers on TREC DL 2019 passages (Parry et al., SIGIR 2025).
+from annotation.agreement.verdict import (
+    RELIABLE_ALPHA,
+    TENTATIVE_ALPHA,
+    TREC_REJUDGED_ALPHA,
+    USUAL_ALPHA,
+    may_be_worse,
 )
-USUAL_ALPHA = TREC_REJUDGED_ALPHA - 0.05
+from annotation.wording import counted, quoted
+
+__all__ = ["RELIABLE_ALPHA", "TENTATIVE_ALPHA", "TREC_REJUDGED_ALPHA", "USUAL_ALPHA", "findings", "reading"]
+
 _STABLE_TAU = 0.9
 _MOST_NAMES = 8
-_BANDS = (
-    (RELIABLE_ALPHA, "The labels are reliable by the textbook's standard (0.8)."),
-    (
-        TENTATIVE_ALPHA,
-        "The labels are good for this field, and fit for tentative conclusions by the textbook (0.667).",
-    ),
-    (USUAL_ALPHA, "Agreement is usual for relevance judging, though below the textbook's 0.667."),
-    (0.1, "Agreement is low, even for relevance judging."),
-    (-float("inf"), "The judges agree hardly more than chance would have them, or less."),
+_FOR_COMPARISON = (
+    f"Krippendorff calls an alpha of {RELIABLE_ALPHA} reliable, and {TENTATIVE_ALPHA} enough for tentative "
+    "conclusions. Relevance is harder to agree on: IR researchers who judged TREC passages again reached "
+    f"{TREC_REJUDGED_ALPHA} (ordinal, four grades)."
 )
+
+_Said = Iterator[tuple[str, str]]
+"""Each sentence after its topic."""
 
 
 def findings(report: AgreementReport) -> Findings:
-    return Findings(
-        _trust(report), list(map(_movement, report.stability)), _problems(report), _next_steps(report)
+    trust, problems, steps = (
+        [Finding.on(*each) for each in part(report)] for part in (_trust, _problems, _next_steps)
     )
-
-
-def _trust(report: AgreementReport) -> list[str]:
-    if report.alpha is None:
-        return [f"Alpha is undefined. {report.note}"]
-    lines = reading(report)
-    without = {each.judge: each.alpha_without for each in report.judges if each.flag and each.alpha_without}
-    if without and without[worst := max(without, key=without.__getitem__)] > report.alpha + 0.01:
-        lines.append(f"Without {worst}, who is flagged below, alpha would be {without[worst]:.2f}.")
-    lines.append(
-        f"For comparison, IR researchers who re-judged TREC passages reached {TREC_REJUDGED_ALPHA} "
-        "(ordinal, four grades)."
-    )
-    return lines + _dominance(report, report.alpha)
+    return Findings(trust, list(map(_movement, report.stability)), problems, steps)
 
 
 def reading(found: Reliability) -> list[str]:
     """What an alpha means, if there is one. It names no judge."""
     if found.alpha is None:
         return []
-    verdict = _band(found.alpha)
-    lines = [verdict if found.interval else f"A first impression only. {verdict} {found.note}"]
-    if found.interval and _band(found.interval[0]) != verdict:
-        lines.append(f"It may be worse than that: the interval reaches down to {found.interval[0]:.2f}.")
-    return lines
+    if found.interval is None:
+        return [found.trust_sentence, f"This alpha is only a first impression. {found.note}"]
+    worse = f"Alpha could be as low as {found.interval[0]:{found.style}}."
+    return [found.trust_sentence, *[worse] * may_be_worse(found.alpha, found.interval)]
 
 
-def _band(alpha: float) -> str:
-    return next(sentence for bound, sentence in _BANDS if alpha >= bound)
+def _trust(report: AgreementReport) -> _Said:
+    yield "verdict", report.trust_sentence
+    if report.alpha is None:
+        yield "background", f"Alpha is undefined. {report.note}"
+        return
+    for caveat in reading(report)[1:]:
+        yield "caveat", caveat
+    without = {each.judge: each.alpha_without for each in report.judges if each.flag and each.alpha_without}
+    if without and without[worst := max(without, key=without.__getitem__)] > report.alpha + 0.01:
+        yield "caveat", f"Without the flagged judge {worst}, alpha would be {without[worst]:{report.style}}."
+    yield from _dominance(report, report.alpha)
+    yield "background", _FOR_COMPARISON
 
 
-def _dominance(report: AgreementReport, alpha: float) -> list[str]:
+def _dominance(report: AgreementReport, alpha: float) -> _Said:
     total = sum(report.grades.values())
     name, count = max(report.grades.items(), key=lambda item: item[1])
     if count / total < 0.75 or alpha >= TENTATIVE_ALPHA or (report.raw_agreement or 0) < 0.75:
-        return []
+        return
     chance = sum((each / total) ** 2 for each in report.grades.values())
-    return [
-        f'Alpha is low though raw agreement is {report.raw_agreement:.0%}, because one grade dominates: "{name}" '
-        f"is {count / total:.0%} of the labels, so chance alone would agree {chance:.0%} of the time. "
-        "Alpha measures what is left, which is mostly how well judges agree on the rare grades."
-    ]
+    sentence = (
+        f"Alpha is low although raw agreement is {report.raw_agreement:.0%}, because one grade dominates: "
+        f'"{name}" is {count / total:.0%} of the labels. Judges would agree {chance:.0%} of the time by chance, '
+        "so alpha mostly shows how well they agree on the rare grades."
+    )
+    yield "caveat", sentence
 
 
 def _movement(stability: Stability) -> str:
-    widest = max(run.high - run.low for run in stability.runs)
-    line = f"Under other judges' labels, a run's {stability.measure} moves by up to {widest:.3f}."
+    widest = format(stability.widest, stability.style)
+    line = f"A run's {stability.measure} changes by up to {widest}, depending on who judged."
     if stability.tau is not None:
-        order = "hardly changes" if stability.tau >= _STABLE_TAU else "depends on who judged"
+        order = "hardly changes" if stability.tau >= _STABLE_TAU else "changes too"
         line += (
-            f" The order of the runs {order} (Kendall's tau {stability.tau:.2f}), "
-            f"and the best run stays best in {stability.same_winner:.0%} of {stability.draws} draws."
+            f" The order of the runs {order} (Kendall's tau {stability.tau:.2f}). The best run stays the best in "
+            f"{stability.same_winner:.0%} of {stability.draws} random choices of judges."
         )
     if stability.shared_share < 0.9:
         line += (
-            f" This understates it: only {stability.shared_share:.0%} of judged pairs have a second label."
+            " The real changes may be larger, because only "
+            f"{stability.shared_share:.0%} of the judged pairs have a second label."
         )
     return line
 
 
-def _problems(report: AgreementReport) -> list[str]:
+def _problems(report: AgreementReport) -> _Said:
     if not report.pairs and not any(judge.flag for judge in report.judges):
-        return []
-    lines = [
-        f"{each.judge} is flagged: {each.flag}. {each.evidence}" for each in report.named_judges if each.flag
-    ]
-    if differing := [each for each in report.named_judges if not each.flag]:
-        lines += [f"{each.judge} differs from their partners. {each.evidence}" for each in differing]
-        lines.append("Their shared pairs do not show who is off.")
-    lines += _untested(report.judges)
-    if not lines:
-        lines.append("No judge stands apart on the evidence so far.")
+        return
+    for each in report.named_judges:
+        if each.flag:
+            yield "flag", f"{each.judge} is flagged: {each.flag}. {each.evidence}"
+        else:
+            yield "judges", f"{each.judge} differs from their partners. {each.evidence}"
+    if not all(each.flag for each in report.named_judges):
+        yield "judges", "Their shared pairs do not show who is wrong."
+    untested = _untested(report.judges)
+    for sentence in untested:
+        yield "judges", sentence
+    if not (report.named_judges or untested):
+        yield "judges", "So far, no judge differs clearly from the others."
     if report.set_aside:
-        lines.append(f"The figures by grade and by query do without {_names(report.set_aside)}.")
-    if _may_be_a_judge(report):
-        return lines
-    if boundary := _weakest_boundary(report):
-        lines.append(
-            f'The least clear boundary is between "{boundary.lower}" and "{boundary.upper}": '
-            f"alpha is {boundary.alpha:.2f} there, and labels fall on both sides for {boundary.split_pairs:,} pairs."
+        yield (
+            "judges",
+            f"The figures by grade and by query leave out the labels of {_names(report.set_aside)}.",
         )
+    if not _may_be_a_judge(report):
+        yield from _unclear(report)
+
+
+def _unclear(report: AgreementReport) -> _Said:
+    if boundary := _weakest_boundary(report):
+        sentence = (
+            f'The least clear boundary is between "{boundary.lower}" and "{boundary.upper}". Alpha is '
+            f"{boundary.alpha:.2f} there, and {boundary.split_pairs:,} pairs have labels on both sides of it."
+        )
+        yield "grades", sentence
     if len(report.by_query) > 1 and (worst := report.by_query[0]).mean_gap:
         pairs = sum(each.pairs for each in report.by_query)
         overall = sum(each.pairs * each.mean_gap for each in report.by_query) / pairs
         if worst.mean_gap > overall:
-            lines.append(
-                f'Judges disagree most on query "{worst.query_id}": their labels are '
-                f"{worst.mean_gap:.2f} grades apart there on average, against {overall:.2f} overall."
+            query = quoted([report.query_texts.get(worst.query_id, worst.query_id)])
+            sentence = (
+                f"Judges disagree most on the query {query}. Their labels there are {worst.mean_gap:.2f} "
+                f"grades apart on average, compared with {overall:.2f} for all queries."
             )
-    return lines
+            yield "queries", sentence
 
 
 def _untested(judges: Sequence[JudgeSummary]) -> list[str]:
@@ -155,40 +167,51 @@ def _weakest_boundary(report: AgreementReport) -> Boundary | None:
     return min(evident, key=lambda each: each.alpha or 0) if evident and len(report.boundaries) > 1 else None
 
 
-def _next_steps(report: AgreementReport) -> list[str]:
-    lines = []
+def _next_steps(report: AgreementReport) -> _Said:
     if not report.labels:
-        return ["Judge some pairs, with two judges on some of them."]
+        yield "judging", "Judge some pairs, and have a second judge label some of them too."
+    elif steps := list(_repairs(report)):
+        yield from steps
+    elif _untested(report.judges):
+        yield "nothing", "Nothing needs fixing so far. Look again when the judges share more pairs."
+    else:
+        yield "nothing", "Nothing needs fixing."
+
+
+def _repairs(report: AgreementReport) -> _Said:
     if not report.interval:
-        lines.append("Have a second judge label pairs from ten queries or more, relevant ones among them.")
-    lines += [_about_flagged(each) for each in report.named_judges if each.flag]
+        yield (
+            "overlap",
+            f"Have a second judge label pairs from {MIN_QUERIES} queries or more. Include relevant pairs.",
+        )
+    for each in report.named_judges:
+        if each.flag:
+            yield "flag", _about_flagged(each)
     boundary = _weakest_boundary(report)
     may_be_a_judge = _may_be_a_judge(report)
     if may_be_a_judge or any(each.evidence and not each.flag for each in report.judges):
-        lines.append(_to_tell_who(report.judges))
+        yield "gold", _to_tell_who(report.judges)
     if boundary and (boundary.alpha or 0) < TENTATIVE_ALPHA and not may_be_a_judge:
-        lines.append(f'Say in the guidelines what separates "{boundary.lower}" from "{boundary.upper}".')
+        yield "grades", f'Say in the guidelines what separates "{boundary.lower}" from "{boundary.upper}".'
     if report.to_review:
-        lines.append(f"Review {counted(report.to_review, 'pair')} that judges dispute or could not judge.")
-    if not lines and _untested(report.judges):
-        lines.append(
-            "Nothing needs fixing so far. Look again when the judges share more pairs with each other."
+        yield (
+            "review",
+            f"Review {counted(report.to_review, 'pair')} that judges disagree on or could not judge.",
         )
-    return lines or ["Nothing needs fixing."]
 
 
 def _about_flagged(judge: JudgeSummary) -> str:
     if judge.gold == "passes":
         return (
-            f"Read the pairs on which {judge.judge} differs before you change anything: "
-            f"they got {judge.gold_accuracy:.0%} of the gold pairs right, so the others may be the ones who are off."
+            f"Read the pairs on which {judge.judge} differs before you change anything. "
+            f"They got {judge.gold_accuracy:.0%} of the gold pairs right, so the other judges may be wrong."
         )
     if judge.flag in ("strict", "lenient"):
-        pairs = "the gold pairs that they missed" if judge.gold else "disputed pairs"
-        return f"Go through the grades' meanings with {judge.judge}, using {pairs}."
+        pairs = "the gold pairs that they got wrong" if judge.gold else "disputed pairs"
+        return f"Explain the grades to {judge.judge}, who is {judge.flag}. Use {pairs} as examples."
     if judge.gold:
-        return f"Leave {judge.judge} out: the gold pairs show that their labels cannot be relied on."
-    return f"Read some labels by {judge.judge}, and leave that judge out if the flag holds."
+        return f"Leave {judge.judge} out: the gold pairs show that their labels are not reliable."
+    return f"Read some labels by {judge.judge}, who seems careless. If they are wrong, leave that judge out."
 
 
 def _to_tell_who(judges: Sequence[JudgeSummary]) -> str:
@@ -196,8 +219,8 @@ def _to_tell_who(judges: Sequence[JudgeSummary]) -> str:
     if all(each.gold_pairs >= MIN_GOLD for each in compared):
         worst_first = sorted(compared, key=lambda each: each.gold_accuracy or 0)
         scores = _names([f"{each.judge} got {each.gold_accuracy:.0%} right" for each in worst_first])
-        return f"Go through the gold pairs with the judges, since no one of them is clearly off: {scores}."
+        return f"Discuss the gold pairs with the judges, since none of them is clearly worse: {scores}."
     return (
-        f"Find out whether one judge is off: give each {MIN_GOLD} gold pairs or more, "
-        "or shared pairs with more than one partner."
+        f"Find out whether one judge is the cause: give each judge {MIN_GOLD} gold pairs or more, "
+        "or let each share pairs with more than one other judge."
     )

@@ -53,7 +53,7 @@ def flag_judges(labels: CodedLabels, overlaps: Overlaps, records: Records | None
         if misses[judge]:
             evidence = (
                 f"They got {gold.own[judge]:.0%} of {asked[judge]:,.0f} gold pairs right; "
-                f"the others {gold.usual[judge]:.0%}."
+                f"the others got {gold.usual[judge]:.0%}."
             )
             both = f"{flag.evidence} {evidence}" if flag.kind else evidence
             flags[judge] = Flag(flag.kind or "misses gold", both, gold="misses")
@@ -113,44 +113,51 @@ class _Round:
             kind, found = "careless", self._correlation(judge)
         else:
             kind, side = ("strict", "lower") if self.shift.own[judge] < 0 else ("lenient", "higher")
-            found = f"{self._on(judge)} they grade {abs(self.shift.own[judge]):.2f} {side} than the others, on average."
-        return Flag(kind, found + " This leaves out judges who stand further apart." * self.some_aside)
+            gap = abs(self.shift.own[judge])
+            found = (
+                f"{self._on(judge)} their labels are {gap:.1f} grades {side} than the others', on average."
+            )
+        return Flag(
+            kind, found + " This comparison leaves out the judges who differ even more." * self.some_aside
+        )
 
     def unflagged(self, judge: int) -> Flag:
         found = None
         if self.unrelated[judge]:
             found = self._correlation(judge)
         elif self.shift.strength[judge] and self.shift.own[judge] < 0:  # The stricter of a couple.
-            found = f"{self._on(judge)} they grade {-self.shift.own[judge]:.2f} lower, on average."
+            found = (
+                f"{self._on(judge)} their labels are {-self.shift.own[judge]:.1f} grades lower, on average."
+            )
         return Flag(None, found, self._lacking(judge), bool(self.unrelated[judge]))
 
     def _lacking(self, judge: int) -> str | None:
-        aside = ", once flagged judges are set aside" * self.some_aside
+        aside = ", without the flagged judges" * self.some_aside
         if self.shared[judge] < MIN_SHARED:
-            return f"under {MIN_SHARED} shared labels{aside}"
+            return f"they have fewer than {MIN_SHARED} shared labels{aside}"
         if self.some_aside and self.drift.own[judge] >= USUAL_CORRELATION:
             return None  # They did not stand apart before, and get on well with those who are left.
         if self.in_couple[judge]:
-            return f"hardly more than one partner{aside}"
+            return f"nearly all their shared pairs are with one other judge{aside}"
         if self.among_others[judge] < MIN_SHARED:
-            return f"the others share under {MIN_SHARED} pairs with each other{aside}"
+            return f"the others share fewer than {MIN_SHARED} pairs with each other{aside}"
         return None
 
     def _correlation(self, judge: int) -> str:
         line = (
-            f"{self._on(judge)} their grades follow the others' loosely: "
-            f"the correlation is {self.drift.own[judge]:z.2f}"
+            f"{self._on(judge)} the correlation between their grades and the others' is only "
+            f"{self.drift.own[judge]:z.2f}"
         )
         if self.among_others[judge] >= MIN_SHARED:
-            line += f", against {self.drift.usual[judge]:z.2f} among the others."
+            line += f". Among the others it is {self.drift.usual[judge]:z.2f}."
         else:
-            line += ", where guessing gives 0."
+            line += ". Random grades would give 0."
         if self.speed[judge] >= FAST:
             line += f" They label {self.speed[judge]:.1f} times as fast as the others."
         return line
 
     def _on(self, judge: int) -> str:
-        return f"On {self.shared[judge]:,.0f} shared pairs"
+        return f"On {self.shared[judge]:,.0f} shared pairs,"
 
 
 def _only_each_other(overlaps: Overlaps, among: Flags) -> Flags:

@@ -12,6 +12,8 @@ from annotation.reports.text_table import TextTable
 if TYPE_CHECKING:
     from annotation.agreement.report import AgreementReport
 
+_LONGEST_QUERY = 50
+
 
 @dataclass(frozen=True)
 class AgreementLayout:
@@ -20,15 +22,16 @@ class AgreementLayout:
     def fleiss(self) -> str:
         if self.report.fleiss_kappa is None:
             return "Fleiss' kappa does not apply: it needs the same number of labels on every shared pair."
-        return f"Fleiss' kappa: {self.report.fleiss_kappa:.4f}"
+        return f"Fleiss' kappa: {self.report.fleiss_kappa:{self.report.style}}"
 
     def levels(self) -> TextTable:
+        style = self.report.style
         return TextTable.of(
             {
                 "Level": f"binary, relevant from {self.report.relevant_from}" if name == "binary" else name,
-                "Alpha": "undefined" if each.alpha is None else f"{each.alpha:.4f}",
-                "95% interval": span(each.interval, "z.2f", "–"),
-                "Raw agreement": figure(each.raw_agreement, ".1%"),
+                "Alpha": "undefined" if each.alpha is None else format(each.alpha, style),
+                "95% interval": span(each.interval, style, "–"),
+                "Raw agreement": figure(each.raw_agreement, ".0%"),
             }
             for name, each in self.report.levels.items()
         )
@@ -37,10 +40,10 @@ class AgreementLayout:
         return TextTable.of(
             {
                 "Run": run.run,
-                stability.measure: f"{run.score:.3f}",
-                "Scores seen": span((run.low, run.high), ".3f"),
+                stability.measure: format(run.score, stability.style),
+                "Range of scores": span((run.low, run.high), stability.style),
                 "Rank": str(run.rank),
-                "Ranks seen": span(sorted({run.best_rank, run.worst_rank}), "d"),
+                "Range of ranks": span(sorted({run.best_rank, run.worst_rank}), "d"),
             }
             for run in stability.runs
         )
@@ -68,7 +71,7 @@ class AgreementLayout:
                 "Labels": f"{each.labels:,}",
                 "Shared": f"{each.shared:,}",
                 "Agreement": figure(each.agreement, ".0%"),
-                "Alpha without": figure(each.alpha_without),
+                "Alpha without them": figure(each.alpha_without),
                 "Leniency": figure(each.leniency, "+z.2f"),
                 "Seconds": figure(each.seconds, ".1f"),
                 "Gold": f"{each.gold_accuracy:.0%} of {each.gold_pairs:,}" if each.gold_pairs else "–",
@@ -89,7 +92,8 @@ class AgreementLayout:
     def queries(self, limit: int) -> TextTable:
         return TextTable.of(
             {
-                "Query": each.query_id,
+                "Query": _shortened(self.report.query_texts.get(each.query_id, "–")),
+                "Id": each.query_id,
                 "Pairs": f"{each.pairs:,}",
                 "Raw agreement": f"{each.raw_agreement:.0%}",
                 "Grades apart": f"{each.mean_gap:.2f}",
@@ -108,3 +112,7 @@ class AgreementLayout:
             }
             for each in self.report.timeline
         )
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUERY else f"{text[: _LONGEST_QUERY - 1]}…"

@@ -14,7 +14,7 @@ from annotation.metrics.judged_runs import comparable_runs, judged_runs
 from annotation.metrics.located import begin_locating
 from annotation.qrels.labels import ProjectLabels
 from annotation.store.versions import derived
-from annotation.wording import quoted
+from annotation.wording import counted, quoted
 
 
 @derived
@@ -50,6 +50,7 @@ def _without_runs(labels: ProjectLabels, level: str) -> AgreementReport:
             _gold_checks(labels), "judge_pk", how="left"
         ),
         to_review=len(labels.unsettled),
+        query_texts=labels.contents.query_texts,
     )
     return replace(
         analysis.analyse(coded(labels), level, history), left_out=labels.left_out, notes=_notes(labels)
@@ -61,8 +62,8 @@ def _with_runs(labels: ProjectLabels, level: str) -> AgreementReport:
     report, (corpora, queries) = _without_runs(labels, level), judged_runs(labels)
     comparable, kept = comparable_runs(labels.contents), {name for runs in corpora for name in runs.rankings}
     reasons = {
-        "whose top is not judged yet": [run.name for run in comparable if run.name not in kept],
-        "whose corpus is cut differently": [
+        "whose top results are not judged yet": [run.name for run in comparable if run.name not in kept],
+        "whose corpus has a different chunking": [
             run.name for run in labels.contents.current_runs if run not in comparable
         ],
     }
@@ -88,7 +89,11 @@ def _gold_checks(labels: ProjectLabels) -> pl.DataFrame:
 def _notes(labels: ProjectLabels) -> list[str]:
     notes = []
     if labels.left_out:
-        notes.append(f"Left out, here and in the qrels: {', '.join(labels.left_out)}.")
+        notes.append(
+            f"These judges are left out of this report and of the qrels: {', '.join(labels.left_out)}."
+        )
     if dependent := len(labels.graded) - len(labels.independent):
-        notes.append(f"Labels that were asked for because others disagreed do not count here: {dependent:,}.")
+        notes.append(
+            f"This report leaves out {counted(dependent, 'label')} that judges gave because others disagreed."
+        )
     return notes

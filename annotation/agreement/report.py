@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from annotation.agreement.alpha import Reliability
 from annotation.agreement.disagreements import Boundary, Example, QueryAgreement
@@ -27,14 +27,29 @@ _ROWS = {
 }
 
 
+class Finding(str):
+    """A sentence that knows what it is about, so that a page can put it in the right place."""
+
+    topic: str
+
+    @classmethod
+    def on(cls, topic: str, sentence: str) -> Self:
+        found = cls(sentence)
+        found.topic = topic
+        return found
+
+
 class Findings(NamedTuple):
     """The report in plain sentences. They hold users' text, so show them as text."""
 
-    trust: list[str]
+    trust: list[Finding]
+    """Topics: verdict, caveat (it changes the answer), background."""
     runs: list[str]
     """One for each entry of `stability`."""
-    problems: list[str]
-    next_steps: list[str]
+    problems: list[Finding]
+    """Topics: flag, judges, grades, queries."""
+    next_steps: list[Finding]
+    """Topics: judging, overlap, flag, gold, grades, review, nothing."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +69,7 @@ class AgreementReport(Reliability, Report):
     """For flagged judges, the labels furthest from the others'."""
     judge_pairs: list[JudgePair] = field(repr=False)
     set_aside: list[str] = field(repr=False)
-    """Those flagged as careless or for missing gold. `by_query` and `boundaries` do without their noise."""
+    """Those flagged as careless or for missing gold. `by_query` and `boundaries` leave out their labels."""
     by_query: list[QueryAgreement] = field(repr=False)
     boundaries: list[Boundary] = field(repr=False)
     timeline: list[Period] = field(repr=False)
@@ -64,6 +79,8 @@ class AgreementReport(Reliability, Report):
     left_out: list[str] = field(default_factory=list, repr=False)
     notes: list[str] = field(default_factory=list, repr=False)
     """How the labels were read or chosen."""
+    query_texts: dict[str, str] = field(default_factory=dict, repr=False)
+    """By id, for the first queries of `by_query`, where a project has their text."""
 
     def table(
         self, name: Literal["judges", "judge_pairs", "by_query", "boundaries", "timeline"]

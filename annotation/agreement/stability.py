@@ -12,6 +12,7 @@ from annotation.arrays import Flags, Floats
 from annotation.frames import is_among, look_up
 from annotation.metrics.measures import Measure
 from annotation.metrics.qrels import LocatedRuns, Qrels
+from annotation.reports.figures import decimals
 
 DRAWS = 20
 _THREADS = 2
@@ -38,6 +39,16 @@ class Stability(NamedTuple):
     same_winner: float
     """The share of draws in which the best run is still the best."""
     runs: list[RunRange]
+
+    @property
+    def widest(self) -> float:
+        """The most by which one run's score moves."""
+        return max(run.high - run.low for run in self.runs)
+
+    @property
+    def style(self) -> str:
+        """The format for a score, with the digits that the widest range supports."""
+        return f"z.{decimals((0, self.widest))}f"
 
 
 def stability(

@@ -16,6 +16,9 @@ NEAR_CHANCE, RELIABLE = 0.2, 0.8
 MOST_FAILED = 0.1
 """The share of the pairs, and of the relevant or irrelevant ones, that a model may fail on and get a yes."""
 
+SIMULATED = "simulated"
+"""A judge whose name begins so is not a person. Those of the sample data are its model's labels plus noise."""
+
 _ENOUGH = f"{MIN_PAIRS} pairs in {MIN_QUERIES} queries"
 _MISSED_GRADE = 10
 """A grade that people gave this often should turn up among the model's."""
@@ -24,17 +27,18 @@ _MISSED_GRADE = 10
 def verdict(found: ModelComparison | None) -> ModelVerdict:
     """Whether the model's label is as good as one more person's."""
     if found is None or found.pairs < MIN_PAIRS or found.queries < MIN_QUERIES:
-        shared = f"{found.pairs:,} in {found.queries:,}" if found else "none"
+        shared = f"{counted(found.pairs, 'pair')} in {counted(found.queries, 'query')}" if found else "none"
         return ModelVerdict(
-            "unsure", f"Too early to say. The model and people need to share {_ENOUGH}, and share {shared}."
+            "unsure",
+            f"It is too early to say. The model and people must both label {_ENOUGH}. So far they share {shared}.",
         )
     if found.alpha.value is None:
         return ModelVerdict(
-            "unsure", "It cannot be told: the model and people gave every pair the same grade."
+            "unsure", "There is no way to tell: the model and people gave every pair the same grade."
         )
     low, high = found.alpha.interval or (found.alpha.value, found.alpha.value)
     if high < NEAR_CHANCE:
-        return ModelVerdict("no", "No. Its labels agree with people's little or no better than chance.")
+        return ModelVerdict("no", "No. Its labels agree with people's little or no more than by chance.")
     same = found.same_pairs
     if same and same.pairs >= MIN_PAIRS and same.difference.interval:
         return _beside_people(*same.difference.interval, near_chance=low < NEAR_CHANCE)
@@ -47,11 +51,20 @@ def verdict(found: ModelComparison | None) -> ModelVerdict:
     )
 
 
-def only_beside(flagged: Sequence[str]) -> ModelVerdict:
+def only_with(flagged: Sequence[str]) -> ModelVerdict:
     return ModelVerdict(
         "unsure",
-        f"Not clear yet: it matches the team, but that is not shown without the labels of {', '.join(flagged)}, "
-        "which are flagged. Look into those first.",
+        "It is not clear yet. The model agrees as well as the judges do only if the labels of flagged judges "
+        f"count. Check the labels of {', '.join(flagged)} first.",
+    )
+
+
+def against_simulated(judges: Sequence[str]) -> ModelVerdict:
+    return ModelVerdict(
+        "unsure",
+        f"These labels cannot answer that, because they come from {counted(len(judges), 'simulated judge')}. "
+        "In the demo and the sample data, the simulated labels are the sample model's own labels plus noise. "
+        "So the figures are only an example. To test a model, compare it with labels from people.",
     )
 
 
@@ -61,13 +74,13 @@ def with_failures(answered: ModelVerdict, as_wrong: ModelVerdict, failures: Mode
         answered.answer == as_wrong.answer and failures.worst_share <= MOST_FAILED
     ):
         return answered
-    failed, again = f"it failed on {_failed(failures)}", "Have it try those again, and look here once more."
+    failed, again = f"it failed on {_failed(failures)}", "Have the model try those pairs again."
     if as_wrong.answer == "no":
-        return ModelVerdict(
-            "no", f"Not as it stands: {failed}, and a failure counts as a wrong answer. {again}"
-        )
+        return ModelVerdict("no", f"No, not yet: {failed}. A failure counts as a wrong answer. {again}")
     if answered.answer == "yes":
-        return ModelVerdict("unsure", f"Not clear yet: it does well where it answers, but {failed}. {again}")
+        return ModelVerdict(
+            "unsure", f"It is not clear yet. The model does well where it answers, but {failed}. {again}"
+        )
     return ModelVerdict("unsure", f"{answered.sentence} Also, {failed}.")
 
 
@@ -86,7 +99,8 @@ def findings(
     sentences += map(_order, orders)
     if runs > 1 and not orders:
         sentences.append(
-            f"To compare the order of the runs, both need to label the top results of {MIN_QUERIES} queries."
+            "To compare the order of the runs, the model and people must both label the top results of "
+            f"{MIN_QUERIES} queries."
         )
     return sentences
 
@@ -94,18 +108,18 @@ def findings(
 def _beside_people(low: float, high: float, *, near_chance: bool) -> ModelVerdict:
     """From the interval of the model's alpha less people's."""
     if low >= -MARGIN and near_chance:
-        return ModelVerdict("unsure", "It matches people, but they agree too little for that to show much.")
+        return ModelVerdict(
+            "unsure", "It is not clear. The model agrees as well as people do, but people hardly agree here."
+        )
     if low >= -MARGIN:
         return ModelVerdict(
             "yes", "Yes. It agrees with people about as well as they agree with each other, or better."
         )
     if high < 0:
-        return ModelVerdict(
-            "no", "Not in place of people: it agrees with them less than they agree with each other."
-        )
+        return ModelVerdict("no", "No. It agrees with people less than they agree with each other.")
     return ModelVerdict(
         "unsure",
-        "Not clear yet: it may agree with people as well as they agree with each other, or a good deal less. "
+        "It is not clear yet. The model may agree with people as well as they agree with each other, or much less. "
         "Have two people judge pairs in more queries.",
     )
 
@@ -135,7 +149,7 @@ def _agreement(found: ModelComparison) -> Iterator[str]:
         yield (
             f"On the {counted(same.pairs, 'pair')} that two or more people judged, {found.level} alpha is "
             f"{same.model.text()} between the model and a person, and {same.people.text()} between two people. "
-            f"The difference is {same.difference.text('+z.2f')}."
+            f"The difference is {same.difference.text(signed=True)}."
         )
     if same is None or same.pairs != found.pairs:
         yield (
@@ -149,8 +163,8 @@ def _leniency(found: ModelComparison) -> str:
     low, high = gap.interval or (0, 0)
     lean = "more lenient" if low > 0 else "stricter" if high < 0 else "not clearly stricter or more lenient"
     return (
-        f"It is {lean} than people: its grades differ by {gap.text('+z.2f')} on average, "
-        f"and it calls {model:.0%} of the pairs relevant where they call {people:.0%}."
+        f"It is {lean} than people: its grades differ by {gap.text(signed=True)} on average. "
+        f"It calls {model:.0%} of the pairs relevant, and people call {people:.0%} relevant."
     )
 
 
@@ -159,7 +173,7 @@ def _unused_grades(found: ModelComparison, grades: Sequence[str]) -> Iterator[st
     unused = np.flatnonzero((confusion.sum(axis=0) == 0) & (confusion.sum(axis=1) >= _MISSED_GRADE))
     if len(unused):
         names = " or ".join(f'"{grades[grade]}"' for grade in unused.tolist())
-        yield f"It never gives {names}, which people do. Check that it was asked on this project's scale."
+        yield f"It never gives {names}, but people do. Check that it was asked on this project's scale."
 
 
 def _order(order: RunOrder) -> str:
@@ -171,6 +185,6 @@ def _order(order: RunOrder) -> str:
     winner = (
         f"both put {chosen.run} first"
         if chosen.people_rank == 1
-        else f"people put {best.run} first, and the model {chosen.run} (their number {chosen.people_rank})"
+        else f"people put {best.run} first, and the model prefers {chosen.run} (which people rank {chosen.people_rank})"
     )
-    return f"{on}, Kendall's tau between its order of the runs and people's is {order.tau.text()}; {winner}."
+    return f"{on}, Kendall's tau between its order of the runs and people's is {order.tau.text()}: {winner}."

@@ -1,8 +1,9 @@
-"""One go at having a model label or score pairs."""
+"""A job in which a model labels or scores pairs."""
 
 from dataclasses import dataclass
 
 from annotation.assistant.limits import Limits
+from annotation.qrels.models import title_of
 
 _ACTIVE = ("running", "stopping")
 
@@ -29,6 +30,11 @@ class Job:
     limits: Limits
 
     @property
+    def title(self) -> str:
+        """Of its model, as in `Project.model_names`."""
+        return title_of(self.model, self.prompt_version)
+
+    @property
     def active(self) -> bool:
         return self.state in _ACTIVE
 
@@ -41,7 +47,7 @@ class Job:
 
 @dataclass(frozen=True)
 class ScoringJob:
-    """A cross-encoder's go at the pool."""
+    """A job in which a cross-encoder scores the pool."""
 
     model: str
     state: str

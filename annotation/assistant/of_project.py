@@ -36,12 +36,12 @@ def report(labels: ProjectLabels, model: Model) -> ModelReport:
     relevant = np.where(np.isnan(consensus), np.nan, consensus >= labels.settings.scale.relevant_from)
     missing = failures.count(kinds["kind"], model.labels, relevant, failed, given)
     verdict = _verdict(labels, found, people, consensus, given)
-    if missing.pairs:
+    if simulated := _simulated(people, given):
+        verdict = findings.against_simulated(simulated)
+    elif missing.pairs:
         marked = failures.as_wrong_answers(given, failed, consensus, people.grades)
-        held_against = _verdict(
-            labels, comparison.compare(people, consensus, marked), people, consensus, marked
-        )
-        verdict = findings.with_failures(verdict, held_against, missing)
+        if_wrong = _verdict(labels, comparison.compare(people, consensus, marked), people, consensus, marked)
+        verdict = findings.with_failures(verdict, if_wrong, missing)
     run_count = len(comparable_runs(labels.contents))
     orders = _run_orders(labels, model) if found and run_count else []
     worst = people.pairs[comparison.worst(people, consensus, given, WORST)]
@@ -58,6 +58,13 @@ def report(labels: ProjectLabels, model: Model) -> ModelReport:
     )
 
 
+def _simulated(people: CodedLabels, given: Floats) -> list[str]:
+    """The simulated judges of any pair that the model has labelled."""
+    compared = people.per_judge(~np.isnan(given)[people.pair])
+    names = (people.judges[judge] for judge in np.flatnonzero(compared).tolist())
+    return [name for name in names if name.casefold().startswith(findings.SIMULATED)]
+
+
 def _verdict(
     labels: ProjectLabels,
     found: ModelComparison | None,
@@ -65,14 +72,14 @@ def _verdict(
     consensus: Floats,
     given: Floats,
 ) -> ModelVerdict:
-    """A careless judge lowers the bar, so a yes must also hold without the judges who are flagged."""
+    """A careless judge lowers the alpha to reach, so a yes must also hold without the flagged judges."""
     verdict = findings.verdict(found)
     if verdict.answer != "yes":
         return verdict
     flagged = [each.judge for each in agreement.report(labels, score_runs=False).judges if each.flag]
     others = people.where(~np.isin(people.judges, flagged)[people.judge])
     if flagged and findings.verdict(comparison.compare(others, consensus, given)).answer != "yes":
-        return findings.only_beside(flagged)
+        return findings.only_with(flagged)
     return verdict
 
 

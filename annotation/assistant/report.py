@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from annotation.reports.base import Report
-from annotation.reports.figures import span
+from annotation.reports.figures import decimals, span
 from annotation.reports.notebook import Block
 from annotation.reports.text_table import TextTable
 
@@ -15,11 +15,17 @@ class Figure(NamedTuple):
     interval: tuple[float, float] | None
     """95%, from resampling queries."""
 
-    def text(self, form: str = "z.2f") -> str:
+    @property
+    def style(self) -> str:
+        """The format with the digits that the interval supports."""
+        return f"z.{decimals(self.interval)}f"
+
+    def text(self, *, signed: bool = False) -> str:
         if self.value is None:
             return "undefined"
-        value = format(self.value, form)
-        return f"{value} ({span(self.interval, form)})" if self.interval else value
+        style = "+" * signed + self.style
+        value = format(self.value, style)
+        return f"{value} ({span(self.interval, style)})" if self.interval else value
 
 
 class SamePairs(NamedTuple):
@@ -137,5 +143,5 @@ class ModelReport(Report):
             rows = [[grade, *(f"{count:,}" for count in row)] for grade, row in counts]
             yield TextTable(["People (down) and the model (across)", *self.grades], rows)
         for order in self.run_orders:
-            rows = [[run.run, f"{run.people:.3f}", f"{run.model:.3f}"] for run in order.runs]
+            rows = [[run.run, f"{run.people:.2f}", f"{run.model:.2f}"] for run in order.runs]
             yield TextTable(["Run", f"{order.measure} by people", "By the model"], rows)

@@ -49,7 +49,9 @@ def agreement(
     runs: Annotated[
         list[Path] | None,
         typer.Option(
-            "--run", metavar="FILE_OR_FOLDER", help="For files: runs to score by each judge. Repeatable."
+            "--run",
+            metavar="FILE_OR_FOLDER",
+            help="For files: runs to score with each judge's labels. Repeatable.",
         ),
     ] = None,
     columns: ColumnRoles = None,
@@ -61,7 +63,7 @@ def agreement(
     model: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="The model to compare with people. Default: the one with most labels."
+            metavar="NAME", help="The model to compare with people. Default: the one with the most labels."
         ),
     ] = None,
     as_json: AsJson = False,

@@ -19,7 +19,8 @@ _QUERIES = 5
 
 def print_report(context: typer.Context, report: AgreementReport) -> None:
     layout, notes = report.layout, advised_notes(context, report.notes)
-    _part("Can I trust these labels?", [*_headline(report), *report.findings.trust, *notes])
+    verdict, *reading = report.findings.trust
+    _part("Can I trust these labels?", [verdict, *_headline(report), *reading, *notes])
     if report.pairs:
         _table(layout.levels())
     if report.alpha is not None:
@@ -37,7 +38,7 @@ def print_report(context: typer.Context, report: AgreementReport) -> None:
     _table(layout.queries(_QUERIES))
     for query in report.by_query[:_QUERIES]:
         for example in query.examples[:1]:
-            say(f"  For example {example.query_id} / {example.doc_id}: {example.text()}")
+            say(f"  For example, {example.query_id} / {example.doc_id}: {example.text()}")
     if len(report.timeline) > 1:
         _table(layout.timeline())
 
@@ -56,7 +57,7 @@ def print_model_report(report: "ModelReport") -> None:
             ["people \\ model", *map(str, range(len(report.grades)))], ([name, *row] for name, row in rows)
         )
     if report.disagreements:
-        say("\nIts worst disagreements")
+        say("\nThe pairs on which it disagrees most with people")
     for pair in report.disagreements:
         reason = f": {' '.join(pair.reason.split())}" if pair.reason else ""
         say(f"  {pair.query_id} {pair.doc_id}  people {pair.people}, model {pair.model}{reason}")
@@ -65,10 +66,10 @@ def print_model_report(report: "ModelReport") -> None:
 def _headline(report: AgreementReport) -> list[str]:
     if report.alpha is None:
         return []
-    interval = f" (95% interval {span(report.interval, 'z.2f')})" if report.interval else ""
+    interval = f" (95% interval {span(report.interval, report.style)})" if report.interval else ""
     return [
-        f"Krippendorff's alpha, {report.level}: {report.alpha:.4f}{interval}. "
-        f"It rests on {counted(report.pairs, 'shared pair')} in {counted(report.queries, 'query')}."
+        f"Krippendorff's alpha, {report.level}: {report.alpha:{report.style}}{interval}. "
+        f"It is based on {counted(report.pairs, 'shared pair')} in {counted(report.queries, 'query')}."
     ]
 
 
@@ -87,4 +88,4 @@ def _table(table: TextTable) -> None:
     say()
     print_table(header, rows)
     if len(table.rows) > _ROWS:
-        say(f"… and {len(table.rows) - _ROWS:,} more, which --json gives.")
+        say(f"… and {len(table.rows) - _ROWS:,} more rows. --json gives all of them.")

@@ -24,8 +24,12 @@ class Model:
 
     @property
     def title(self) -> str:
-        """What users call it by: `name@version`, or the name alone for labels made elsewhere."""
-        return self.name if self.prompt_version == IMPORTED else f"{self.name}@{self.prompt_version}"
+        return title_of(self.name, self.prompt_version)
+
+
+def title_of(name: str, prompt_version: str) -> str:
+    """What users call a model: `name@version`, or the name alone for labels made elsewhere."""
+    return name if prompt_version == IMPORTED else f"{name}@{prompt_version}"
 
 
 @derived

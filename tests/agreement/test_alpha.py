@@ -63,7 +63,7 @@ def test_undefined_alpha_is_none_and_says_why(given_labels, why):
 def test_ten_queries_are_enough_for_an_interval_and_nine_are_not():
     labels = {"a": [0, 1, 2, 3, 1] * 18, "b": [0, 1, 3, 3, 0, 1] * 15}
     nine, ten = (reliability(labels_of(labels, per_query), "ordinal") for per_query in (10, 9))
-    assert nine.interval is None and "has 9" in nine.note
+    assert nine.interval is None and "have 9" in nine.note
     assert ten.interval[0] < ten.alpha < ten.interval[1] and ten.note is None
 
 

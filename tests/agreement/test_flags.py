@@ -84,9 +84,7 @@ def test_a_careless_judge_is_shown_by_example_and_does_not_decide_which_guidelin
     report, without = analyse(labels), analyse(labels.where(labels.judge != 0))
     assert (report.boundaries, report.by_query) == (without.boundaries, without.by_query)
     assert [set(each.labels.values()) for each in report.judge_examples["judge0"]] == [{"0", "3"}] * 3
-    assert (
-        f"Without judge0, who is flagged below, alpha would be {without.alpha:.2f}." in report.findings.trust
-    )
+    assert f"Without the flagged judge judge0, alpha would be {without.alpha:.2f}." in report.findings.trust
 
 
 def test_a_judge_who_guesses_is_found_even_if_the_others_share_no_pair():
@@ -97,18 +95,18 @@ def test_a_judge_who_guesses_is_found_even_if_the_others_share_no_pair():
 
 def test_a_test_that_could_not_run_is_named_in_place_of_an_all_clear():
     report = analyse(around_one_judge("ordinary"))
-    assert "could not run in full for judge0: the others share under 30 pairs" in said(report)
-    assert "stands apart" not in said(report)
+    assert "could not run in full for judge0: the others share fewer than 30 pairs" in said(report)
+    assert "differs clearly" not in said(report)
     few = analyse(World().labels(np.random.default_rng(0), 3))
-    assert all(each.untested == "under 30 shared labels" for each in few.judges)
-    assert "No judge stands apart" in said(analyse(World().labels(np.random.default_rng(0), 50)))
+    assert all(each.untested == "they have fewer than 30 shared labels" for each in few.judges)
+    assert "no judge differs clearly" in said(analyse(World().labels(np.random.default_rng(0), 50)))
 
 
 def test_of_two_judges_whose_grades_are_unrelated_speed_tells_which_is_guessing():
     labels = around_one_judge("careless", judges=2)
     untimed, timed = analyse(labels), with_records(labels, seconds=[3, 9])
     assert not any(each.flag for each in untimed.judges)
-    assert "Find out whether one judge is off" in said(untimed) and "guidelines" not in said(untimed)
+    assert "Find out whether one judge is the cause" in said(untimed) and "guidelines" not in said(untimed)
     assert [each.flag for each in timed.judges] == ["careless", None]
     assert "3.0 times as fast" in timed.judges[0].evidence
 
@@ -122,7 +120,7 @@ def test_a_task_on_which_nobody_agrees_is_not_blamed_on_the_fastest():
     labels = World(judges=4, noise=30).labels(np.random.default_rng(0), 60)
     report = with_records(labels, seconds=[3, 9, 9, 9])
     assert not any(each.flag for each in report.judges)
-    assert "stands apart" not in said(report)
+    assert "differs clearly" not in said(report)
 
 
 @pytest.mark.parametrize("seconds", [None, [3, 9], [9, 3]])
@@ -137,4 +135,4 @@ def test_a_judge_who_differs_but_is_right_on_gold_is_not_the_one_to_correct():
     random = np.random.default_rng(0)
     labels = spoil(World().labels(random, 60), random, 0, "strict")
     report = with_records(labels, gold_right=[18, 14, 14, 14, 14])
-    assert "the others may be the ones who are off" in report.findings.next_steps[0]
+    assert "the other judges may be wrong" in report.findings.next_steps[0]

@@ -27,7 +27,15 @@ def test_a_project_and_its_judgments_give_the_same_report(project):
     label(project, fill(project, 12, 2), bo=[0, 1, 2, 3] * 6, ann=[0, 1, 3] * 7, cy=[1, 1, 2, 3] * 2)
     own, from_table = project.agreement(), measure_agreement(project.judgments(), scale="graded")
     assert own.interval == pytest.approx(from_table.interval) and own.alpha == pytest.approx(from_table.alpha)
-    assert (own.judge_pairs, own.findings) == (from_table.judge_pairs, from_table.findings)
+    worst = own.by_query[0].query_id
+    by_text = [
+        line.replace(f'"{worst}"', f'"{project.query(worst).text}"') for line in from_table.findings.problems
+    ]
+    assert (own.judge_pairs, own.findings) == (
+        from_table.judge_pairs,
+        from_table.findings._replace(problems=by_text),
+    )
+    assert own.findings.trust[0] == project.alpha().trust_sentence
     assert project.alpha() == own.levels["ordinal"]
     assert [judge.seconds for judge in own.judges] == [3, 2, 2]
 

@@ -36,7 +36,7 @@ def test_scores_range_over_those_that_each_judge_would_give(tmp_path):
         assert (run.low, run.high) == pytest.approx(sorted(by_judge))
         assert (run.best_rank, run.worst_rank) == (1, 2)
     assert (rr.runs[0].low, rr.runs[0].high) == pytest.approx((1 / 3, 1))
-    assert "depends on who judged" in report.findings.runs[0]
+    assert "order of the runs changes too" in report.findings.runs[0]
 
 
 def test_disagreement_on_passages_that_no_run_ranks_leaves_their_order(tmp_path):

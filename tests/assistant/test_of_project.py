@@ -75,7 +75,7 @@ def test_the_model_meets_single_people_on_the_pairs_that_people_share(project):
     ("model", "people", "answer", "words"),
     [
         (rater(1), [rater(2), rater(3)], "yes", "about as well"),
-        (rater(1, 1.2), [rater(2), rater(3)], "no", "Not in place of people"),
+        (rater(1, 1.2), [rater(2), rater(3)], "no", "less than they agree"),
         (rater(1)[::-1], [rater(2), rater(3)], "no", "chance"),
         (rater(1, 9), [rater(2, 9), rater(3, 9)], "no", "chance"),
         (rater(1, 1.2), [rater(2), rater(3), rater(4), rater(5)[::-1]], "unsure", "labels of j3"),
@@ -102,6 +102,14 @@ def test_the_verdict_follows_the_models_quality(project, model, people, answer, 
 def test_a_few_pairs_give_no_verdict_and_no_interval(project):
     found = report(project, rater(2), rater(2), judged=slice(30))
     assert (found.verdict.answer, found.comparison.alpha) == ("unsure", (1, None))
+
+
+def test_simulated_judges_settle_nothing_until_they_are_left_out(project):
+    project.import_data(labels=PAIRS.assign(judge="Simulated-a", label=rater(4)))
+    verdict = report(project, rater(1), rater(2), rater(3)).verdict
+    assert verdict.answer == "unsure" and "1 simulated judge." in verdict.sentence
+    project.leave_out("Simulated-a")
+    assert project.model_report().verdict.answer == "yes"
 
 
 def test_a_judge_who_is_left_out_does_not_count(project):

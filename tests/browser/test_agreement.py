@@ -14,19 +14,22 @@ def test_agreement_keeps_itself_current_and_leaves_a_judge_out(project, server, 
     page = visit(server.link())
     go(page, "Agreement")
     alpha = page.get_by_test_id("stMetric").filter(has_text="Krippendorff")
-    expect(alpha).to_contain_text("1.0000")
-    expect(page.get_by_test_id("stVegaLiteChart").filter(has_text=NAME)).to_have_count(2)
+    expect(alpha).to_contain_text("1.00")
 
     project.record("ann", *pairs[4], 0)
     project.record(NAME, *pairs[4], 3)
-    expect(alpha).to_contain_text(f"{project.alpha().alpha:.4f}", timeout=90_000)
-    expect(page.get_by_text(f"{NAME}: 3 Answers fully").first).to_be_visible()
+    expect(alpha).to_contain_text(f"{project.alpha().alpha:.2f}", timeout=90_000)
+    page.get_by_role("radio", name="Grades").click()
+    expect(page.get_by_text(f"{NAME}: ✓ 3 Answers fully").first).to_be_visible()
+    page.get_by_role("radio", name="Judges").click()
+    expect(page.get_by_test_id("stVegaLiteChart").filter(has_text=NAME)).to_have_count(2)
+    page.get_by_role("radio", name="Summary").click()
 
     settle(page)
     page.get_by_role("combobox", name="Leave a judge out").press_sequentially("bo")
     page.get_by_role("option", name=NAME).click()
     page.get_by_role("button", name="Leave out").click()
-    expect(page.get_by_text("Alpha is undefined. No pair has labels from two judges")).to_be_visible()
+    expect(page.get_by_text("no pair has two judges")).to_be_visible()
     assert project.agreement().left_out == [NAME]
 
 

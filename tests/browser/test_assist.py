@@ -32,7 +32,7 @@ def test_a_lead_starts_stops_and_resumes_a_job_and_reads_the_report(db, project,
         assert len(endpoint.requests) == 10
         assert KEY not in page.content() + server.output
 
-        go(page, "Agreement")
+        page.get_by_role("link", name="See how well this model agrees").click()
         page.get_by_role("tab", name="Worst disagreements").click()
         expect(page.get_by_text(REASON).first).to_be_visible()
 

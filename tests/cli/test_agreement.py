@@ -1,7 +1,9 @@
 import json
+import re
 
 import pytest
 
+from annotation.paths import SAMPLE_DATA
 from tests.cli.terminal import modules_loaded_by, refusal
 from tests.helpers import fill
 
@@ -35,10 +37,24 @@ def test_the_text_answers_three_questions_in_order(printed, readers):
     assert questions == ["Can I trust these labels?", "Who or what is the problem?", "What next?"]
 
 
+def test_the_text_has_the_digits_that_the_interval_supports_and_json_has_all(printed, readers):
+    assert json.loads(printed("agreement", *readers, "--json"))["alpha"] == pytest.approx(0.4)
+    text = printed("agreement", *readers)
+    assert "alpha, nominal: 0.40 (" in text and not re.search(r"\d\.\d{3}", text.replace("0.667", ""))
+
+
 def test_undefined_alpha_is_null_and_no_error(printed, readers, project):
     assert json.loads(printed("agreement", readers[0], "--json"))["alpha"] is None
     assert json.loads(printed("agreement", "--json"))["alpha"] is None
     assert "Alpha is undefined. No pair has labels from two judges" in printed("agreement")
+
+
+def test_the_sample_model_gets_no_yes_from_the_judges_that_were_made_from_it(printed, project):
+    project.import_data(
+        labels=SAMPLE_DATA / "simulated-labels.csv", model_labels=SAMPLE_DATA / "model-labels.txt"
+    )
+    assert "These labels cannot answer that" in printed("agreement")
+    assert json.loads(printed("agreement", "--json"))["model"]["verdict"]["answer"] == "unsure"
 
 
 def test_files_need_no_database_and_no_pandas(readers):
@@ -58,7 +74,7 @@ def test_a_dispute_is_listed_decided_kept_and_traced(run, printed, project):
     options = "--gold", "--note", "Half of it", "--evidence", "q0-d0"
     assert "relevance is 2" in printed("decide", *pair, "2", *options)
     assert printed("trace").rstrip().endswith('"q0-d0"')
-    assert "Nothing waits" in printed("review")
+    assert "No pair needs review" in printed("review")
     printed("snapshot", "v1")
     assert "not in the qrels" in printed("decide", *pair, "--exclude")
     last = json.loads(printed("trace", *pair, "--snapshot", "v1", "--json"))["trace"][-1]

@@ -53,6 +53,13 @@ def test_failures_are_listed_with_what_came_back(project, endpoint, page):
     assert set(table_with(test, "detail")["detail"]) == {"Hm."}
 
 
+def test_the_last_job_links_to_the_report_on_its_own_model(project, page):
+    project.assist(project.plan_assist("large"))
+    project.assist(project.plan_assist("small", limit=1))
+    (link,) = (each.proto.body for each in page().get("html") if "See how well" in each.proto.body)
+    assert 'href="agreement?' in link and "view=model&amp;model=small%40" in link
+
+
 def test_a_prompt_is_saved_only_if_it_can_work(project, page):
     test = page()
     labelled(test.text_area, "Template").input("Grade it.")

@@ -1,6 +1,7 @@
 """The Agreement page's charts."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -17,9 +18,11 @@ from annotation import (
 from annotation.arrays import Floats, Ints
 
 MOST_JUDGES = 16
-_MARKS = {TREC_REJUDGED_ALPHA: "TREC re-judged", TENTATIVE_ALPHA: "tentative", RELIABLE_ALPHA: "reliable"}
+_MARKS = {TREC_REJUDGED_ALPHA: "TREC", TENTATIVE_ALPHA: "tentative", RELIABLE_ALPHA: "reliable"}
 _GREY = "#8a8f98"
-_TENTHS = alt.Axis(tickCount=10)
+_ABOVE: dict[str, Any] = {"y": 0, "dy": -8, "color": "currentColor"}
+"""For a word above a chart, in the page's own text colour."""
+_FIFTHS = alt.Axis(tickCount=5)
 
 
 def levels_chart(report: AgreementReport) -> alt.LayerChart:
@@ -30,18 +33,20 @@ def levels_chart(report: AgreementReport) -> alt.LayerChart:
     ).astype({"alpha": float, "low": float, "high": float})
     scale = alt.Scale(domain=[min(0, rows[["alpha", "low"]].min().min()), 1])
     base = alt.Chart(rows).encode(y=alt.Y("level:N", sort=None, title=None))
-    marks = alt.Chart(
-        pd.DataFrame({"alpha": list(_MARKS), "name": [f"{mark} {name}" for mark, name in _MARKS.items()]})
-    ).encode(x="alpha:Q")
+    marks = alt.Chart(pd.DataFrame({"alpha": list(_MARKS), "name": list(_MARKS.values())})).encode(
+        x="alpha:Q"
+    )
     layers = [
         marks.mark_rule(strokeDash=[4, 4], color=_GREY),
-        marks.mark_text(y=0, dy=-8, color=_GREY).encode(text="name:N"),
+        # The last two are close together on a phone, so their names point away from each other.
+        names.transform_filter(alt.datum.alpha < RELIABLE_ALPHA).mark_text(align="right", **_ABOVE),
+        names.transform_filter(alt.datum.alpha >= RELIABLE_ALPHA).mark_text(align="left", **_ABOVE),
         base.mark_rule(strokeWidth=2, color=_GREY).encode(x="low:Q", x2="high:Q"),
         base.mark_circle(size=110, opacity=1).encode(
-            x=alt.X("alpha:Q", title="Alpha, with its 95% interval", scale=scale, axis=_TENTHS),
+            x=alt.X("alpha:Q", title="Alpha, with its 95% interval", scale=scale, axis=_FIFTHS),
             tooltip=[
                 "level:N",
-                *(alt.Tooltip(f"{name}:Q", format=".3f") for name in ("alpha", "low", "high")),
+                *(alt.Tooltip(f"{name}:Q", format=report.style[1:]) for name in ("alpha", "low", "high")),
             ],
         ),
     ]
@@ -64,7 +69,7 @@ def kappa_chart(pairs: Sequence[JudgePair], field: str) -> alt.LayerChart:
     base = _grid(cells, None, None, sorted(busiest)).encode(
         tooltip=["row:N", "column:N", alt.Tooltip("text:N", title="kappa"), "pairs:Q"]
     )
-    counts = base.mark_text(dy=9, fontSize=10).encode(text=alt.Text("pairs:Q", format=","), color=_ink())
+    counts = base.mark_text(dy=9, fontSize=11).encode(text=alt.Text("pairs:Q", format=","), color=_ink())
     figures = base.mark_text(dy=-5, fontWeight=600).encode(text="text:N", color=_ink())
     return alt.LayerChart(layer=[_shaded(base), figures, counts], height=max(300, 110 + 36 * len(busiest)))
 
@@ -93,11 +98,16 @@ def boundaries_chart(report: AgreementReport) -> alt.Chart:
     ).astype({"alpha": float})
     scale = alt.Scale(domain=[min(0, rows["alpha"].min()), 1])
     chart: alt.Chart = (
-        alt.Chart(rows, height=60 + 34 * len(rows))
+        alt.Chart(rows, height=60 + 44 * len(rows))
         .mark_bar()
         .encode(
-            x=alt.X("alpha:Q", title="Alpha with the scale cut in two here", scale=scale, axis=_TENTHS),
-            y=alt.Y("boundary:N", sort=None, title=None, axis=alt.Axis(labelLimit=280)),
+            x=alt.X("alpha:Q", title="Alpha", scale=scale, axis=_FIFTHS),
+            y=alt.Y(
+                "boundary:N",
+                sort=None,
+                title=None,
+                axis=alt.Axis(labelExpr="split(datum.label, ' | ')", labelOffset=-6),
+            ),
             tooltip=["boundary:N", alt.Tooltip("alpha:Q", format=".2f"), "split pairs:Q"],
         )
     )
@@ -113,11 +123,11 @@ def timeline_chart(report: AgreementReport) -> alt.LayerChart:
         ],
         columns=["period", "alpha", "low", "high", "pairs"],
     ).astype({"alpha": float, "low": float, "high": float})
-    axis = alt.Axis(labelAngle=0, labelFlush=False)
+    axis = alt.Axis(labelAngle=-35, labelOverlap=False)
     x = alt.X(
         "period:N",
         sort=list(rows["period"]),
-        title="Period, from (UTC)",
+        title="Start of the period (UTC)",
         scale=alt.Scale(type="band"),
         axis=axis,
     )
@@ -131,7 +141,7 @@ def timeline_chart(report: AgreementReport) -> alt.LayerChart:
             tooltip=["period:N", alt.Tooltip("alpha:Q", format=".2f"), "pairs:Q"],
         ),
         changes.mark_rule(strokeDash=[4, 4], color=_GREY, aria=False),
-        changes.mark_text(y=0, dy=-8, text="guidelines changed", color=_GREY),
+        changes.mark_text(text="guidelines changed", **_ABOVE),
     ]
     return alt.LayerChart(layer=layers, height=280)
 

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 import streamlit as st
 
 from annotation import Project
-from annotation.web import widgets
 
 _SOONEST_SECONDS = 5
 _LONGEST_SECONDS = 60
@@ -31,4 +30,3 @@ def kept_current(project: Project) -> Iterator[None]:
             st.rerun()
 
     watch()
-    widgets.caption("This page keeps itself current while people judge.")

@@ -1,101 +1,108 @@
-"""The part of Agreement that answers "can I use this model here?"."""
+"""Can I use this model here?"""
 
 import streamlit as st
 
-from annotation import Disagreement, ModelComparison, ModelReport, Project, RunOrder, figure, span
-from annotation.web import widgets
+from annotation import Disagreement, ModelComparison, ModelReport, Project, RunOrder, Scale, figure, span
+from annotation.web import address, markup, widgets
 from annotation.web.agreement.charts import confusion_chart
-from annotation.web.auth import session
+from annotation.web.review import pair_list
 
 _KINDS: dict[str, widgets.NoticeKind] = {"yes": "success", "no": "warning", "unsure": "info"}
 _LONGEST_PASSAGE = 1500
+_HOW_TO_READ = (
+    "Alpha is 1 for perfect agreement and 0 for chance. Judges rarely agree perfectly, so a model only has to "
+    "reach their alpha."
+)
 
 
 def show(project: Project) -> None:
+    st.header("Can I use this model here?", anchor=False)
     names = project.model_names()
     if not names:
+        widgets.notice("This project has no model labels yet.")
+        widgets.link("assist", "Go to Assistant")
         return
-    st.header("Can I use this model here?", anchor=False)
-    report = project.model_report(st.selectbox("Model", names, width=420, key=session.key("agreement.model")))
+    with st.container():
+        if address.get("model") not in (None, *names):
+            widgets.notice(
+                "The model in this link has no labels here. This report is on another one.", "warning"
+            )
+    report = project.model_report(address.select("Model", "model", names, names[0], width=420))
     widgets.notice(report.verdict.sentence, _KINDS[report.verdict.answer])
     if report.comparison:
         _figures(report.comparison, answered_only=bool(report.failures.pairs))
-    for sentence in report.findings:
-        widgets.text(sentence)
-    if report.comparison:
-        _details(report, report.comparison)
+        widgets.folded("The findings in full", [*report.findings, _HOW_TO_READ])
+        _details(report, report.comparison, project.settings.scale)
     else:
+        for sentence in report.findings:
+            widgets.text(sentence)
         widgets.link("judge", "Judge some pairs")
 
 
 def _figures(found: ModelComparison, *, answered_only: bool) -> None:
     same = found.same_pairs
-    figures = {
-        "Model against a person" + ", where it answered" * answered_only: (
+    figures = [
+        (
+            "Alpha, model and judge" + ", where it answered" * answered_only,
             same.model if same else found.alpha,
-            ".2f",
+            "",
         ),
-        "Person against person": (same.people if same else (None, None), ".2f"),
-        "Leniency, in grades": (found.leniency.grades, "+z.2f"),
-    }
-    for column, (title, ((value, interval), form)) in zip(
-        st.columns(len(figures)), figures.items(), strict=True
-    ):
-        with column:
-            st.metric(title, figure(value, form))
-            if interval:
-                widgets.caption(f"95%: {span(interval, form)}")
-    widgets.caption(
-        "The first two are Krippendorff's alpha on the same pairs: 1 is full agreement and 0 is chance. "
-        "People rarely agree fully, so their own figure is the one to meet."
-    )
+        *([("Alpha, judge and judge", same.people, "")] if same else []),
+        ("Model's grade minus the judges'", found.leniency.grades, "+"),
+    ]
+    for column, (title, each, sign) in zip(st.columns(3), figures, strict=False):
+        with column, st.container(gap=None):
+            st.metric(title, figure(each.value, sign + each.style))
+            if each.interval:
+                widgets.caption(f"95% interval: {span(each.interval, sign + each.style)}")
 
 
-def _details(report: ModelReport, found: ModelComparison) -> None:
+def _details(report: ModelReport, found: ModelComparison, scale: Scale) -> None:
     grades, runs, worst = st.tabs(
         ["Grade by grade", "Order of the runs", "Worst disagreements"], key="agreement.model.tab"
     )
     with grades:
-        st.altair_chart(confusion_chart(found.confusion, "People", "Model", report.grades))
+        st.altair_chart(confusion_chart(found.confusion, "Judges' consensus", "Model", report.grades))
         kappa = "" if found.kappa is None else f" Cohen's kappa is {found.kappa:.2f}."
-        widgets.caption(
-            f"Pairs by people's consensus and the model's grade. They agree on the diagonal.{kappa}"
-        )
+        widgets.caption(f"Each cell counts pairs. The model and the judges agree on the diagonal.{kappa}")
     with runs:
         for order in report.run_orders:
             _run_order(order)
         if not report.run_orders:
-            widgets.text("This needs two runs, and ten queries whose top results both have labelled.")
+            widgets.text(
+                "This needs two runs, and ten queries whose top results the model and the judges have labelled."
+            )
     with worst:
         for pair in report.disagreements:
-            _disagreement(pair, report.grades)
+            _disagreement(pair, scale)
         if not report.disagreements:
-            widgets.text("The model agrees with people's consensus on every pair.")
+            widgets.text("The model agrees with the judges' consensus on every pair.")
 
 
 def _run_order(order: RunOrder) -> None:
-    widgets.caption(
-        f"{order.measure}: tau is {order.tau.text()}, where 1 is the same order and 0 is no relation."
+    widgets.text(
+        f"By {order.measure}, Kendall's tau is {order.tau.text()}. 1 means the same order, and 0 no relation."
     )
-    st.dataframe(
-        [run._asdict() for run in order.runs],
-        column_config={
-            "run": "Run",
-            "people": st.column_config.NumberColumn("By people", format="%.3f"),
-            "model": st.column_config.NumberColumn("By the model", format="%.3f"),
-            "people_rank": "People's rank",
-            "model_rank": "Model's rank",
-        },
+    markup.table(
+        ["Run", "By the judges", "By the model"],
+        (
+            [
+                run.run,
+                f"{run.people:.2f} (rank {run.people_rank})",
+                f"{run.model:.2f} (rank {run.model_rank})",
+            ]
+            for run in order.runs
+        ),
+        label=f"The runs by {order.measure}",
     )
 
 
-def _disagreement(pair: Disagreement, grades: list[str]) -> None:
-    passage = pair.passage or "(no text)"
+def _disagreement(pair: Disagreement, scale: Scale) -> None:
     with st.container(border=True, gap="small"):
-        widgets.heading(pair.query or pair.query_id)
-        widgets.caption(
-            f"People: {grades[pair.people]} · Model: {grades[pair.model]} · {pair.query_id}, {pair.doc_id}"
+        markup.line(
+            markup.link(pair.query or pair.query_id, pair_list.trace_href(pair.query_id, pair.doc_id))
         )
-        widgets.text(passage[:_LONGEST_PASSAGE] + "…" * (len(passage) > _LONGEST_PASSAGE))
+        markup.line("Judges:", markup.grade(scale, pair.people), "Model:", markup.grade(scale, pair.model))
+        widgets.text(markup.excerpt(pair.passage or f"Passage {pair.doc_id} has no text.", _LONGEST_PASSAGE))
         if pair.reason:
             widgets.notice(f"The model's reason: {pair.reason}")

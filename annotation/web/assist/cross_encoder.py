@@ -19,10 +19,7 @@ from annotation.wording import counted
 def show(project: Project, job: ScoringJob | None, waits: bool) -> None:
     """It `waits` while a language model's job is running."""
     st.header("Score with a cross-encoder")
-    widgets.caption(
-        "A small model reads each pair on this server, with no key and no cloud. "
-        "Estimates use its scores as hints, as far as people's labels bear them out."
-    )
+    widgets.caption("A small model scores each pair on this server. Estimates use the scores as hints.")
     if job and job.active:
         _watch()
         return
@@ -44,7 +41,7 @@ def _offer(project: Project, last: ScoringJob | None) -> None:
     try:
         check_cross_encoder_installed()
     except AnnotationError as error:
-        widgets.notice(f"Whoever runs the server has to install this first. {error.message}")
+        widgets.notice(f"The server's administrator must install this first. {error.message}")
         return
     offered = offered_cross_encoders()
     model = st.selectbox(
@@ -52,7 +49,7 @@ def _offer(project: Project, last: ScoringJob | None) -> None:
         offered,
         offered.index(last.model) if last and last.model in offered else 0,
         key=session.key("scoring.model"),
-        help=f"Whoever runs the server lists others, by name or folder, in `{CROSS_ENCODER_VARIABLE}`.",
+        help=f"The server's administrator can list other models, by name or folder, in `{CROSS_ENCODER_VARIABLE}`.",
         width=520,
     )
     if model not in offered:
@@ -72,8 +69,8 @@ def _watch() -> None:
     job = project.scoring_job()
     if job is None or not job.active:
         st.rerun()
-    doing = "is scoring" if job.scored else "is being loaded, and on first use downloaded"
-    widgets.notice(f"{job.model} {doing}. You can leave this page; the job goes on.")
+    doing = "is scoring" if job.scored else "is loading. On first use it is downloaded"
+    widgets.notice(f"{job.model} {doing}. You can leave this page, and the job continues.")
     st.progress(job.scored / job.pairs, job.counts())
     if st.button(
         "Stop", key=session.key("scoring.stop"), disabled=job.state == "stopping", icon=":material/stop:"

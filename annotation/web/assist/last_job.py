@@ -3,15 +3,17 @@
 import streamlit as st
 
 from annotation import Job, Project
-from annotation.web import widgets
+from annotation.web import markup, widgets
+from annotation.web.assist.models import report_link
 from annotation.web.auth import session
+from annotation.web.review.pair_list import passage_texts
 
 _FAILURES_SHOWN = 200
 ENDINGS: dict[str, tuple[str, widgets.NoticeKind]] = {
     "finished": ("has finished.", "success"),
     "stopped": ("was stopped.", "info"),
-    "interrupted": ("was cut short when its process ended.", "warning"),
-    "failed": ("could not go on.", "error"),
+    "interrupted": ("was interrupted, because its process ended.", "warning"),
+    "failed": ("has failed.", "error"),
 }
 
 
@@ -29,11 +31,18 @@ def show(project: Project, job: Job) -> None:
     elif job.trouble and not why and job.state != "finished":
         why = f"It was trying again: {job.trouble}"
     widgets.notice(f"The job for {job.model} {ending} {why}", kind)
+    if job.title in project.model_names():
+        markup.line(report_link("See how well this model agrees with your judges", job.title))
     _figures(job)
     if job.failed:
         with st.expander("Why pairs failed", key="assist.failures"):
-            titles = {"query_id": "Query", "doc_id": "Passage", "kind": "Failure", "detail": "What came back"}
-            st.dataframe(failures, hide_index=True, column_config=titles)
+            queries = project.query_texts()
+            rows = failures.assign(
+                query_id=[queries.get(query_id) or query_id for query_id in failures["query_id"]],
+                doc_id=failures["doc_id"].map(passage_texts(project, failures["doc_id"].tolist())),
+            )
+            titles = {"query_id": "Query", "doc_id": "Passage", "kind": "Failure", "detail": "Reply"}
+            st.dataframe(rows, hide_index=True, column_config=titles)
 
 
 @st.fragment(run_every=1)
@@ -44,9 +53,9 @@ def _watch() -> None:
         st.rerun()
     stopping = job.state == "stopping"
     widgets.notice(
-        "Stopping. The replies under way are paid for, so the job waits for them."
+        "Stopping. The job waits for the replies to requests that were already sent."
         if stopping
-        else f"{job.model} at {job.endpoint} is labelling. You can leave this page; the job goes on."
+        else f"{job.model} at {job.endpoint} is labelling. You can leave this page, and the job continues."
     )
     st.progress((job.labelled + job.failed) / max(job.pairs, 1))
     _figures(job)

@@ -34,11 +34,10 @@ def show(project: Project, last: Job | None) -> None:
 
 
 def _explain_set_up() -> None:
-    widgets.notice(
-        "No endpoint is allowed on this server, so nothing can be sent from here. Whoever runs the server "
-        "allows one by starting it with these variables. A local model needs no key."
-    )
-    st.code(f"{URL_VARIABLE}=http://127.0.0.1:8080/v1\n{KEY_VARIABLE}=…", language=None, wrap_lines=True)
+    widgets.notice("No endpoint is allowed on this server, so nothing can be sent from here.")
+    with st.expander("How to allow an endpoint"):
+        widgets.text("Start the server with these variables. A local model needs no key.")
+        st.code(f"{URL_VARIABLE}=http://127.0.0.1:8080/v1\n{KEY_VARIABLE}=…", language=None, wrap_lines=True)
     widgets.link("data", "Import labels that a model made elsewhere")
 
 
@@ -82,10 +81,10 @@ def _new(form: str, offered: list[str], last: Job | None) -> tuple[str, str, int
         offered,
         offered.index(last.endpoint) if last and last.endpoint in offered else 0,
         key=f"{form}.endpoint",
-        help="Whoever runs the server decides which are listed.",
+        help="The server's administrator decides which endpoints are listed.",
     )
     model = middle.text_input(
-        "Model", last.model if last else "", key=f"{form}.model", placeholder="Its name there, then Enter"
+        "Model", last.model if last else "", key=f"{form}.model", placeholder="Type its name and press Enter"
     )
     # Only a field without a default can be emptied.
     limit = right.number_input(
@@ -95,7 +94,7 @@ def _new(form: str, offered: list[str], last: Job | None) -> tuple[str, str, int
         "Only pairs that people have labelled",
         bool(last and last.judged_only),
         key=f"{form}.judged_only",
-        help="To measure a model before paying for the whole pool.",
+        help="Use this to test a model before you pay for the whole pool.",
     )
     return (model, url, limit, judged_only) if url in offered and model.strip() else None
 
@@ -120,7 +119,7 @@ def _confirm(key: str, project: Project, plan: Plan, limits: Limits) -> None:
     if not (plan.pairs and st.button(f"Send {counted(plan.pairs, 'pair')}", key=key, type="primary")):
         return
     if shown.prompt != plan.prompt:
-        widgets.notice("Nothing was sent, as the prompt has just been changed. Check it first.", "warning")
+        widgets.notice("Nothing was sent, because the prompt has just changed. Check it first.", "warning")
         return
     with st.spinner("Starting…"):
         project.start_assist(shown, limits)

@@ -9,17 +9,16 @@ from annotation.web.draft import FormDraft
 
 
 def show(project: Project) -> None:
-    st.header("Prompt")
-    widgets.caption(
-        "It is built from the project's scale and guidelines. Any change to its words makes a new version, "
-        "whose labels start afresh; the earlier ones are kept."
-    )
-    with st.expander("What the model is told"):
+    with st.expander("Read the prompt"):
+        widgets.text("The prompt is built from the project's scale and guidelines.")
         st.code(project.prompt(), language=None, wrap_lines=True)
     template, draft = project.prompt_template(), FormDraft("prompt")
     with st.expander("Edit the prompt", key="prompt.editing"):
+        widgets.text(
+            "Any change makes a new version of the prompt. The labels of earlier versions are kept separately."
+        )
         edited = st.text_area(
-            "Template, with {scale} and {guidelines} to be filled in",
+            "Template ({scale} and {guidelines} are filled in)",
             template,
             height=260,
             key=draft.key("Prompt", template),

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
+import pandas as pd
 import streamlit as st
 
 from annotation import Project
 from annotation.web import widgets
 from annotation.web.auth import session
-from annotation.web.review import table
+from annotation.web.review import pair_list, table
 from annotation.wording import counted
 
 _REASONS = {
-    "archived": "Those marked “archived” were on their way when the project was closed. "
-    "They count once you reopen it, or accept them.",
-    "not handed out": "Those marked “not handed out” are for pairs that the server has no record of giving to "
+    "archived": "Answers marked “archived” arrived after the project was archived. "
+    "They count if you reopen the project or accept them.",
+    "not handed out": "For answers marked “not handed out”, the server has no record that it gave the pair to "
     "that judge. This happens after an upgrade or a restored backup, or when somebody guesses ids.",
 }
 
@@ -23,10 +24,10 @@ def show(project: Project) -> None:
     waiting = project.kept_aside()
     if waiting.empty:
         widgets.notice(
-            "Nothing is kept aside. An answer that comes after the project is archived shows here."
+            "Nothing is kept aside. Answers that arrive after the project is archived appear here."
         )
         return
-    widgets.text(f"{counted(len(waiting), 'answer')} came in without counting toward the qrels.")
+    widgets.text(f"{counted(len(waiting), 'answer')} arrived but did not count toward the qrels.")
     for reason in waiting["reason"].unique():
         widgets.caption(_REASONS[reason])
     judge = st.selectbox(
@@ -38,7 +39,9 @@ def show(project: Project) -> None:
         key="review.aside.judge",
     )
     shown = (waiting[waiting["judge"] == judge] if judge else waiting).head(table.MOST_ROWS)
-    table.show(shown.drop(columns="id"))
+    queries, passages = project.query_texts(), pair_list.passage_texts(project, shown["doc_id"].tolist())
+    texts = {"query": shown["query_id"].map(queries.get), "passage": shown["doc_id"].map(passages)}
+    table.show(pd.DataFrame(texts).join(shown.drop(columns="id")))
 
     def settle(act: Callable[[Sequence[str]], int], done: str) -> None:
         """Runs before the page does, so it takes only the answers that were on screen."""
@@ -51,4 +54,4 @@ def show(project: Project) -> None:
         st.button("Accept these", type="primary", on_click=settle, args=accept, key="review.aside.accept")
         with st.popover("Discard these…", key="review.aside.ask"):
             discard = project.discard_aside, "Discarded"
-            st.button("Discard them for good", on_click=settle, args=discard, key="review.aside.discard")
+            st.button("Discard them permanently", on_click=settle, args=discard, key="review.aside.discard")

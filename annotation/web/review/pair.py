@@ -8,21 +8,49 @@ import pandas as pd
 import streamlit as st
 
 from annotation import AnnotationError, InputError, Pair, Project, Query, Standing, UnseenAnswerError
-from annotation.web import widgets
+from annotation.web import address, markup, widgets
 from annotation.web.auth import session
 from annotation.web.review import table
 
 _SAVES, _PROBLEM = "review.pair.saves", "review.pair.problem"
 
 
+def show_addressed(project: Project, back: str, snapshot: str | None = None, **closing: None) -> bool:
+    """Shows the pair that the address names, if it names one, under a link that takes `closing` out of it."""
+    query_id, doc_id = address.get("query"), address.get("passage")
+    if not (query_id and doc_id):
+        return False
+    markup.line(markup.link(f"← {back}", address.href(passage=None, **closing)))
+    with widgets.errors():
+        if snapshot is None:
+            show(project, query_id, doc_id)
+        else:
+            history = project.trace(query_id, doc_id, snapshot=snapshot)
+            _card(project, project.query(query_id), doc_id)
+            widgets.text(f'These labels are from the time of the snapshot "{snapshot}".')
+            _history(history)
+    return True
+
+
 def show(project: Project, query_id: str, doc_id: str) -> None:
     query = project.query(query_id)
+    _card(project, query, doc_id)
+    decide(project, query, doc_id)
+
+
+def _card(project: Project, query: Query, doc_id: str) -> None:
+    query_id = query.query_id
     pair = project.pair(query_id, doc_id)
     with st.container(border=True):
         widgets.heading(query.text or query_id, level=2)
         widgets.text("\n".join(filter(None, (pair.title, pair.passage))) or "This passage has no text.")
         beyond_text(pair)
-    decide(project, query, doc_id)
+        widgets.caption(f"Query {query_id}, passage {doc_id}")
+
+
+def _history(rows: pd.DataFrame) -> None:
+    if len(rows):
+        table.show(rows.drop(columns=["query_id", "doc_id", "passage"], errors="ignore"))
 
 
 def beyond_text(pair: Pair) -> None:
@@ -43,8 +71,7 @@ def decide(project: Project, query: Query, doc_id: str, place: str = "top") -> N
     decision = project.decision(query.query_id, doc_id)
     history = project.trace(query.query_id, doc_id)
     with st.container():
-        if len(history):
-            table.show(history.drop(columns=["query_id", "doc_id", "passage"], errors="ignore"))
+        _history(history)
     if project.settings.archived:
         widgets.caption("This project is archived, so its decisions cannot change.")
     elif "retired" in set(history["status"]):
@@ -94,7 +121,9 @@ def form(
                     wording=query.wording,
                 )
         except UnseenAnswerError as error:
-            state[_PROBLEM] = f"{error.message} Nothing was changed. Press again to replace that."
+            state[_PROBLEM] = (
+                f"{error.message} Nothing was changed. Press the button again to replace their decision."
+            )
         except AnnotationError as error:
             state[_PROBLEM] = error.message
         else:
@@ -112,14 +141,14 @@ def form(
         )
         st.text_input("Why", (decision and decision.note) or "", key=f"{key}.note")
         st.text_area(
-            "Evidence: the words that answer, one quote a line",
+            "Evidence: the words that answer, one quote per line",
             "\n".join(" ".join(quote.text.split()) for quote in (decision.evidence if decision else ())),
             height=68,
-            help="Copy them from the passage. Left empty, the judges' evidence counts.",
+            help="Copy them from the passage. If this is empty, the judges' evidence counts.",
             key=f"{key}.evidence",
         )
         is_gold = decision is not None and decision.kind == "gold"
-        st.checkbox("Gold: mix it into the judges' queues as a check", is_gold, key=f"{key}.gold")
+        st.checkbox("Gold: also give this pair to judges, to check them", is_gold, key=f"{key}.gold")
         with st.container(horizontal=True):
             st.form_submit_button(
                 "Save decision", type="primary", on_click=submit, args=[False], key=f"{key}.save"

@@ -15,7 +15,7 @@ _TAKEN = "snapshots.taken"
 def show(project: Project) -> None:
     st.title("Snapshots")
     widgets.text(
-        "A snapshot keeps the qrels under a name. It exports byte for byte the same after more judging."
+        "A snapshot keeps the qrels under a name. Its export stays exactly the same, whatever is judged later."
     )
     with st.form("snapshot", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", placeholder="v1", width=360, key=session.key("snapshots.name"))

@@ -1,0 +1,117 @@
+"""Lists of pairs that show their texts, can be searched by them, and link to each pair."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+from urllib.parse import urlencode
+
+import pandas as pd
+
+from annotation import Project
+from annotation.folding import fold, holds
+from annotation.web import address, markup, widgets
+
+_ROWS_AT_ONCE = 25
+_FEW_PASSAGES = 20_000
+"""So many are read and searched here. For more, the database searches each corpus."""
+_MOST_FOUND = 2_000
+_ALL = 2**31 - 1
+
+
+def trace_href(query_id: str, doc_id: str) -> str:
+    """For a link to a pair from another page."""
+    named = {"project": address.get("project"), "view": "trace", "query": query_id, "passage": doc_id}
+    return f"review?{urlencode({name: value for name, value in named.items() if value})}"
+
+
+def query_titles(project: Project) -> dict[str, str]:
+    """For a select box, whose options must differ: each query's text, with its id if another has the same."""
+    texts = {query_id: markup.excerpt(text or query_id) for query_id, text in project.query_texts().items()}
+    uses = Counter(texts.values())
+    return {query_id: f"{text} ({query_id})" if uses[text] > 1 else text for query_id, text in texts.items()}
+
+
+def passage_texts(project: Project, doc_ids: Sequence[str]) -> dict[str, str]:
+    """Each one's title and text, or its id if it has neither."""
+    found = project.passages(doc_ids).fillna("")
+    columns = (found[name].tolist() for name in ("doc_id", "title", "text"))
+    texts = {doc_id: ": ".join(filter(None, parts)) for doc_id, *parts in zip(*columns, strict=True)}
+    return {doc_id: texts.get(doc_id) or doc_id for doc_id in doc_ids}
+
+
+def search_box() -> str:
+    typed = address.search("Search", placeholder="Words or an id of a query or passage", max_chars=200)
+    return typed.strip()
+
+
+def matching(project: Project, pairs: pd.DataFrame, typed: str) -> pd.DataFrame:
+    """The rows whose query or passage has all of these words, or has them in its id."""
+    if not typed:
+        return pairs
+    query_ids = project.browse_queries(typed, limit=_ALL)["query_id"]
+    is_found = pairs["query_id"].isin(query_ids) | pairs["doc_id"].str.contains(
+        typed, case=False, regex=False
+    )
+    return pairs[is_found | pairs["doc_id"].isin(_passages_with(project, pairs["doc_id"], typed))]
+
+
+def show(
+    project: Project,
+    pairs: pd.DataFrame,
+    headers: Sequence[str] = (),
+    cells: Callable[[Any], Sequence[str]] = lambda row: (),
+    *,
+    with_query: bool = True,
+) -> None:
+    """One page of these rows. `cells` gives a row's further columns, and a passage's link opens its pair."""
+    if pairs.empty:
+        widgets.notice("No pair matches this search.")
+        return
+    first = _first_row(len(pairs))
+    page = pairs.iloc[first : first + _ROWS_AT_ONCE]
+    queries, passages = project.query_texts(), passage_texts(project, page["doc_id"].tolist())
+
+    def texts(row: Any) -> list[str]:
+        href = address.href(query=row.query_id, passage=row.doc_id)
+        passage = markup.link(markup.excerpt(passages[row.doc_id]), href)
+        return (
+            [markup.excerpt(queries.get(row.query_id) or row.query_id), passage] if with_query else [passage]
+        )
+
+    markup.table(
+        [*["Query"] * with_query, "Passage", *headers],
+        ([*texts(row), *cells(row)] for row in page.itertuples()),
+        label="Pairs",
+    )
+    if len(page) < len(pairs):
+        last = first + len(page)
+        markup.line(
+            markup.muted(f"Pairs {first + 1:,} to {last:,} of {len(pairs):,}"),
+            markup.link("Previous", address.href(start=str(max(first - _ROWS_AT_ONCE, 0)))) if first else "",
+            markup.link("Next", address.href(start=str(last))) if last < len(pairs) else "",
+        )
+
+
+def _first_row(rows: int) -> int:
+    asked = address.get("start") or ""
+    return int(asked) if asked.isdecimal() and len(asked) < 10 and int(asked) < rows else 0
+
+
+def _passages_with(project: Project, doc_ids: "pd.Series[str]", typed: str) -> list[str]:
+    distinct = doc_ids.drop_duplicates()
+    if len(distinct) <= _FEW_PASSAGES:
+        words = fold(typed).split()
+        return [
+            doc_id for doc_id, text in passage_texts(project, distinct.tolist()).items() if holds(words, text)
+        ]
+    corpora = project.corpora()["name"].tolist()[::-1]
+    found: list[str] = []
+    for corpus in corpora:
+        own_ids = project.browse_passages(typed, corpus=corpus, limit=_MOST_FOUND - len(found))["doc_id"]
+        found += [project.doc_id(own_id, corpus) if len(corpora) > 1 else own_id for own_id in own_ids]
+        if len(found) >= _MOST_FOUND:
+            widgets.caption(
+                f"Only the first {_MOST_FOUND:,} matching passages were searched. Add more words."
+            )
+            break
+    return found
