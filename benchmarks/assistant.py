@@ -104,7 +104,7 @@ def report(options, folder):
     project, pair = Workspace(folder / "report.db").project(), np.arange(options.pairs)
     project.import_data(model_labels=pa.table(ids(pair // 50, pair) | {"label": pair % 4}), judge="model")
     steps = {
-        "People's agreement, which the page shows first": project.agreement,
+        "The report on people's agreement": project.agreement,
         "Then the report on the model": project.model_report,
         "The report again, after one more label": lambda: (
             project.record("ann", "0", "0", 1) or project.model_report()

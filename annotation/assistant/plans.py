@@ -57,10 +57,10 @@ class Plan:
             f"{self.model} at {self.endpoint.url}, with prompt version {self.prompt.version} and {key}."
         )
         counts = {
-            "Of these, failed before and tried again": self.retries,
+            "Pairs among them that failed before": self.retries,
             "Labelled already, and not sent again": self.labelled,
-            "Left out for want of text": self.without_text,
-            "Labelled under another version of the prompt, and kept apart": self.under_other_prompts,
+            "Left out because they have no text": self.without_text,
+            "Labelled with another version of the prompt, and kept separately": self.under_other_prompts,
         }
         return [
             sending if self.pairs else f"There is no pair to send to {self.model}.",

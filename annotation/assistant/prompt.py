@@ -82,7 +82,7 @@ def clean_template(template: str) -> str:
     if len(template) > MAX_TEMPLATE:
         raise InputError(f"A prompt may have up to {MAX_TEMPLATE:,} characters, not {len(template):,}.")
     if "{scale}" not in template:
-        raise InputError("The prompt needs {scale}, which stands for the project's grades.")
+        raise InputError("The prompt needs {scale}, which is replaced by the project's grades.")
     if slot := re.search(r"\{(query|passage)\}", template):
         raise InputError(f"Take {slot[0]} out of the prompt: the pair follows it in a message of its own.")
     return template

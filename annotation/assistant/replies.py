@@ -40,7 +40,7 @@ def read(completion: Any, scale: Scale) -> Label | Failure:
         case {"choices": [{"message": {"refusal": str(refusal)}}, *_]} if refusal:
             return Failure("refused", refusal)
         case {"choices": [{"finish_reason": "content_filter"}, *_]}:
-            return Failure("refused", "The endpoint's content filter held back the reply.")
+            return Failure("refused", "The endpoint's content filter blocked the reply.")
         case {"choices": [{"finish_reason": "length" | "model_length", **choice}, *_]}:
             # Where only the prose after the answer was cut, the answer stands. One amid thoughts is a draft.
             text = _text(choice.get("message"))

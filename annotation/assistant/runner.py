@@ -73,7 +73,9 @@ class _Runner:
             await self.client.close()
             ending = "failed" if self.problem else "stopped" if self.cut_short else "finished"
             if ending == "stopped" and self.archived:
-                self.problem = "The project was archived. The replies that were under way are kept."
+                self.problem = (
+                    "The project was archived. The replies to requests that were already sent are kept."
+                )
             job = background.write(self.store, lambda tx: jobs.end(tx, self.job_pk, ending, self.problem))
         return job
 

@@ -28,29 +28,34 @@ _FAILURES_SHOWN = 5
 @commands.command()
 def assist(
     context: typer.Context,
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="As the endpoint calls it.")] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The model's name at the endpoint.")
+    ] = None,
     endpoint: Annotated[
-        str | None, typer.Option(metavar="URL", help="OpenAI-compatible. Default: $ANNOTATION_ENDPOINT.")
+        str | None,
+        typer.Option(metavar="URL", help="An OpenAI-compatible address. Default: $ANNOTATION_ENDPOINT."),
     ] = None,
     limit: Annotated[int | None, typer.Option(metavar="N", help="Send at most this many pairs.")] = None,
     judged_only: Annotated[
-        bool, typer.Option("--judged-only", help="Only pairs that people have labelled, to try a model out.")
+        bool,
+        typer.Option("--judged-only", help="Send only pairs that people have labelled, to test a model."),
     ] = False,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Send the last job's unsent and failed pairs, under its limits.")
+        bool,
+        typer.Option("--resume", help="Send the last job's unsent and failed pairs, with the same limits."),
     ] = False,
     concurrency: Annotated[
         int | None, typer.Option(metavar="N", help=f"Requests at once. Default: {Limits.concurrency}.")
     ] = None,
     timeout: Annotated[
-        int | None, typer.Option(metavar="SECONDS", help=f"For one request. Default: {Limits.timeout}.")
+        int | None,
+        typer.Option(metavar="SECONDS", help=f"Time limit for one request. Default: {Limits.timeout}."),
     ] = None,
     max_tokens: Annotated[
-        int | None, typer.Option(metavar="N", help=f"For one reply. Default: {Limits.max_tokens}.")
+        int | None,
+        typer.Option(metavar="N", help=f"Token limit for one reply. Default: {Limits.max_tokens}."),
     ] = None,
-    yes: Annotated[
-        bool, typer.Option("--yes", "-y", help="Confirm the number of pairs without being asked.")
-    ] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Send the pairs without asking first.")] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would be sent, and send nothing.")
     ] = False,
@@ -149,7 +154,7 @@ def _progress(plan: "Plan") -> Iterator[Callable[["Job"], None]]:
         if job.trouble and not troubled:
             say(f"Trying again: {job.trouble}", err=True)
         troubled = bool(job.trouble)
-        stopping = "Stopping, once the replies under way are in. " if job.state == "stopping" else ""
+        stopping = "Stopping after the open requests. " if job.state == "stopping" else ""
         update(job.labelled + job.failed, stopping + job.counts())
 
     with job_progress(plan.pairs) as update:
@@ -172,6 +177,7 @@ def _print_job(project: "Project", job: "Job | None", as_json: bool) -> None:
         say(f"It was trying again: {job.trouble}")
     if left := job.pairs - job.labelled:
         resume = as_typed(Advice("assist", resume=True, project=project.name))
-        say(f"`{resume}` sends the {counted(left, 'pair')} of this job without a label, and no others.")
-    else:
-        say("`annotation agreement` says what these labels are worth.")
+        say(f"`{resume}` sends only the {counted(left, 'pair')} that this job did not label.")
+    if job.labelled:
+        report = as_typed(Advice("agreement", model=job.title, project=project.name))
+        say(f"`{report}` compares this model with your judges.")

@@ -27,7 +27,7 @@ def score_pool(
         str | None,
         typer.Option(
             metavar="NAME_OR_FOLDER",
-            help="A name on Hugging Face, or a folder. Default: $ANNOTATION_CROSS_ENCODER, else a small English one.",
+            help="A name on Hugging Face, or a folder. Default: $ANNOTATION_CROSS_ENCODER, or a small English model.",
         ),
     ] = None,
     threads: Annotated[
@@ -76,7 +76,9 @@ def hints(
     ] = None,
     name: Annotated[
         str | None,
-        typer.Option("--name", metavar="NAME", help="For the imported scores. Default: the file's."),
+        typer.Option(
+            "--name", metavar="NAME", help="A name for the imported scores. Default: the file's name."
+        ),
     ] = None,
     corpus: CorpusName = None,
     column: ColumnRoles = None,
@@ -92,7 +94,7 @@ def hints(
         columns = parse_columns(column or ())
         say(str(opened.import_scores(name or file.stem, file, corpus=corpus, columns=columns)), err=as_json)
     elif name or corpus or column:
-        raise InputError("--name, --corpus and --column go with --import FILE.")
+        raise InputError("--name, --corpus and --column need --import FILE.")
     if remove is not None:
         opened.remove_scorer(remove)
     listed = opened.scorers()
@@ -122,4 +124,4 @@ def _print_job(project: "Project", job: "ScoringJob", as_json: bool) -> None:
         say(f"Error: {job.problem}" if job.state == "failed" else job.problem, err=True)
     elif job.state != "finished":
         again = as_typed(Advice("score-pool", model=job.model, project=project.name))
-        say(f"`{again}` goes on with the rest.")
+        say(f"`{again}` scores the remaining pairs.")

@@ -26,9 +26,11 @@ def review(
         print_json({"waiting": len(waiting), "pairs": first})
     elif first:
         _print_records(first)
-        say(f"Waiting: {len(waiting):,}. Settle them on the page Review, or with `annotation decide`.")
+        say(
+            f"Pairs to review: {len(waiting):,}. Decide them on the page Review, or with `annotation decide`."
+        )
     else:
-        say("Nothing waits for review.")
+        say("No pair needs review.")
 
 
 @commands.command()
@@ -39,8 +41,12 @@ def decide(
     grade: Annotated[str | None, typer.Argument(help="Its number or name.")] = None,
     gold: Annotated[bool, typer.Option("--gold", help="Also use the pair to check judges.")] = False,
     exclude: Annotated[bool, typer.Option("--exclude", help="Keep the pair out of the qrels.")] = False,
-    undo: Annotated[bool, typer.Option("--undo", help="Leave the pair to its judges again.")] = False,
-    note: Annotated[str | None, typer.Option(help="Why. A practice round shows it for a gold pair.")] = None,
+    undo: Annotated[
+        bool, typer.Option("--undo", help="Remove the decision, so that the judges' labels count again.")
+    ] = False,
+    note: Annotated[
+        str | None, typer.Option(help="The reason. A practice round shows it for a gold pair.")
+    ] = None,
     evidence: Annotated[
         list[str] | None,
         typer.Option(metavar="QUOTE", help="Words of the passage that answer. May be repeated."),
@@ -48,7 +54,7 @@ def decide(
     by: Annotated[str | None, typer.Option(metavar="NAME", help="Who decides. Default: lead.")] = None,
     project: ProjectName = None,
 ) -> None:
-    """Settle a pair. The judges' labels are kept."""
+    """Decide a pair's label. The judges' labels are kept."""
     from annotation import OWNER
 
     if (grade is not None) + exclude + undo != 1 or ((gold or evidence) and grade is None):
@@ -69,9 +75,11 @@ def decide(
 @commands.command()
 def aside(
     context: typer.Context,
-    accept: Annotated[bool, typer.Option("--accept", help="Let them count, even while archived.")] = False,
+    accept: Annotated[
+        bool, typer.Option("--accept", help="Count them, even if the project is archived.")
+    ] = False,
     discard: Annotated[bool, typer.Option("--discard", help="Delete them.")] = False,
-    judge: Annotated[str | None, typer.Option(metavar="NAME", help="Only this judge's.")] = None,
+    judge: Annotated[str | None, typer.Option(metavar="NAME", help="Only this judge's answers.")] = None,
     as_json: AsJson = False,
     project: ProjectName = None,
 ) -> None:
@@ -92,7 +100,7 @@ def aside(
         say(f"{'Accepted' if accept else 'Discarded'} {counted(len(waiting), 'answer')}.")
     else:
         _print_records(records(waiting.drop(columns="id")))
-        say("These do not count. Settle them with --accept or --discard.")
+        say("These answers do not count. Use --accept or --discard.")
 
 
 @commands.command()
@@ -100,18 +108,20 @@ def trace(
     context: typer.Context,
     query_id: Annotated[str | None, typer.Argument(help="Default: every query.")] = None,
     doc_id: Annotated[str | None, typer.Argument(help="Default: every passage.")] = None,
-    snapshot: Annotated[str | None, typer.Option(metavar="NAME", help="As it was at this snapshot.")] = None,
+    snapshot: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Show the trace as it was at this snapshot.")
+    ] = None,
     as_json: AsJson = False,
     project: ProjectName = None,
 ) -> None:
-    """Show who said what and when, for each line of the qrels."""
+    """Show who gave which label and when, for each line of the qrels."""
     rows = records(open_project(context, project).trace(query_id, doc_id, snapshot=snapshot))
     if as_json:
         print_json({"trace": rows})
     elif rows:
         _print_records(rows)
     else:
-        say("Nothing has been said about this.")
+        say("There are no judgments or decisions for this.")
 
 
 @commands.command()

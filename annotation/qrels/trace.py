@@ -16,6 +16,9 @@ from annotation.qrels.stored import snapshots as stored_snapshots
 from annotation.store.tables import DecisionRow, JudgmentRow
 from annotation.wording import storable
 
+LEAVE_OUT = "leave out"
+"""What users read for a decision of the kind `cannot`, which keeps its pair out of the qrels."""
+
 _COLUMNS = [*IDS, "relevance", "at", "judge", "kind", "label", "status", "note"]
 _kind = pl.col("kind")
 
@@ -41,7 +44,7 @@ def trace(
     replaced = ~is_among(decisions.sort("made_at", "pk").unique("pair_pk", keep="last"), "pk")
     decisions = decisions.with_columns(
         status=_first_that_holds({"replaced": replaced, "no label": _kind == "undo", **set_aside}),
-        kind=_kind.replace("cannot", "leave out"),
+        kind=_kind.replace("cannot", LEAVE_OUT),
     )
     judgments = judgments.rename({"pk": "judgment_pk"})
     statuses = {

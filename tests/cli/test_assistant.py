@@ -49,7 +49,8 @@ def test_nothing_is_sent_until_the_number_of_pairs_is_confirmed(run, endpoint):
 def test_the_advised_command_sends_only_what_the_job_left(run, endpoint):
     endpoint.answer = in_turn(graded(5), graded(1))
     output = run("assist --model m --limit 4 --max-tokens 77 --yes").output
-    assert "`annotation assist --resume -p study` sends the 1 pair" in output
+    assert "`annotation assist --resume -p study` sends only the 1 pair" in output
+    assert f"`annotation agreement --model {project.model_names()[0]} -p study`" in output
     assert "Leave those options out" in refusal(run("assist --resume --limit 9"))
     assert "1 of 1 labelled" in run("assist --resume -p study --timeout 5 --yes").output
     assert [request.body["max_tokens"] for request in endpoint.requests] == [77] * 5

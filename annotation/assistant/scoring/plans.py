@@ -38,7 +38,7 @@ class ScoringPlan:
             found.append(
                 "On first use, the model is downloaded from Hugging Face. No query or passage is sent."
             )
-        counts = {"Scored already": self.scored, "Left out for want of text": self.without_text}
+        counts = {"Scored already": self.scored, "Left out because they have no text": self.without_text}
         return [*found, *(f"{what}: {count:,}." for what, count in counts.items() if count)]
 
 
@@ -65,7 +65,7 @@ def texts(tx: Transaction, pair_pks: Sequence[int]) -> dict[int, tuple[str, str]
 
 @derived
 def _top_first(contents: Contents) -> pl.DataFrame:
-    """pair_pk and has_text of the pooled pairs, by their best rank in a current run: the top decides a score."""
+    """pair_pk and has_text of the pooled pairs, by their best rank in a current run, which matters most to a score."""
     tops = (runs.top(contents.ranking(run), run.depth) for run in contents.current_runs if run.depth)
     return (
         contents.pairs_by_id.filter("pooled")

@@ -20,6 +20,7 @@ from annotation.errors import AnnotationError, InputError
 from annotation.qrels import hints, models
 from annotation.qrels.labels import ProjectLabels
 from annotation.qrels.stored import hints as stored_hints
+from annotation.qrels.stored import models as stored_models
 from annotation.store import bulk
 from annotation.store.tables import (
     HintRow,
@@ -75,7 +76,7 @@ def begin(store: ProjectStore, plan: Plan) -> tuple[int, int]:
     pairs = bulk.pack(pl.DataFrame({"pair_pk": plan.pair_pks}, {"pair_pk": pl.Int64}).sort("pair_pk"))
     with _turn(store) as tx:
         refuse_if_archived(tx)
-        model_pk = _model(tx, plan.model, plan.prompt.version, plan.prompt.instructions)
+        model_pk = stored_models.ensure(tx, plan.model, plan.prompt.version, plan.prompt.instructions)
         job_pk = tx.insert(
             ModelJobRow,
             model_pk=model_pk,
@@ -92,7 +93,7 @@ def begin_scoring(store: ProjectStore, model: str, pairs: int) -> int:
     """Returns the key of the new job. What the last labelling job left can still be resumed."""
     with _turn(store) as tx:
         tx.settings.require_open()
-        model_pk = _model(tx, model, SCORER, None)
+        model_pk = stored_models.ensure(tx, model, SCORER)
         return tx.insert(ModelJobRow, model_pk=model_pk, endpoint="", pairs=pairs)
 
 
@@ -255,12 +256,6 @@ def _wait_for_sign_of_life(store: ProjectStore) -> None:
             return
         beats.add(row.seen_at)
         time.sleep(BEAT_SECONDS / 10)
-
-
-def _model(tx: Transaction, name: str, prompt_version: str, prompt: str | None) -> int:
-    same = {"name": name, "prompt_version": prompt_version}
-    known = tx.execute(select(ModelRow.pk).filter_by(project_pk=tx.project_pk, **same)).scalar()
-    return known or tx.insert(ModelRow, prompt=prompt, **same)
 
 
 def _store(tx: Transaction, model_pk: int, results: Mapping[int, Label | Failure]) -> None:

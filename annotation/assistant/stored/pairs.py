@@ -11,7 +11,7 @@ from annotation.store.transactions import Transaction
 
 
 def planned(tx: Transaction) -> pl.DataFrame | None:
-    """pair_pk of the last job's pairs. None if that job is from a version that did not keep them."""
+    """pair_pk of the last job's pairs. None if they were not kept, as after its model was deleted."""
     packed = tx.execute(select(ModelPlanRow.pairs).where(ModelPlanRow.project_pk == tx.project_pk)).scalar()
     return None if packed is None else bulk.unpack(packed)
 

@@ -33,10 +33,10 @@ class CarryingCheck:
 
     def sentence(self) -> str:
         if not self.checked:
-            found = "None has been checked yet." if self.waiting else "Too few need a check."
+            found = "None has been checked yet." if self.waiting else "There are too few to check."
         else:
             people = (
-                "No pairs have been judged twice to compare that with"
+                "Too few pairs have two judges to compare that with"
                 if self.people_match is None
                 else f"Two judges match each other {self.people_match:.0%} of the time"
             )

@@ -6,6 +6,7 @@ import polars as pl
 from sqlalchemy import delete, select
 
 from annotation.frames import is_among
+from annotation.qrels.stored import models
 from annotation.store import bulk
 from annotation.store.tables import HintRow, ModelRow, PairRow
 from annotation.store.tables.models import SCORER
@@ -36,10 +37,10 @@ def add(tx: Transaction, scorer_pk: int, rows: pl.DataFrame) -> None:
 
 def replace(tx: Transaction, name: str, rows: pl.DataFrame) -> None:
     """Like `add`, but these take the place of the scorer's earlier scores for the same pairs."""
-    known = tx.execute(_SCORERS.where(ModelRow.name == name)).scalar()
-    for some in bulk.chunks(rows["pair_pk"].to_list() if known else []):
-        tx.execute(delete(HintRow).where(HintRow.model_pk == known, HintRow.pair_pk.in_(some)))
-    add(tx, known or tx.insert(ModelRow, name=name, prompt_version=SCORER), rows)
+    scorer_pk = models.ensure(tx, name, SCORER)
+    for some in bulk.chunks(rows["pair_pk"].to_list() if tx.exists(HintRow.model_pk == scorer_pk) else []):
+        tx.execute(delete(HintRow).where(HintRow.model_pk == scorer_pk, HintRow.pair_pk.in_(some)))
+    add(tx, scorer_pk, rows)
 
 
 def forget(tx: Transaction, key: str, pks: Sequence[int]) -> None:

@@ -10,6 +10,13 @@ from annotation.store.tables import ModelFailureRow, ModelLabelRow, ModelRow
 from annotation.store.transactions import PROJECT, Transaction
 
 
+def ensure(tx: Transaction, name: str, prompt_version: str, prompt: str | None = None) -> int:
+    """The key of this model or scorer, whose row is added if it is new."""
+    same = {"name": name, "prompt_version": prompt_version}
+    known = tx.execute(select(ModelRow.pk).filter_by(project_pk=tx.project_pk, **same)).scalar()
+    return known or tx.insert(ModelRow, prompt=prompt, **same)
+
+
 def with_counts(tx: Transaction) -> list[tuple[int, str, str, int]]:
     """Each model's key, name, prompt version and number of labels."""
     count = select(func.count()).where(ModelLabelRow.model_pk == ModelRow.pk).scalar_subquery()
