@@ -46,7 +46,7 @@ def test_nothing_is_sent_until_the_number_of_pairs_is_confirmed(run, endpoint):
     assert "Send 4 pairs?" in output and "4 of 4 labelled, 0 failed; 400 tokens in, 40 out" in output
 
 
-def test_the_advised_command_sends_only_what_the_job_left(run, endpoint):
+def test_the_advised_command_sends_only_what_the_job_left(project, run, endpoint):
     endpoint.answer = in_turn(graded(5), graded(1))
     output = run("assist --model m --limit 4 --max-tokens 77 --yes").output
     assert "`annotation assist --resume -p study` sends only the 1 pair" in output

@@ -36,6 +36,7 @@ def levels_chart(report: AgreementReport) -> alt.LayerChart:
     marks = alt.Chart(pd.DataFrame({"alpha": list(_MARKS), "name": list(_MARKS.values())})).encode(
         x="alpha:Q"
     )
+    names = marks.encode(text="name:N")
     layers = [
         marks.mark_rule(strokeDash=[4, 4], color=_GREY),
         # The last two are close together on a phone, so their names point away from each other.
