@@ -7,7 +7,7 @@ PYTEST := pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 # The tests' arrays are small, and numpy's idle threads would take the other workers' time.
 test test-slow test-browsers test-oldest: export OMP_NUM_THREADS = 1
 
-.PHONY: demo test test-slow test-browsers lint test-oldest
+.PHONY: demo test test-slow test-browsers pictures lint test-oldest
 
 demo: .venv/app-installed
 	$(BIN)/annotation demo $(ARGS)
@@ -21,6 +21,10 @@ test-slow: .venv/cross-encoder-installed
 # All the desk's tests in the other two engines. Needs Firefox, geckodriver, WebKitWebDriver and Xvfb.
 test-browsers: .venv/dev-installed
 	$(BIN)/$(PYTEST) tests/browser -m desk --browsers firefox,webkit
+
+# Takes the pictures of the manual anew, or only those of ARGS=rag.md. Needs Chromium.
+pictures: .venv/dev-installed
+	$(BIN)/python -m tests.pictures $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -1,50 +1,62 @@
-"""The manual's `sh` and `python` blocks run as written, a page at a time, in a folder with the sample data."""
+"""The manual is true: its examples run and print what it shows, and its links lead somewhere."""
 
 import inspect
-import os
 import re
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 import typer
 
-from annotation import Project, Workspace, paths
+from annotation import Project, Workspace
 from annotation.cli import app
+from tests.manual import PAGES, ROOT, examples, prepare, read
+from tests.pictures import PICTURE, SCENES
 
-ROOT = paths.APP.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-READ_FIRST = ("README.md", "first-study.md")
+WITH_EXAMPLES = [page for page in PAGES if examples(read(page))]
+QUICK = ("README.md", "research.md")
 """The other pages' examples start too many processes for CI, and are left to `make test-slow`."""
-
-
-def read(page):
-    return page.read_text(encoding="utf-8")
-
-
-def blocks(page):
-    return re.findall(r"^```(sh|python)\n(.*?)^```", read(page), re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize(
     "page",
-    [
-        pytest.param(page, marks=[pytest.mark.slow] * (page.name not in READ_FIRST))
-        for page in PAGES
-        if blocks(page)
-    ],
+    [pytest.param(page, marks=[pytest.mark.slow] * (page.name not in QUICK)) for page in WITH_EXAMPLES],
     ids=lambda page: page.name,
 )
-def test_the_examples_run(page, tmp_path):
-    shutil.copytree(paths.SAMPLE_DATA, tmp_path / "sample_data")
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("ANNOTATION_")}
-    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    for language, code in blocks(page):
-        command = ["sh", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
-        result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
-        assert result.returncode == 0, f"{code}\n{result.stderr}"
+def test_the_examples_print_what_the_page_shows(page, tmp_path):
+    prepare(tmp_path)
+    faults = []
+    for example in examples(read(page)):
+        done = example.run(tmp_path)
+        place = f"{page.name}, line {example.line}:\n{example.code}"
+        if done.returncode:
+            faults.append(f"{place}--- exits with {done.returncode}:\n{done.stdout}")
+            break
+        if not example.shows(done.stdout):
+            faults.append(f"{place}--- the page shows:\n{example.output}--- but it prints:\n{done.stdout}")
+    if faults:
+        pytest.fail("\n".join(faults), pytrace=False)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_output_block_escapes_the_check(page):
+    checked = [example for example in examples(read(page)) if (example.output or "").strip(". \n")]
+    assert read(page).count("```output") == len(checked)
+
+
+@pytest.mark.parametrize(
+    ("shown", "is_right"),
+    [
+        ("run  MRR\nbm25 0.61\ndense 0.72", True),
+        ("...\nbm25 0.61\n...", True),
+        ("run ...\ndense 0.72", True),
+        ("...\nbm25 0.62\n...", False),
+        ("...\nbm25 0.6\n...", False),
+        ("bm25 0.61", False),
+        ("...\ndense 0.72\nbm25 0.61", False),
+    ],
+)
+def test_an_output_block_may_leave_text_out_but_not_change_it(shown, is_right):
+    (example,) = examples(f"```sh\nannotation eval\n```\n\n```output\n{shown}\n```\n")
+    assert example.shows("run     MRR\nbm25   0.61\ndense  0.72\n") == is_right
 
 
 def test_the_reference_names_every_command_and_method():
@@ -64,3 +76,8 @@ def test_links_lead_to_pages_and_headings_that_exist(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", read(target).lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+
+
+def test_make_pictures_takes_every_picture():
+    shown = {name for page in PAGES for _, name in PICTURE.findall(read(page))}
+    assert shown == set(SCENES) == {path.stem for path in ROOT.glob("docs/**/*.png")}

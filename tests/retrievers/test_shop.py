@@ -1,21 +1,20 @@
-"""The commands of docs/shop.md, against a real OpenSearch that holds the products of Chorus."""
+"""The last part of docs/shop.md, against a real OpenSearch that holds the products of Chorus."""
 
-import os
+import json
 import random
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from annotation import Workspace, paths
-from tests import engines
+from annotation import Workspace
+from tests import engines, manual
 from tests.helpers import judge_all
 
-PAGE = paths.APP.parent / "docs" / "shop.md"
-CHECK = "annotation check site\n"
+PAGE = manual.ROOT / "docs" / "shop.md"
+ANY_WORD = {"multi_match": {"query": "{{query}}", "fields": ["name", "description"], "fuzziness": "AUTO:5,9"}}
+PHRASE_FIRST = {"query": {"bool": {"must": ANY_WORD, "should": {"match_phrase": {"name": "{{query}}"}}}}}
+NEWEST_FIRST = {"query": ANY_WORD, "sort": [{"added": "desc"}]}
 
 
 def catalogue(ratings):
@@ -43,44 +42,40 @@ def test_check_fails_in_the_week_of_the_regression_only(shared_data, tmp_path):
     queries, products = ratings[["query"]].drop_duplicates(), catalogue(ratings)
     queries[:100].to_csv(tmp_path / "queries.csv", index=False)
     queries[100:].to_csv(tmp_path / "new-queries.csv", index=False)
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("ANNOTATION_")}
-    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    page, weeks = manual.read(PAGE), []
 
     def run(code):
-        code = code.replace("http://127.0.0.1:9200", str(opensearch.base_url))
-        done = subprocess.run(
-            ["sh", "-ec", code], cwd=tmp_path, env=environment, capture_output=True, text=True
-        )
-        print(code, done.stdout, done.stderr, sep="\n")
-        return done.returncode
+        return manual.run(["sh", "-ec", code], tmp_path)
 
     def grade(pair):
         return grades.get((pair.query, pair.doc_id.partition("@")[0]), 0)
 
-    def judge():
+    def week(request=None, first=""):
+        """Pulls, judges and checks, and notes the cells of the page's table."""
+        if request:
+            (tmp_path / "query.json").write_text(json.dumps(request))
+        pulled = run(f"{first}\nannotation pull site")
+        assert pulled.returncode == 0, pulled.stdout
+        before = run("annotation check site").returncode
         with Workspace(tmp_path / "annotation.db") as workspace:
-            return len(judge_all(workspace.project(), "simulated", grade, batch=200))
+            labels = len(judge_all(workspace.project(), "simulated", grade, batch=200))
+        after = run("annotation check site")
+        assert before in (3, after.returncode)
+        print(after.stdout)
+        weeks.append((str(labels), str(after.returncode)))
 
-    labels, checks = [], []
     with engines.opensearch() as opensearch:
         engines.index(opensearch, "products", products)
-        for section in PAGE.read_text(encoding="utf-8").split("\n## "):
-            if section.startswith("Week 2"):
-                engines.index(opensearch, "products", redescribed(products))
-                # Replaced documents count in the term statistics until they are merged away.
-                opensearch.post("/products/_forcemerge?max_num_segments=1").raise_for_status()
-                opensearch.post("/products/_refresh").raise_for_status()
-            for code in re.findall(r"^```shell\n(.*?)^```", section, re.MULTILINE | re.DOTALL):
-                if code == CHECK:
-                    before = run(code)
-                    labels.append(judge())
-                    checks.append((before, run(code)))
-                else:
-                    assert run(code) == 0
-            if section.startswith("The start"):
-                labels.append(judge())
-    print(labels, checks)
-    assert [after for _, after in checks] == [0, 0, 0, 1]
-    assert 1 not in [before for before, _ in checks[:3]]
-    assert labels[2] < labels[1] / 2
-    assert "worse" in (tmp_path / "week.html").read_text(encoding="utf-8").lower()
+        (set_up,) = re.findall(r"^```shell\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+        week(first=set_up.replace("http://127.0.0.1:9200", str(opensearch.base_url)))
+        week(PHRASE_FIRST)
+        engines.index(opensearch, "products", redescribed(products))
+        # Replaced documents count in the term statistics until they are merged away.
+        opensearch.post("/products/_forcemerge?max_num_segments=1").raise_for_status()
+        opensearch.post("/products/_refresh").raise_for_status()
+        week()
+        week(first="annotation import --queries new-queries.csv")
+        week(NEWEST_FIRST)
+    assert weeks == re.findall(r"\| (\d+) \|.*\| (\d) \|$", page, re.MULTILINE)
+    assert [code for _, code in weeks] == ["0", "0", "0", "0", "1"]
+    assert "worse" in run("annotation report -o -").stdout.lower()
