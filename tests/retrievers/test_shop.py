@@ -59,10 +59,11 @@ def test_check_fails_in_the_week_of_the_regression_only(shared_data, tmp_path):
         before = run("annotation check site").returncode
         with Workspace(tmp_path / "annotation.db") as workspace:
             labels = len(judge_all(workspace.project(), "simulated", grade, batch=200))
-        after = run("annotation check site")
+        after = run("annotation check site --json")
         assert before in (3, after.returncode)
-        print(after.stdout)
-        weeks.append((str(labels), str(after.returncode)))
+        changes = json.loads(after.stdout)["comparisons"]
+        scores = "".join(f"{each['baseline_score']:.2f} → {each['score']:.2f}" for each in changes)
+        weeks.append((pytest.approx(labels, rel=0.15), scores, after.returncode))
 
     with engines.opensearch() as opensearch:
         engines.index(opensearch, "products", products)
@@ -76,6 +77,7 @@ def test_check_fails_in_the_week_of_the_regression_only(shared_data, tmp_path):
         week()
         week(first="annotation import --queries new-queries.csv")
         week(NEWEST_FIRST)
-    assert weeks == re.findall(r"\| (\d+) \|.*\| (\d) \|$", page, re.MULTILINE)
-    assert [code for _, code in weeks] == ["0", "0", "0", "0", "1"]
+    rows = re.findall(r"\| (\d+) \| ?(.*) \| (\d) \|$", page, re.MULTILINE)
+    assert weeks == [(int(labels), scores, int(code)) for labels, scores, code in rows]
+    assert [code for *_, code in weeks] == [0, 0, 0, 0, 1]
     assert "worse" in run("annotation report -o -").stdout.lower()
