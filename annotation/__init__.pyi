@@ -89,11 +89,13 @@ from .metrics.report import ScoreReport as ScoreReport
 from .metrics.series.check import Check as Check
 from .metrics.series.trend import Trend as Trend
 from .metrics.series.trend import TrendPoint as TrendPoint
+from .metrics.standings import Standings as Standings
 from .metrics.study import Coverage as Coverage
 from .metrics.study import Study as Study
 from .metrics.unjudged import TOP as TOP
 from .project import Project as Project
 from .projects.configuring import draft_settings as draft_settings
+from .projects.next_steps import Step as Step
 from .projects.progress import Status as Status
 from .projects.stored.access import SIGN_IN_LIFE as SIGN_IN_LIFE
 from .projects.stored.access import Visitor as Visitor
@@ -107,6 +109,7 @@ from .reports.figures import decimals as decimals
 from .reports.figures import figure as figure
 from .reports.figures import span as span
 from .reports.figures import span_outward as span_outward
+from .reports.figures import style_for as style_for
 from .reports.paper_table import PaperTable as PaperTable
 from .reports.text_table import TextTable as TextTable
 from .retrievers.failures import RetrieverError as RetrieverError

@@ -27,11 +27,11 @@ from annotation.judging.stored import aside, asking, assignments, decisions, jud
 from annotation.judging.stored.admission import with_quotes
 from annotation.judging.stored.assignments import QueryIds, Reassigned, TagValues
 from annotation.judging.stored.judges import OWNER
-from annotation.metrics import comparison, report, to_judge
+from annotation.metrics import comparison, report, results, to_judge
 from annotation.metrics import of_project as scoring
 from annotation.metrics.unjudged import TOP
 from annotation.projects import configuring, progress, team
-from annotation.projects.next_steps import Step, about_aside, next_steps
+from annotation.projects.next_steps import Step, next_steps
 from annotation.projects.stored import access, projects
 from annotation.qrels import hints, models, snapshots, substitutes, trace
 from annotation.qrels.carrying import of_project as carrying
@@ -64,6 +64,7 @@ if TYPE_CHECKING:
     from annotation.importing.undo import Undone
     from annotation.metrics.series.check import Check
     from annotation.metrics.series.trend import Trend
+    from annotation.metrics.standings import Standings
     from annotation.metrics.study import Measures
     from annotation.projects.team import Member
     from annotation.publishing.paper import Paper
@@ -132,14 +133,15 @@ class Project:
         with self._labels() as labels:
             return progress.status(labels)
 
-    def next_steps(self, *, settled: bool | None = None) -> list[Step]:
-        """What a lead should do next, most pressing first. A caller who has an estimate may pass its `settled`."""
+    def next_steps(
+        self, *, estimate: Estimate | None = None, agreement: AgreementReport | None = None
+    ) -> list[Step]:
+        """What a lead should do next, most pressing first.
+
+        With an `estimate`, the cost of judging is that of its verdict. An `agreement` adds what it calls for.
+        """
         with self._labels() as labels:
-            if settled is None:  # A queue that stops by itself says so in its status.
-                settled = not labels.settings.stop_at_verdict and orders.has_verdict(labels)
-            people = team.size(labels.tx), waiting.long_awaited_judges(labels.tx)
-            steps = next_steps(progress.status(labels), labels.settings, *people, settled)
-            return [*about_aside(aside.count(labels.tx)), *steps]
+            return list(next_steps(labels, estimate, agreement))
 
     def has_pairs(self) -> bool:
         """Whether anything is in the pool."""
@@ -901,10 +903,28 @@ class Project:
                 labels, coverage, measures, runs, baseline, relevant_from, forecaster, weighted
             ).by(by)
 
+    def standings(
+        self, measure: str | None = None, *, runs: Sequence[str] | None = None, weighted: bool = True
+    ) -> Standings:
+        """Which run is ahead, and its verdict against each of the others. The default is the `fitting_measure`."""
+        with self._labels() as labels:
+            coverage, forecaster = orders.coverage(labels.settings), orders.forecaster(labels)
+            return scoring.standings(labels, coverage, measure, runs, forecaster, weighted)
+
+    def fitting_measure(self, *runs: str) -> str:
+        """The name of the measure that fits these runs, or all, and their labels."""
+        with self._labels() as labels:
+            return scoring.default_measure(labels, orders.coverage(labels.settings), runs)
+
     def cut_alike(self, *runs: str) -> bool:
         """Whether these runs, or all, are of one chunking, and so can be compared on every measure."""
         with self._contents() as contents:
             return scoring.cut_alike(contents, runs)
+
+    def runs_by_chunking(self) -> list[tuple[str, ...]]:
+        """The current runs, in the groups that are `cut_alike`. The newest chunking comes first."""
+        with self._contents() as contents:
+            return scoring.runs_by_chunking(contents)
 
     def results(
         self, run: str, query_id: str, depth: int = TOP, *, against: str | None = None
@@ -914,8 +934,16 @@ class Project:
         `against` another run, it adds each result's `other_rank` there, and whether its `text_changed`.
         """
         with self._labels() as labels:
-            found = scoring.results(labels, run, query_id, depth, against)
+            found = results.top(labels, run, query_id, depth, against)
             return to_pandas(found, *(["other_rank"] if against is not None else []))
+
+    def first_relevant(self, run: str, query_id: str) -> pd.DataFrame:
+        """The row of `results` with the run's first relevant passage, however deep it is.
+
+        If the run has none, the row has no `rank` and holds the best passage that it missed, if one is known.
+        """
+        with self._labels() as labels:
+            return to_pandas(results.first_relevant(labels, run, query_id), "rank")
 
     def queue_unjudged(self, measures: Measures = None, *, runs: Sequence[str] | None = None) -> Queued:
         """Puts first in the queue the unjudged top pairs that could change these measures."""
@@ -1175,12 +1203,16 @@ class Project:
         baseline: str | None = None,
         relevant_from: int | None = None,
         weighted: bool = True,
+        digits: int | None = None,
     ) -> Paper:
-        """A `table` of runs by measures, marked with the verdicts of `compare`, and a paragraph on `methods`."""
+        """A `table` of runs by measures, marked with the verdicts of `compare`, and a paragraph on `methods`.
+
+        Its scores have so many `digits` after the point, or else those that their intervals support.
+        """
         from annotation.publishing.paper import paper
 
         with self._labels() as labels:
-            return paper(labels, measures, runs, baseline, relevant_from, weighted)
+            return paper(labels, measures, runs, baseline, relevant_from, weighted, digits)
 
     # Exports
 

@@ -1,35 +1,39 @@
-"""Overview: how far the project has come, and what to do next."""
+"""Overview: which run is ahead, whether the labels can be trusted, and what to do next."""
 
 import streamlit as st
 
 from annotation.web import widgets
 from annotation.web.auth import session
-from annotation.web.overview import progress, verdict
+from annotation.web.evaluate import report
+from annotation.web.overview import progress, results, story, trust
 
 project = session.project("viewer")
-st.title("Overview")
-widgets.heading(project.name, level=2)
+with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+    st.title("Overview", width="content")
+    if len(project.current_runs()) and project.has_labels():
+        report.offer(project)
+widgets.caption(project.name)
+story.show(project)
 
 
 @st.fragment(run_every=10)
 def live() -> None:
     session.project("viewer")  # A fragment runs again without the lines above.
     status, leads = project.status(), session.may_change()
-    estimate = verdict.on_all_runs(project, status)
-    stops = project.settings.stop_at_verdict
-    if estimate and estimate.settled and stops and not status.stopped:
+    with st.container():
+        estimate = results.show(project, status)
+    if estimate and estimate.settled and not status.stopped:
         status = project.status()  # The queue follows the estimate that was just made.
-    if status.pairs:
-        progress.figures(
-            status, estimate.to_go if estimate and stops else None, project.order.works_for_a_verdict
-        )
+    trends, labels, step = st.container(), st.container(), st.container()
+    progress.show(project, status)
+    # The slow parts come last.
+    with labels:
+        agreement = trust.show(project, status)
     if leads:
-        progress.next_steps(project, bool(estimate and estimate.settled))
-    verdict.show(project, status)
-    if not leads:
-        verdict.for_viewer(project, status)
-    elif status.judgments:
-        progress.charts(project)
+        with step:
+            progress.next_step(project, estimate, agreement)
+    with trends:
+        results.trends(project, status)
 
 
 live()

@@ -35,7 +35,7 @@ class OutputFormat(StrEnum):
 Files = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="[QRELS RUN...]", help="A folder stands for its runs. Without files: the project."
+        metavar="[QRELS RUN...]", help="A folder means all runs in it. With no files, the project is used."
     ),
 ]
 Measures = Annotated[
@@ -86,7 +86,7 @@ def evaluate(
         list[str] | None,
         typer.Option(
             metavar="[MEASURE=]SCORE",
-            help="Exit with 1 if a run scores less. A bare score holds for each -m, or else for RR@10. Repeatable.",
+            help="Exit with 1 if a run scores less. A score alone applies to each -m, or else to RR@10. Repeatable.",
         ),
     ] = None,
     by: ByTag = None,
@@ -102,7 +102,7 @@ def evaluate(
     as_json: AsJson = False,
     project: ProjectName = None,
 ) -> None:
-    """Score runs as trec_eval does, and say what the means hide."""
+    """Score runs as trec_eval does, with intervals and the causes of misses."""
     from annotation import DEFAULT_MEASURES, score_runs
     from annotation.cli import metrics_output
 
@@ -206,7 +206,7 @@ def queue(
     ] = None,
     project: ProjectName = None,
 ) -> None:
-    """Have the unjudged pairs that could change the scores judged first."""
+    """Put the unjudged pairs that could change the scores first in the queue."""
     opened = open_project(context, project)
     if query is not None:
         queued = opened.queue_query(query, runs=runs)

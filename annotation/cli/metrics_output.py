@@ -31,7 +31,7 @@ def print_comparison(context: typer.Context, comparison: Comparison, output: str
     table, notes = comparison.layout.differences(), advised_notes(context, comparison.notes)
     corpus = comparison.study.corpora.get(comparison.baseline)
     whose = f", of the corpus {corpus.name}" if corpus else ""
-    basis = f"Against {comparison.baseline}{whose}. {comparison.study.basis}"
+    basis = f"The baseline is {comparison.baseline}{whose}. {comparison.study.basis}"
     if output != "text":
         layout = comparison.layout
         if comparison.segmentation:
@@ -74,7 +74,7 @@ def _print_for_programs(report: ScoreReport, output: str, *, per_query: bool) ->
 
 
 def _print_text(report: ScoreReport, *, per_query: bool, brief: bool) -> None:
-    say(f"{report.study.basis} In brackets, 95% intervals.")
+    say(report.basis)
     if per_query:
         _show(report.layout.queries())
     few = len(report.runs) <= _RUNS_IN_FULL

@@ -33,7 +33,7 @@ def report(
         list[str] | None,
         typer.Option(metavar="TAG", help="Segments by this tag. Repeatable. Default: tags with few values."),
     ] = None,
-    last: Annotated[int | None, typer.Option(metavar="N", help="Only so many runs in a trend.")] = None,
+    last: Annotated[int | None, typer.Option(metavar="N", help="Only the newest N runs in a trend.")] = None,
     name_judges: Annotated[bool, typer.Option("--name-judges", help="Add a table of the judges.")] = False,
     project: ProjectName = None,
 ) -> None:
@@ -59,13 +59,17 @@ def paper(
     baseline: Baseline = None,
     relevant_from: RelevantFrom = None,
     weighted: Weighted = True,
+    digits: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Decimals of a score. Default: what its interval supports."),
+    ] = None,
     output: Annotated[PaperFormat, typer.Option("--format")] = PaperFormat.markdown,
     as_json: AsJson = False,
     project: ProjectName = None,
 ) -> None:
     """Print a table of runs by measures with significance marks, and a paragraph on methods."""
     found = open_project(context, project).paper(
-        measures, runs=runs, baseline=baseline, relevant_from=relevant_from, weighted=weighted
+        measures, runs=runs, baseline=baseline, relevant_from=relevant_from, weighted=weighted, digits=digits
     )
     if as_json:
         print_json(found.to_dict())

@@ -5,11 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
-from annotation import clock
 from annotation.errors import InputError
-from annotation.estimation import looks, verdicts, window
+from annotation.estimation import looks, pace, verdicts, window
 from annotation.estimation.labels_to_go import pairs_to_go
 from annotation.estimation.outlook import Outlook, estimable
 from annotation.estimation.project_pool import ProjectPool
@@ -24,9 +22,6 @@ from annotation.metrics.study import Coverage, Forecaster
 from annotation.qrels.labels import ProjectLabels
 from annotation.store.versions import derived
 from annotation.wording import counted, quoted
-
-_RECENT_LABELS, _FEWEST_TIMED = 500, 10
-"""The team's pace is taken from its last labels, once so many have a time."""
 
 
 class _Ranked(NamedTuple):
@@ -104,8 +99,8 @@ def _checked(labels: ProjectLabels, coverage: Coverage, name: str | None, model:
         raise InputError("There is no query that all of the runs were asked. Compare two runs at a time.")
     if not found.pairs["pair_pk"].count():
         raise InputError(
-            "This project has no pair that could get a label. Pool a run, import its texts, or decide in review "
-            "what could not be judged."
+            "This project has no pair that could get a label. Pool a run, import the missing texts, or review "
+            "the pairs that could not be judged."
         )
     return measure
 
@@ -157,16 +152,7 @@ def _work_to_go(
     least = 0 if outlook.has_sample else window.ENOUGH - judged
     pairs = pairs_to_go(outlook.pool, [*filter(None, prospects)], judged, least, len(ranked) - 1)
     per_pair = 1 + settings.overlap * (settings.judges_per_pair - 1)
-    times = (
-        labels.graded.filter(pl.col("spent_ms") > 0)
-        .top_k(_RECENT_LABELS, by="made_at")["spent_ms"]
-        .to_numpy()
-    )
-    # The mean is what adds up to minutes. The longest tenth may hold a judge's breaks.
-    seconds = (
-        times.clip(max=np.quantile(times, 0.9)).mean() / clock.SECOND if len(times) >= _FEWEST_TIMED else None
-    )
-    return WorkToGo.of(pairs * per_pair, seconds)
+    return WorkToGo.of(pairs * per_pair, pace.seconds_per_label(labels))
 
 
 def _about_corpora(labels: ProjectLabels, found: ProjectPool) -> Iterator[str]:
@@ -178,7 +164,7 @@ def _about_corpora(labels: ProjectLabels, found: ProjectPool) -> Iterator[str]:
     if carried := found.pairs.filter(is_among(labels.carried)).height:
         yield (
             f"Of the labels, {carried:,} {'was' if carried == 1 else 'were'} carried from other texts. "
-            "Those count in the scores, and teach nothing about the unjudged pairs."
+            "They count in the scores, but are not used to predict the unjudged pairs."
         )
 
 
@@ -188,22 +174,23 @@ def _notes(outlook: Outlook, found: ProjectPool) -> Iterator[str]:
     if any(study.final_queries(run).sum() > shared for run in study.runs):
         yield f"The estimates are for the {counted(shared, 'query')} that every run was asked."
     if study.is_uneven:
-        yield "The estimates and the verdicts go by the queries' weights."
+        yield "The estimates and the verdicts use the queries' weights."
     if study.disputed:
         yield about_disputed(study.disputed)
     if found.beyond_judging:
-        yield f"No gain is given for {counted(found.beyond_judging, 'pair')} that could not be judged or had no text."
+        pairs = counted(found.beyond_judging, "pair")
+        yield f"The estimates count as irrelevant {pairs} that had no text or could not be judged."
     if waiting := int(np.count_nonzero((pool.completion > 0) & (pool.completion < 1))):
         yield f"Some of the judges' labels are missing for {counted(waiting, 'pair')}. The intervals allow for that."
     if outlook.out_of_reach:
         yield (
-            f"A range stands in place of an estimate for {quoted(outlook.out_of_reach, 5)}: passages in the top "
+            f"There is a range and no estimate for {quoted(outlook.out_of_reach, 5)}: passages in the top "
             f"{pool.measure.cutoff} are not pooled, lack their text or could not be judged."
         )
     if not outlook.has_sample and outlook.has_intervals:
         yield (
             "The labels are not a random sample of the queries, so the intervals are wide, and there is no early "
-            "verdict. The orders estimate and first-hit take such a sample."
+            "verdict. The judging orders estimate and first-hit take such a sample."
         )
     if found.hints.incomplete:
         yield (

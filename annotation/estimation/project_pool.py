@@ -14,6 +14,7 @@ from annotation.frames import is_among, look_up
 from annotation.metrics import of_project as scoring
 from annotation.metrics.asked import queries_by_id
 from annotation.metrics.measures import Measure
+from annotation.metrics.of_project import runs_by_chunking as runs_by_chunking
 from annotation.metrics.study import Coverage, Study
 from annotation.qrels.completion import completion
 from annotation.qrels.labels import ProjectLabels
@@ -37,15 +38,6 @@ class ProjectPool(NamedTuple):
     beyond_judging: int
     """Pairs that stay without a label, and so have no gain, as in the exact scores."""
     hints: project_hints.Sources
-
-
-def runs_by_chunking(contents: Contents) -> list[tuple[str, ...]]:
-    """The newest first. Only runs whose corpora are cut alike can be ranked by a measure of passages."""
-    newest_first = sorted(contents.current_runs, key=lambda run: -run.corpus)
-    return [
-        tuple(run.name for run in contents.current_runs if contents.corpus_of(run).chunking == chunking)
-        for chunking in dict.fromkeys(contents.corpus_of(run).chunking for run in newest_first)
-    ]
 
 
 @derived

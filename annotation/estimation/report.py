@@ -9,17 +9,15 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from annotation.arrays import Floats, Ints
-from annotation.estimation import window
+from annotation.estimation import pace, window
 from annotation.estimation.outlook import ENOUGH_OF_POOL, Outlook
 from annotation.estimation.verdicts import Verdicts
 from annotation.metrics.measures import Measure
 from annotation.reports.base import Report
+from annotation.reports.figures import decimals
 from annotation.reports.notebook import Block
 from annotation.reports.text_table import TextTable
-from annotation.wording import counted, quoted
-
-USUAL_SECONDS = 20
-"""For a label, until the team's own pace is known."""
+from annotation.wording import counted, listed, quoted
 
 _NAMES = {"better": "better", "not significant": "too close", "equivalent": "too close"}
 
@@ -40,24 +38,21 @@ class WorkToGo:
 
     @classmethod
     def of(cls, quantiles: Floats, seconds: float | None) -> "WorkToGo":
-        least, labels, most = map(_roughly, quantiles)
-        minutes = _roughly(labels * (seconds or USUAL_SECONDS) / 60)
-        return cls(labels, least, most, minutes, seconds and round(float(seconds), 1))
+        least, labels, most = map(pace.roughly, quantiles)
+        seconds = seconds and round(seconds, 1)
+        return cls(labels, least, most, pace.minutes_for(labels, seconds), seconds)
 
     def sentence(self) -> str:
-        pace = (
-            f"at this team's pace of {self.seconds_per_label:.2g} seconds a label"
-            if self.seconds_per_label
-            else f"if a label takes {USUAL_SECONDS} seconds"
-        )
+        time = pace.time_for(self.labels, self.seconds_per_label)
+        return f"The verdict needs about {counted(self.labels, 'more label')}: {time}.{self.doubt}"
+
+    @property
+    def doubt(self) -> str:
+        """To follow a sentence that gives `labels`."""
         ends = (
-            f" It will probably be between {self.labels_at_least:,} and {self.labels_at_most:,} labels: "
-            "the closer the runs, the more."
+            f" This is a rough guess. It may be {self.labels_at_least:,} to {self.labels_at_most:,} labels."
         )
-        return (
-            f"The verdict needs about {counted(self.labels, 'more label')}, or "
-            f"{counted(self.minutes, 'minute')} of judging {pace}.{ends * (self.labels_at_most > self.labels_at_least)}"
-        )
+        return ends * (self.labels_at_most > self.labels_at_least)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,19 +125,19 @@ class Estimate(Report):
         """The verdict, or why there is none yet."""
         if not self.has_intervals:
             takes = (
-                f" It takes {window.ENOUGH} that the order estimate or first-hit has chosen, "
-                f"or labels for {ENOUGH_OF_POOL:.0%} of the runs' top pairs."
+                f' An estimate needs {window.ENOUGH} labels under the judging order "estimate" or "first-hit", '
+                f"or else labels for {ENOUGH_OF_POOL:.0%} of the runs' top results."
             )
             return f"There are too few labels for an estimate so far.{takes * (self.to_go is None)}"
         if self.best is None and len(unseen := self.scores["run"][self.scores["estimate"].isna()]):
             return (
-                f"There is no verdict until the top of {quoted(unseen, 5)} can be judged. Pool it, import its "
-                "texts, or decide in review what could not be judged."
+                f"There is no verdict until the top results of {quoted(unseen, 5)} can be judged. Pool the run, "
+                "import the missing texts, or review the pairs that could not be judged."
             )
         if len(self.scores) == 1:
             run, estimate, low, high = self.scores.iloc[0]
             if self.exact:
-                return f"{quoted([run])} has an {self.title} of {estimate:.3f}."
+                return f"{quoted([run])} has an {self.title} of {estimate:.2f}."
             if np.isnan(low):
                 return f"There are too few labels to say how sure the {self.title} of {quoted([run])} is."
             return f"{quoted([run])} has an {self.title} of about {estimate:.2f} ({low:.2f} to {high:.2f})."
@@ -159,14 +154,14 @@ class Estimate(Report):
             others = quoted(self.scores["run"][1:]) if len(self.scores) == 2 else "the other runs"
             aside = f" Its lead is less than {small}." * bool(leads["within_margin"].all())
             return f"{quoted(best)} is better than {others} on {self.title}, for queries like these.{aside}"
-        tied = " and ".join(quoted([run]) for run in best) if len(best) == 2 else quoted(best, 5)
+        tied = listed([quoted([run]) for run in best])
         rest = f" {quoted(best[:1])} is better than the other runs." * (len(best) < len(self.scores))
         if leads["within_margin"][leads["other"].isin(best)].all():
             return f"{tied} differ on {self.title} by less than {small}.{rest}"
         queries = "One query" if self.queries == 1 else f"These {self.queries:,} queries"
         return (
-            f"{queries} cannot tell {tied} apart on {self.title}, however many pairs "
-            f"are judged. That would take more queries.{rest}"
+            f"{queries} cannot show a difference between {tied} on {self.title}, even if all pairs "
+            f"are judged. You would need more queries.{rest}"
         )
 
     def basis(self) -> str:
@@ -175,22 +170,24 @@ class Estimate(Report):
             if (names := [*filter(None, (self.model, self.scorer))])
             else ""
         )
-        return f"From {self.judged:,} of {counted(self.pairs, 'pair')} on {counted(self.queries, 'query')}{hints}."
+        pairs, queries = counted(self.pairs, "pair"), counted(self.queries, "query")
+        return f"This is based on {self.judged:,} of {pairs} and {queries}{hints}."
 
     def tables(self) -> list[TextTable]:
         """As text: the scores, and the leader's differences from the other runs if there are any."""
         scores, gaps = self.scores, self.differences[: len(self.scores) - 1]
-        style = ".4f" if self.exact else ".3f"
+        ends = gaps[["queries_low", "queries_high"]] if len(gaps) else scores[["low", "high"]]
+        style = f"z.{decimals(*ends.to_numpy().tolist())}f"
         by_run: dict[str, Iterable[str]] = {
             "Run": scores["run"],
             self.title: _figures(scores["estimate"], style),
-            "Full pool (95%)": _spans(scores["low"], scores["high"], style),
+            "95% interval, these queries": _spans(scores["low"], scores["high"], style),
         }
         by_gap: dict[str, Iterable[str]] = {
             "Runs": [f"{run} − {other}" for run, other in zip(gaps["run"], gaps["other"], strict=True)],
             "Difference": _figures(gaps["estimate"], f"+{style}"),
-            "Full pool (95%)": _spans(gaps["low"], gaps["high"], f"+{style}"),
-            "Other queries too (95%)": _spans(gaps["queries_low"], gaps["queries_high"], f"+{style}"),
+            "95% interval, these queries": _spans(gaps["low"], gaps["high"], f"+{style}"),
+            "95% interval, similar queries": _spans(gaps["queries_low"], gaps["queries_high"], f"+{style}"),
             "Verdict": gaps["verdict"] + np.where(gaps["within_margin"], f", within {self.margin:g}", ""),
         }
         tables = (
@@ -200,11 +197,11 @@ class Estimate(Report):
 
     def reading(self) -> str:
         """How to read `tables`."""
-        first = (
-            '"Full pool" allows for the pairs that are not judged yet, and shrinks to nothing as they are.'
+        first = 'The interval for "these queries" covers the unjudged pairs. It closes as they are judged.'
+        second = ' The one for "similar queries" also covers the chance in the choice of queries. '
+        second += (
+            "The verdict uses a stricter test than either, because it is tested again as labels come in."
         )
-        second = ' "Other queries too" also allows for these being only some queries. '
-        second += "The verdict is stricter than either, because it is looked at again and again."
         return first + second * (len(self.scores) > 1)
 
     def copy(self) -> "Estimate":
@@ -273,11 +270,6 @@ def _differences(outlook: Outlook, order: Ints, verdicts: Verdicts) -> pd.DataFr
         verdict=found.map(_NAMES).fillna("open").astype("str"),
         within_margin=is_small | (found == "equivalent"),
     )
-
-
-def _roughly(count: float) -> int:
-    """To two figures, and at least 1."""
-    return max(round(float(f"{count:.2g}")), 1)
 
 
 def _figures(values: Iterable[float], spec: str) -> list[str]:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from annotation.metrics.measures import Measure
+from annotation.metrics.standings import verdicts_against
 from annotation.metrics.study import Study
-from annotation.metrics.verdict import Verdict, decide
+from annotation.metrics.verdict import REVERSED, Verdict
 
 _MOST_RUNS = 40
 """Of more runs, only the leader is compared with the others."""
-_REVERSED: dict[Verdict, Verdict] = {"better": "worse", "worse": "better"}
 
 Verdicts = Mapping[tuple[str, str], Verdict]
 """By run and other."""
@@ -19,11 +19,9 @@ def of_all(study: Study, measure: Measure, leader: str) -> Verdicts:
     runs = list(study.runs)
     found: dict[tuple[str, str], Verdict] = {}
     for baseline in runs[:-1] if len(runs) <= _MOST_RUNS else [leader]:
-        contests = study.contests(measure, baseline)
-        alone = [{run: contests.pop(run)} for run in [*contests] if study.is_tested_alone(run, baseline)]
-        for run, verdict in (each for family in (contests, *alone) for each in decide(family).items()):
+        for run, verdict in verdicts_against(study, study.contests(measure, baseline), baseline).items():
             found.setdefault((run, baseline), verdict)
-            found.setdefault((baseline, run), _REVERSED.get(verdict, verdict))
+            found.setdefault((baseline, run), REVERSED.get(verdict, verdict))
     return found
 
 

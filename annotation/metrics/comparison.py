@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from annotation.errors import InputError, NotFoundError
 from annotation.metrics.answers.curve import CurvePoint, curve
-from annotation.metrics.difference import FEWEST_QUERIES, Difference, differences, differences_in_segments
+from annotation.metrics.difference import (
+    FEWEST_QUERIES,
+    Difference,
+    differences,
+    differences_in_segments,
+    p_title,
+)
 from annotation.metrics.layout import ComparisonLayout
 from annotation.metrics.measures import Measure
 from annotation.metrics.notes import notes
@@ -93,7 +99,7 @@ class Comparison(Report):
             parts += [f"not significantly different in {counted(len(level), 'segment')}"] * bool(level)
             if parts:
                 sentences.append(
-                    f"On {measure.in_words}, {run} against {self.baseline} is {'; '.join(parts)}."
+                    f"Compared with {self.baseline} on {measure.in_words}, {run} is {'; '.join(parts)}."
                 )
         return " ".join(sentences)
 
@@ -169,12 +175,20 @@ class Comparison(Report):
         return {run: by_measure for run, by_measure in reasons.items() if by_measure}
 
     @property
+    def p_title(self) -> str:
+        """The name of the one p that decides these verdicts."""
+        return p_title(self.results)
+
+    @property
     def layout(self) -> ComparisonLayout:
         return ComparisonLayout(self)
 
-    def paper_table(self) -> PaperTable:
-        """Runs by measures, with the verdicts as marks. It has `latex()` and `markdown()`."""
-        return paper_table(self.study, self.measures, self.baseline, self.results)
+    def paper_table(self, digits: int | None = None) -> PaperTable:
+        """Runs by measures, with the verdicts as marks. It has `latex()` and `markdown()`.
+
+        Its scores have so many decimals, or else those that their intervals support.
+        """
+        return paper_table(self.study, self.measures, self.baseline, self.results, digits)
 
     def regressions(self) -> list[str]:
         """Runs that are worse, or are undecided and significantly behind on the labels as they stand."""
@@ -186,7 +200,7 @@ class Comparison(Report):
         return found
 
     def _blocks(self) -> Iterator[Block]:
-        yield f"Against {self.baseline}. {self.study.basis}"
+        yield f"The baseline is {self.baseline}. {self.study.basis}"
         yield from (self.layout.differences(), self.layout.curve(), self.layout.segments())
         yield from self.notes
 

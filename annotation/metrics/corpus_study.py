@@ -146,13 +146,13 @@ class CorpusStudy:
             return self.readings[run, measure.relevant_from].too_short_for(measure.cutoff or 0)
         if self.pool.first_hits_to and not (measure.family.first_hit or measure.family.describes_labels):
             return (
-                "judging stops at each run's first relevant passage, which settles only MRR and hit rate. "
-                "Change the project's order to pool and judge the rest"
+                "judging stops at each run's first relevant passage, which is enough only for MRR and hit rate. "
+                'Change the judging order to "pool", and judge the rest'
             )
         if measure.family.needs_other_runs and run in self.pool.alone:
             return (
-                "the labels cover only this run's own top, so it cannot fail to find the known relevant "
-                "passages. Pool and judge a different run too"
+                "only this run's own results are judged, so it finds every known relevant passage. "
+                "Pool and judge a different run too"
             )
         return None
 

@@ -10,6 +10,7 @@ from annotation.arrays import Flags, Floats, Ints
 from annotation.metrics.corpus_study import CorpusStudy
 from annotation.metrics.unjudged import TOP, judged_depth
 from annotation.metrics.weighting import Weights, mean, relative, weighted
+from annotation.wording import counted
 
 
 class Cause(NamedTuple):
@@ -20,24 +21,26 @@ class Cause(NamedTuple):
 
 CAUSES = {
     "ranked_too_low": Cause(
-        "ranked too low", "ranking", "a relevant passage is retrieved, but below the cut-off"
+        "ranked too low", "ranking", "the run finds a relevant passage, but ranks it below the cut-off"
     ),
-    "not_retrieved": Cause("not retrieved", "retrieval", "a relevant passage is known, but is not retrieved"),
+    "not_retrieved": Cause(
+        "not retrieved", "retrieval", "a relevant passage is known, but the run does not find it"
+    ),
     "none_relevant": Cause(
         "none relevant",
         "content",
-        "everything retrieved is judged and nothing is relevant, so the answer may not be in the corpus",
+        "all results are judged and none is relevant, so the answer may not be in the corpus",
     ),
     "unknown": Cause(
-        "cause unknown", "more judging", "no relevant passage is known, and retrieved passages are unjudged"
+        "cause unknown", "more judging", "no relevant passage is known, and some results are not judged"
     ),
 }
 NOT_KNOWN = "not known"
 _BANDS = (*range(TOP + 1), 20, 100)
 _READINGS = (
     (0.9, "the answer is nearly always first"),
-    (0.7, "the answer is usually first"),
-    (0.5, "results are mixed"),
+    (0.7, "the answer is first for most queries"),
+    (0.5, "the results are mixed"),
     (0.3, "the answer is often not near the top"),
     (0.0, "the answer is seldom near the top"),
 )
@@ -117,10 +120,10 @@ class Diagnosis:
     @property
     def reading(self) -> str:
         if not self.has_shares:
-            return f"MRR@{self.cutoff} is a range until the run's top is judged."
+            return f"MRR@{self.cutoff} is a range until the run's top results are judged."
         mrr = round(self._mean(self.reciprocal_rank), 12)
         words = next(words for least, words in _READINGS if mrr >= least)
-        return f"As a rule of thumb, at an MRR@{self.cutoff} of {mrr:.2f} {words}."
+        return f"An MRR@{self.cutoff} of {mrr:.2f} usually means that {words}."
 
     @property
     def reciprocal_rank(self) -> Floats:
@@ -136,11 +139,16 @@ class Diagnosis:
         key = max(cost, key=cost.__getitem__)
         work, finding, number = CAUSES[key].work, CAUSES[key].finding, queries[key]
         if (unsettled := int(self.unsettled.sum())) > number / 2:
-            work, number, finding = "more judging", unsettled, "an unjudged passage could be the first hit"
+            work, number, finding = (
+                "more judging",
+                unsettled,
+                "an unjudged passage could be the first relevant one",
+            )
         elif not len(self.cause):
-            return "more judging", "Next work: more judging. None of this run's queries has a label yet."
+            return "more judging", "Judge some pairs first. None of this run's queries has a label yet."
         elif not number:
             return "harder queries", "Every query is answered at rank 1, so try harder queries."
         elif key == "ranked_too_low":
-            finding = "a relevant passage is retrieved, but is not first"
-        return work, f"Next work: {work}. In {number:,} of {len(self.cause):,} queries, {finding}."
+            finding = "the run finds a relevant passage, but does not rank it first"
+        advice = "Judge more pairs" if work == "more judging" else f"Improve the {work} first"
+        return work, f"{advice}. For {number:,} of {counted(len(self.cause), 'query')}, {finding}."

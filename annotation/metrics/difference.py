@@ -1,7 +1,7 @@
 """One run against the baseline on one measure: the verdict, and the figures behind it."""
 
 from collections import ChainMap, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -11,8 +11,8 @@ from annotation.metrics.score import Score
 from annotation.metrics.significance import ALPHA, Interval
 from annotation.metrics.study import UNFAIR, Study
 from annotation.metrics.verdict import Contest, Verdict, decide
-from annotation.metrics.weighting import effective_count, mean
-from annotation.reports.figures import span
+from annotation.metrics.weighting import effective_count, mean, weighted_like
+from annotation.reports.figures import figure, p_text, span, span_outward, style_for
 from annotation.wording import counted
 
 FEWEST_QUERIES = 6
@@ -72,7 +72,33 @@ class Difference:
 
     @property
     def difference_text(self) -> str:
-        return span(self.range, "+z.3f", "–") if self.difference is None else f"{self.difference:+.4f}"
+        """The difference or, while there is none, its range."""
+        if self.difference is None:
+            return self.range_text
+        return format(self.difference, style_for(self.interval, "+"))
+
+    @property
+    def interval_text(self) -> str:
+        return span(self.interval, style_for(self.interval, "+"), "–")
+
+    @property
+    def range_text(self) -> str:
+        return span_outward(self.range, "+") if self.range else "–"
+
+    @property
+    def score_texts(self) -> tuple[str, str]:
+        """The baseline's and the run's, with the decimals of their difference."""
+        style = style_for(self.interval)
+        return figure(self.baseline_score, style), figure(self.score, style)
+
+    @property
+    def p_text(self) -> str:
+        """The one p that decides the verdict."""
+        return "–" if self.p_holm is None else p_text(self.p_holm, ALPHA)
+
+    @property
+    def record_text(self) -> str:
+        return "–" if self.wins is None else f"{self.wins}/{self.ties}/{self.losses}"
 
     @property
     def sentence(self) -> str:
@@ -82,7 +108,7 @@ class Difference:
     @property
     def statement(self) -> str:
         """The same for a reader who cannot act on it."""
-        waits = f"It waits for the labels of {counted(self.pairs_to_judge, 'pair')}."
+        waits = f"The verdict needs the labels of {counted(self.pairs_to_judge, 'pair')}."
         return self._said([waits] * bool(self.pairs_to_judge))
 
     def _said(self, needs: Sequence[str]) -> str:
@@ -90,14 +116,14 @@ class Difference:
         if self.verdict == "undecided":
             if not self.queries and not self.range:
                 return f"{runs} cannot be compared: they have no judged query in common."
-            ends = f": the difference can still end from {span(self.range, '+z.3f')}" if self.range else ""
-            opening = f"Undecided between {runs} on {measure}, as more labels could change the verdict"
-            return " ".join([f"{opening}{ends}.", *needs])
+            ends = [f"With all labels, the difference will be in the range {self.range_text}."] * bool(
+                self.range
+            )
+            opening = f"Undecided between {runs} on {measure}: more labels could change the verdict."
+            return " ".join([opening, *ends, *needs])
         over = counted(self.queries + self.queries_to_come, "query")
         if self.effective_queries is not None:
-            over += ", weighted" + f" (effectively {self.effective_queries:,.1f})" * (
-                not self.queries_to_come
-            )
+            over += f", {weighted_like(None if self.queries_to_come else self.effective_queries)}"
         if self.early:
             about = "" if self.estimate is None else f" (about {self.estimate:+z.2f})"
             figures = (
@@ -106,7 +132,8 @@ class Difference:
         elif self.difference is None or self.p_holm is None or self.queries_to_come:
             figures = f"on {measure}, over {over}. More labels will not change the verdict"
         else:
-            figures = f"on {measure} ({self.difference:+.4f}, p = {self.p_holm:.2g}), over {over}"
+            p = f"p {'' if self.p_text.startswith('<') else '= '}{self.p_text}"
+            figures = f"on {measure} ({self.difference_text}, {p}), over {over}"
         if self.verdict in ("higher", "lower"):
             return (
                 f"{self.run} scores {self.verdict} than {self.baseline} {figures}. "
@@ -122,11 +149,11 @@ class Difference:
     def power(self) -> str:
         """A sentence on what these queries could have shown, if that is known."""
         if not self.has_enough_queries:
-            return "So few queries cannot show any difference."
+            return "There are too few queries to show any difference."
         if self.effective_queries and self.effective_queries < FEWEST_QUERIES and not self.queries_to_come:
             return "A few queries hold most of the weight, so even a large difference may not show."
         if self.detectable and not self.queries_to_come:
-            return f"These queries can detect a difference of about {self.detectable:.3f}."
+            return f"These queries can detect a difference of about {self.detectable:.2g}."
         return ""
 
 
@@ -243,11 +270,17 @@ def _needs(study: Study, measure: Measure, runs: tuple[str, ...]) -> dict[str, A
         pairs = study.awaited([measure], runs)
     count, needs = pairs.judgeable, pairs.obstacles
     if count and study.sampled and measure.family.has_gain and len(study.parts) == 1:
-        needs = (f"Go on judging: the queue picks what tells most, from {counted(count, 'pair')}.", *needs)
+        needs = (f"Go on judging: the queue picks the most useful of {counted(count, 'pair')}.", *needs)
     elif count:
         needs = (f"Judge {counted(count, 'pair')} next.", *needs)
     elif measure.family.reads_text and not needs:
         needs = ("Go on judging: the pairs of other runs may add known answers.",)
     elif not needs and study.parts[0].segment is not None:
-        needs = ("Go on judging: this close call waits for the other segments.",)
+        needs = ("Go on judging: the result is close, so it depends on the other segments too.",)
     return {"pairs_to_judge": count, "waits_for": runs, "needs": needs}
+
+
+def p_title(results: Iterable[Difference]) -> str:
+    """The name of `Difference.p_text` for these."""
+    is_corrected = any(result.p_holm != result.p_value for result in results)
+    return f"p (randomisation test{', Holm-corrected' * is_corrected})"

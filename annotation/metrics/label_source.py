@@ -24,8 +24,8 @@ class LabelSource:
             )
         if self.model is not None:
             found.append(
-                f"Filled in from the model {quote(self.model)}: {counted(self.model_labels, 'pair')} that no person "
-                f"labelled, of the {self.labels:,} that count. The intervals do not allow for a model's errors."
+                f"The model {quote(self.model)} gave the labels of {self.model_labels:,} of the "
+                f"{counted(self.labels, 'pair')} that count. The intervals do not allow for a model's errors."
             )
         return found
 

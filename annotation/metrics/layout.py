@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from annotation.metrics.diagnosis import CAUSES
+from annotation.metrics.difference import Difference, p_title
 from annotation.metrics.measures import Measure
-from annotation.reports.figures import figure, span
+from annotation.reports.figures import figure, span, span_outward
 from annotation.reports.text_table import TextTable
 from annotation.wording import counted
 
 if TYPE_CHECKING:
     from annotation.metrics.comparison import Comparison
-    from annotation.metrics.difference import Difference
-    from annotation.metrics.report import ScoreReport
+    from annotation.metrics.report import RunReport, ScoreReport
     from annotation.metrics.score import Score
     from annotation.metrics.study import Study
 
@@ -31,10 +31,7 @@ class ScoreLayout:
         """A row for each run: every mean with its 95% interval, or else its range and the pairs that it needs."""
         study, runs = self.report.study, self.report.runs
         header = ["Run", *map(study.title, self.report.measures)]
-        rows = [
-            [study.marked(run.name), *(_mean(run.scores.get(m.name), m) for m in self.report.measures)]
-            for run in runs
-        ]
+        rows = [[study.marked(run.name), *(self.cell(run, m) for m in self.report.measures)] for run in runs]
         if study.in_project and any(
             run.no_results or (run.queries != study.any_scored).any() for run in runs
         ):
@@ -42,6 +39,14 @@ class ScoreLayout:
             for row, run in zip(rows, runs, strict=True):
                 row += [f"{run.queries.sum():,}", f"{run.no_results:,}"]
         return _with_corpora(TextTable(header, rows), study, [run.name for run in runs])
+
+    def cell(self, run: RunReport, measure: Measure) -> str:
+        """One of `scores`."""
+        return _mean(run.scores.get(measure.name), measure)
+
+    def cell_parts(self, run: RunReport, measure: Measure) -> tuple[str, str]:
+        """The same as its figure, and what follows that."""
+        return _parts(run.scores.get(measure.name), measure)
 
     def plain_scores(self) -> TextTable:
         return _plain(self.report.score_columns())
@@ -66,12 +71,12 @@ class ScoreLayout:
     def ranges(self) -> TextTable:
         """Where the means can end once everything is judged, for those that can still move."""
         rows = [
-            [run.name, name, span(score.range)]
+            [run.name, name, span_outward(score.range)]
             for run in self.report.runs
             for name, score in run.scores.items()
             if score.range
         ]
-        return TextTable(["Run", "Measure", "Can end from"], rows)
+        return TextTable(["Run", "Measure", "Range with all labels"], rows)
 
     def misses(self) -> TextTable:
         """A row for each run: how often the first hit is first or missing, and the number of misses by cause."""
@@ -79,15 +84,15 @@ class ScoreLayout:
         rows = [
             [
                 run.name,
-                figure(run.diagnosis.at_rank_1, ".1%"),
-                figure(run.diagnosis.missed, ".1%"),
+                figure(run.diagnosis.at_rank_1, ".0%"),
+                figure(run.diagnosis.missed, ".0%"),
                 *map(str, run.diagnosis.misses.values()),
                 self.report.next_work(run)[0],
             ]
             for run in self.report.runs
         ]
         cutoff = self.report.runs[0].diagnosis.cutoff
-        return TextTable(["Run", "At rank 1", f"Missed in top {cutoff}", *causes, "Next work"], rows)
+        return TextTable(["Run", "At rank 1", f"Missed in top {cutoff}", *causes, "What to improve"], rows)
 
     def queries(self, digits: int | None = 4) -> TextTable:
         """A row for each run and query."""
@@ -130,38 +135,25 @@ class ComparisonLayout:
         return _plain(self.comparison.segment_columns())
 
     def _table(self, results: list[Difference], with_queries: bool) -> TextTable:
-        titles = {measure.name: self.comparison.study.title(measure) for measure in self.comparison.measures}
-        shared, effective = ["Queries"] * with_queries, ["Effective"] * bool(self.comparison.study.weighting)
-        header = [
-            "Run",
-            "Measure",
-            "Verdict",
-            *shared,
-            *effective,
-            "Baseline",
-            "Score",
-            "Difference",
-            "95% interval",
-        ]
-        rows = [
-            [
-                self.comparison.study.marked(result.run),
-                titles[result.measure],
-                result.verdict + (f": judge {result.pairs_to_judge:,}" if result.pairs_to_judge else ""),
-                *(f"{result.queries:,}" for _ in shared),
-                *(figure(result.effective_queries, ",.1f") for _ in effective),
-                figure(result.baseline_score, ".4f"),
-                figure(result.score, ".4f"),
-                result.difference_text,
-                span(result.interval, "+z.3f", "–"),
-                *("" if p is None else f"{p:.2g}" for p in (result.p_value, result.p_holm, result.p_t_test)),
-                "" if result.wins is None else f"{result.wins}/{result.ties}/{result.losses}",
-                _cell(result.detectable, 3),
-            ]
+        study, p = self.comparison.study, p_title(results)
+        titles = {measure.name: study.title(measure) for measure in self.comparison.measures}
+        table = TextTable.of(
+            {
+                "Run": study.marked(result.run),
+                "Measure": titles[result.measure],
+                "Verdict": result.verdict + _to_judge(result.pairs_to_judge),
+                **({"Queries": f"{result.queries:,}"} if with_queries else {}),
+                **({"Effective": figure(result.effective_queries, ",.1f")} if study.weighting else {}),
+                **dict(zip(("Baseline", "Score"), result.score_texts, strict=True)),
+                "Difference": result.difference_text,
+                "95% interval": result.interval_text,
+                p: result.p_text,
+                "Win/tie/loss": result.record_text,
+                "Detectable": figure(result.detectable, ".2g"),
+            }
             for result in results
-        ]
-        table = TextTable([*header, "p", "p (Holm)", "p (t-test)", "Win/tie/loss", "Detectable"], rows)
-        return _with_corpora(table, self.comparison.study, [result.run for result in results])
+        )
+        return _with_corpora(table, study, [result.run for result in results])
 
     def curve(self) -> TextTable:
         """A row for each run, with its share of the known answers at every fourth point of the curve."""
@@ -170,9 +162,9 @@ class ComparisonLayout:
         rows: dict[str, list[str]] = {}
         for point in points:
             if point.characters in amounts:
-                rows.setdefault(point.run, [point.run]).append(f"{point.share:.1%}")
+                rows.setdefault(point.run, [point.run]).append(f"{point.share:.0%}")
         return TextTable(
-            ["Answers found within", *(f"{amount:,}" for amount in amounts)], list(rows.values())
+            ["Answers found within (characters)", *(f"{amount:,}" for amount in amounts)], list(rows.values())
         )
 
     def plain_differences(self) -> TextTable:
@@ -181,7 +173,7 @@ class ComparisonLayout:
 
 def _with_corpora(table: TextTable, study: Study, runs: list[str]) -> TextTable:
     """With each row's corpus after its run, where the project has several."""
-    if not study.corpora:
+    if not (study.corpora and table.rows):
         return table
     rows = [[row[0], study.corpora[run].name, *row[1:]] for row, run in zip(table.rows, runs, strict=True)]
     return TextTable([table.header[0], "Corpus", *table.header[1:]], rows)
@@ -194,13 +186,21 @@ def _plain(columns: dict[str, list[Any]], digits: int | None = None) -> TextTabl
 
 
 def _mean(score: Score | None, measure: Measure) -> str:
+    return "".join(_parts(score, measure))
+
+
+def _parts(score: Score | None, measure: Measure) -> tuple[str, str]:
     if score is None:
-        return "withheld"
+        return "withheld", ""
     if score.mean is None:
-        return score.text + (
-            f": judge {counted(score.pairs_to_judge, 'pair')}" if score.pairs_to_judge else ""
-        )
-    return score.text + ("" if measure.family.describes_labels else f" ({span(score.interval)})")
+        return score.text, _to_judge(score.pairs_to_judge)
+    if measure.family.describes_labels:
+        return f"{score.mean:.1%}", ""
+    return score.text, f" ({span(score.interval)})"
+
+
+def _to_judge(pairs: int) -> str:
+    return f": judge {counted(pairs, 'pair')}" if pairs else ""
 
 
 def _cell(value: object, digits: int | None) -> str:

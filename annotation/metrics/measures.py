@@ -180,7 +180,7 @@ class Measure:
         """For a sentence."""
         if self.family.reads_text:
             return f"known answers found within {self.cutoff:,} characters"
-        return self.name
+        return self.mean_name
 
     def scores(self, ranking: Ranking, qrels: Qrels) -> Floats:
         """One score for each query of the qrels."""

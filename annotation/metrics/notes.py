@@ -18,6 +18,7 @@ from annotation.wording import counted, listed
 
 _FEW_QUERIES = 200
 _FEW_EFFECTIVE = 10
+ABOUT_RANGES = "A range goes from the lowest to the highest score that the missing labels could give"
 NO_PASSAGE_IN_QRELS = "none of its passages is in the qrels. Check that both use the same passage ids"
 
 
@@ -42,20 +43,20 @@ def _about_weights(study: Study) -> Iterator[str]:
     counts = study.summary()
     if (weights := study.weights_of(study.any_scored)) is not None:
         yield Note(
-            f"Means, intervals and tests are weighted, so they differ from trec_eval's. The heaviest query holds "
-            f"{weights.max() / len(weights):.1%} of the weight, and the {len(weights):,} tell as much as "
-            f"{counts['effective_queries']:,.1f} of equal weight would.",
+            f"Means, intervals and tests are weighted, so they differ from trec_eval's. The heaviest query has "
+            f"{weights.max() / len(weights):.1%} of the weight. The {len(weights):,} weighted queries are as "
+            f"precise as {counts['effective_queries']:,.1f} equal ones, which is their effective number.",
             [Advice(weighted=False)],
         )
         if counts["effective_queries"] < min(_FEW_EFFECTIVE, len(weights) / 2):
             yield (
                 "A few queries hold most of the weight, so intervals are wide or withheld, and even a large "
-                "difference may not be significant. Flatter weights, such as the square roots, tell more."
+                "difference may not be significant. Flatter weights, such as their square roots, help."
             )
     if missing := counts["queries_without_weight"]:
-        yield f"The weight {study.weighting.default:g} is used for {counted(missing, 'query')} with none."
+        yield f"The weight {study.weighting.default:g} is used for {counted(missing, 'query')} with no weight."
     if weightless := counts["queries_of_weight_0"]:
-        yield f"Left out: {counted(weightless, 'query')} with the weight 0."
+        yield f"The scores leave out {counted(weightless, 'query')} with the weight 0."
 
 
 def _about_series(study: Study, baseline: str | None) -> Iterator[str]:
@@ -63,7 +64,7 @@ def _about_series(study: Study, baseline: str | None) -> Iterator[str]:
         run for run in study.runs if baseline and run != baseline and study.is_tested_alone(run, baseline)
     ]
     if alone and len(study.runs) > 2:
-        yield f"Tested alone against a baseline of the same series, with no correction for other runs: {listed(alone)}."
+        yield f"The p of {listed(alone)} is not corrected for the other runs, as the baseline is of the same series."
 
 
 def _about_chunkings(study: Study, measures: list[Measure], baseline: str | None) -> Iterator[str]:
@@ -72,11 +73,11 @@ def _about_chunkings(study: Study, measures: list[Measure], baseline: str | None
     if not baseline and (counting := [m.name for m in measures if m.family.counts_passages]):
         yield (
             f"Each run is scored within its own corpus. Do not compare {listed(counting)} across chunkings: "
-            "the same answer makes more passages under one than under another."
+            "smaller chunks spread one answer over more passages."
         )
     if any(measure.family.first_hit for measure in measures):
         yield (
-            "Larger chunks hold more, so they win on MRR and hit rate without being better. "
+            "Larger chunks hold more text, so they win on MRR and hit rate without being better. "
             "The measure Answers gives each run the same amount of text."
         )
 
@@ -85,7 +86,7 @@ def _about_answers(study: Study, measures: list[Measure]) -> Iterator[str]:
     for measure in [measure for measure in measures if measure.family.reads_text][:1]:
         yield (
             f"{measure.name} is the share of a query's known answers that lie within the first {measure.cutoff:,} "
-            "characters of its list. Each counts once, and one that is partly there counts in part."
+            "characters of its list. Each answer counts once. If only a part of it is there, that part counts."
         )
         readings = [part.readings[run, measure.relevant_from] for run, part in study.runs.items()]
         known, unmarked = (int(each[study.any_scored].sum()) for each in readings[0].known)
@@ -97,7 +98,7 @@ def _about_answers(study: Study, measures: list[Measure]) -> Iterator[str]:
         if any(reading.unexamined_within(measure.cutoff or 0).any() for reading in readings):
             yield (
                 "A large passage that was carried, or has no marked evidence, may hold more answers than are known. "
-                "That flatters smaller chunks, so a comparison's interval and verdict allow for it."
+                "That favours smaller chunks, so a comparison's interval and verdict allow for it."
             )
         if any(pool.first_hits_to for pool in study.pools):
             yield (
@@ -118,24 +119,23 @@ def _about_pool(study: Study, measures: list[Measure], baseline: str | None) -> 
     counts = study.summary()
     if study.past_runs:
         yield Note(
-            "A series stands for its newest runs and its baseline. "
-            f"Its trend has the {counted(study.past_runs, 'other run')}.",
+            "Only the newest runs and the baseline of a series are shown. "
+            f"Its trend shows the {counted(study.past_runs, 'other run')}.",
             [Advice("trend SERIES"), Advice(runs="NAME")],
         )
     if study.reworded_queries:
         yield about_reworded(study.reworded_queries)
     if not_begun := counts["queries_not_begun"]:
         where = " in a run's corpus" * (len(study.parts) > 1)
-        yield f"Left out, not scored 0: {counted(not_begun, 'query')} with no label yet{where}."
+        yield f"The scores leave out {counted(not_begun, 'query')} with no label yet{where}. They do not count as 0."
     if partly := counts["queries_partly_judged"]:
-        yield f"The scores may still move, with {counted(partly, 'query')} only partly judged."
+        yield f"The scores may still change, because judging is not finished for {counted(partly, 'query')}."
     if study.disputed:
         yield about_disputed(study.disputed)
     if partly and study.sampled:
         yield Note(
-            "This project judges only a part of its pool, so these ranges, which allow for any labels, stay "
-            "wide. For the scores that the full pool would give, and the grounds for a verdict on nDCG, see the "
-            "estimate.",
+            "This project judges only a part of its pool. The ranges cover every possible label, so they stay "
+            "wide. For the scores that the full pool would give, and for the verdict on nDCG, see the estimate.",
             [Advice("estimate")],
         )
     elif not_begun and any(pool.first_hits_to for pool in study.pools):
@@ -146,16 +146,19 @@ def _about_pool(study: Study, measures: list[Measure], baseline: str | None) -> 
     if relative := [m.name for m in shown if m.family.relative_to_pool]:
         yield (
             f"{listed(relative)} {'is' if len(relative) == 1 else 'are'} relative to the pool: "
-            "a relevant passage that nobody judged is not counted, which flatters the runs that were pooled."
+            "a relevant passage that nobody judged is not counted, which favours the runs that were pooled."
         )
 
 
 def about_reworded(queries: int) -> str:
-    return f"Left out for the runs that were asked an earlier wording: {counted(queries, 'reworded query')}."
+    return f"The scores leave out {counted(queries, 'reworded query')} for the runs that were asked an earlier wording."
 
 
 def about_disputed(pairs: int) -> str:
-    return f"Review may still move the scores and verdicts: the consensus stands for {counted(pairs, 'disputed pair')}."
+    return (
+        f"The consensus label is used for {counted(pairs, 'disputed pair')}. "
+        "A review may still change the scores and verdicts."
+    )
 
 
 def _about_runs(study: Study, measures: list[Measure], baseline: str | None) -> Iterator[str]:
@@ -214,15 +217,12 @@ def _about_carried(study: CorpusStudy, run: str, measures: list[Measure]) -> Ite
 
 def _about_run_in_pool(study: Study, pool: PoolState, run: str, shown: list[Measure]) -> Iterator[str]:
     if run in pool.unpooled:
-        yield "not pooled, so what it alone finds goes to no judge"
+        yield "not pooled, so no judge gets the passages that only this run finds"
     asked = study.final_queries(run) | study.reworded.get(run, False)
     if never_asked := int((study.any_scored & ~asked).sum()):
         yield f"not scored on {counted(never_asked, 'query')} that it was never asked"
     if ranges := [measure for measure in shown if Score.of(study.runs[run], run, measure).mean is None]:
-        yield (
-            "its top is not fully judged, so a range stands in place of a score, from the least to the most "
-            "that the missing labels could give"
-        )
+        yield (f"its top results are not all judged, so it has a range and no score. {ABOUT_RANGES}")
         if 0 < (depth := pool.depths[run]) < max(map(top_depth, ranges)):
             yield f"pooled only to depth {depth}. Score it at that cut-off, as in RR@{depth}, or pool it deeper"
         for obstacle in study.awaited(shown, [run]).obstacles:
@@ -251,12 +251,12 @@ def _about_queries(study: Study, measures: list[Measure]) -> Iterator[str]:
     if hopeless := counts["queries_without_relevant"]:
         yield (
             f"The means include {counted(hopeless, 'query')} with no passage of grade {study.relevant_from} or "
-            "more, scored 0 wherever that threshold applies."
+            "more. Such a query scores 0 on every measure that uses this threshold."
         )
     if len(relevant) < _FEW_QUERIES and study.weights_of(study.any_scored) is None:
         yield (
-            f"With {counted(len(relevant), 'query')}, one slipping from rank 1 to 3 moves MRR by "
-            f"{(1 - 1 / 3) / len(relevant):.3f}. As a rule of thumb, steady means need {_FEW_QUERIES}."
+            f"With {counted(len(relevant), 'query')}, MRR falls by {(1 - 1 / 3) / len(relevant):.2g} if one answer "
+            f"drops from rank 1 to rank 3. Stable means usually need about {_FEW_QUERIES} queries."
         )
     is_counted = not study.in_project or not (
         any(pool.first_hits_to for pool in study.pools)

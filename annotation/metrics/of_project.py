@@ -9,22 +9,22 @@ import polars as pl
 
 from annotation.advice import Advice
 from annotation.arrays import Flags, Ints
-from annotation.corpus import runs, series
+from annotation.corpus import series
 from annotation.corpus.contents import Contents
 from annotation.corpus.corpora import Corpus
 from annotation.corpus.runs import Run
-from annotation.corpus.stored import texts
 from annotation.errors import InputError
 from annotation.frames import IDS, is_among
 from annotation.metrics import asked, comparison, report
 from annotation.metrics.answers import of_project as answers
 from annotation.metrics.answers.reading import common_amount
 from annotation.metrics.corpus_study import CorpusStudy, PoolState
+from annotation.metrics.fitting import fitting_measure
 from annotation.metrics.label_source import LabelSource
 from annotation.metrics.located import located
 from annotation.metrics.measures import Measure
-from annotation.metrics.moves import with_moves
 from annotation.metrics.qrels import LocatedRuns, Qrels, Ranking, count_within
+from annotation.metrics.standings import Standings
 from annotation.metrics.study import Coverage, Forecaster, Measures, Study, parse_measures
 from annotation.metrics.unjudged import TOP, open_pairs, top_depth
 from annotation.metrics.weighting import Weighting
@@ -80,24 +80,36 @@ def cut_alike(contents: Contents, names: Sequence[str] | None) -> bool:
     return len({contents.corpus_of(run).chunking for run in chosen}) <= 1
 
 
-def results(labels: ProjectLabels, run: str, query_id: str, depth: int, against: str | None) -> pl.DataFrame:
-    """One run's list for one query: rank, doc_id, relevance (null if unjudged), title, text.
+def runs_by_chunking(contents: Contents) -> list[tuple[str, ...]]:
+    """The newest first. Only runs whose corpora are cut alike can be ranked by a measure of passages."""
+    newest_first = sorted(contents.current_runs, key=lambda run: -run.corpus)
+    return [
+        tuple(run.name for run in contents.current_runs if contents.corpus_of(run).chunking == chunking)
+        for chunking in dict.fromkeys(contents.corpus_of(run).chunking for run in newest_first)
+    ]
 
-    The ids are those of the run's corpus.
-    """
-    contents = labels.contents
-    chosen = contents.run(run)
-    top = runs.top(contents.ranking(chosen).filter(query_id=query_id), depth).select("rank", "doc_id")
-    grades = (
-        contents.pairs_by_id.filter(query_id=query_id)
-        .join(labels.qrels, "pair_pk")
-        .select("doc_id", "relevance")
-    )
-    passages = texts.passages(labels.tx, top["doc_id"].to_list()).select("doc_id", "title", "text")
-    listed = top.join(grades, "doc_id", how="left").join(passages, "doc_id", how="left")
-    if against is not None:
-        listed = with_moves(contents, listed, chosen, contents.run(against), query_id)
-    return contents.with_own_ids(listed, contents.corpus_of(chosen)).sort("rank")
+
+def standings(
+    labels: ProjectLabels,
+    coverage: Coverage,
+    measure: str | None,
+    names: Sequence[str] | None,
+    forecaster: Forecaster | None,
+    weighted: bool,
+) -> Standings:
+    measure = measure or default_measure(labels, coverage, names)
+    found, (parsed,) = prepared(labels, coverage, names, measure, ())
+    found = _with_labels(found if weighted else found.unweighted())
+    return Standings.of(replace(found, forecaster=forecaster) if forecaster else found, parsed)
+
+
+def default_measure(labels: ProjectLabels, coverage: Coverage, names: Sequence[str] | None) -> str:
+    return _fitting_measure(labels, coverage, tuple(names or ()))
+
+
+@derived
+def _fitting_measure(labels: ProjectLabels, coverage: Coverage, names: tuple[str, ...]) -> str:
+    return fitting_measure(study(labels, coverage, names), coverage, labels.settings)
 
 
 def prepared(

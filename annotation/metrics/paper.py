@@ -5,24 +5,33 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from annotation.errors import InputError
 from annotation.metrics.difference import Difference
 from annotation.metrics.measures import Measure
+from annotation.metrics.notes import ABOUT_RANGES
 from annotation.metrics.prospect import EARLY_ALPHA
 from annotation.metrics.score import Score
 from annotation.metrics.significance import ALPHA
 from annotation.metrics.study import Study
-from annotation.reports.figures import span_outward
+from annotation.reports.figures import decimals, span_outward
 from annotation.reports.paper_table import HIGHER, LOWER, UNDECIDED, PaperCell, PaperTable
 from annotation.wording import counted, listed
 
+MOST_DIGITS = 6
 _MARKS = {"better": HIGHER, "higher": HIGHER, "worse": LOWER, "lower": LOWER, "undecided": UNDECIDED}
 
 
 def paper_table(
-    study: Study, measures: list[Measure], baseline: str | None = None, results: Sequence[Difference] = ()
+    study: Study,
+    measures: list[Measure],
+    baseline: str | None = None,
+    results: Sequence[Difference] = (),
+    digits: int | None = None,
 ) -> PaperTable:
     """The baseline comes first. Without one, there are no marks."""
-    layout = _PaperLayout(study, measures, baseline, results)
+    if digits is not None and not 1 <= digits <= MOST_DIGITS:
+        raise InputError(f"A score has from 1 to {MOST_DIGITS} decimals, not {digits}.")
+    layout = _PaperLayout(study, measures, baseline, results, digits)
     columns = layout.columns()
     rows = [list(row) for row in zip(*columns.values(), strict=True)]
     return PaperTable(list(columns), rows, " ".join(layout.caption()))
@@ -34,6 +43,7 @@ class _PaperLayout:
     measures: list[Measure]
     baseline: str | None
     results: Sequence[Difference]
+    digits: int | None
 
     @cached_property
     def runs(self) -> list[str]:
@@ -75,7 +85,7 @@ class _PaperLayout:
             yield "Each run is scored on the queries that it was asked, and each test uses those that both runs share."
         yield from self._about_tests()
         if any(cell.mark == UNDECIDED for cell in cells):
-            yield f"A {UNDECIDED} marks a test whose outcome labels for unjudged passages could still change."
+            yield f"A {UNDECIDED} marks a test whose result could still change when more passages are judged."
         yield from self._about_labels()
         reasons: dict[str, dict[str, None]] = defaultdict(dict)
         for measure in self.measures:
@@ -93,30 +103,34 @@ class _PaperLayout:
         return self.study.withheld(measure, run, self.baseline if is_unfair else None)
 
     def _column(self, measure: Measure) -> list[PaperCell]:
-        scores, best = self.scores[measure], self._best(measure)
+        scores = self.scores[measure]
+        digits = self.digits or decimals(*(score.interval for score in scores.values()))
+        best = self._best(measure)
         marks = {
             result.run: _MARKS.get(result.verdict, "")
             for result in self.results
             if result.measure == measure.name and not measure.family.describes_labels
         }
         texts = {
-            run: f"[{span_outward(score.so_far)}]" if score.so_far else score.text
+            run: f"[{span_outward(score.so_far, digits=digits, between='–')}]"
+            if score.so_far
+            else f"{score.mean:.{digits}f}"
             for run, score in scores.items()
         }
         return [
-            PaperCell(texts[run], marks.get(run, ""), texts[run] == best)
+            PaperCell(texts[run], marks.get(run, ""), best is not None and scores[run].mean == best)
             if run in texts
             else PaperCell("withheld")
             for run in self.runs
         ]
 
-    def _best(self, measure: Measure) -> str | None:
-        """The text of the highest mean, if every run has one and they can be ranked."""
+    def _best(self, measure: Measure) -> float | None:
+        """The highest mean, if every run has one and they can be ranked."""
         means = [score.mean for score in self.scores[measure].values() if score.mean is not None]
         is_fair = self.same_queries and (measure.family.reads_text or self.study.cut_alike())
         if measure.family.describes_labels or not is_fair or not 1 < len(means) == len(self.runs):
             return None
-        return max(self.scores[measure].values(), key=lambda score: score.mean or 0).text
+        return max(means)
 
     def _about_tests(self) -> Iterator[str]:
         tested = {r.run for r in self.results if not Measure.parse(r.measure).family.describes_labels}
@@ -154,14 +168,11 @@ class _PaperLayout:
         if relative := [m.mean_name for m in self.measures if m.family.relative_to_pool and self.scores[m]]:
             yield f"For {listed(relative)}, only judged passages are known to be relevant."
         if any(score.so_far for score in scores):
-            yield (
-                "A range in brackets stands for a run whose top is not fully judged. "
-                "It goes from the least to the most that the missing labels could give."
-            )
+            yield (f"A run whose top results are not all judged has a range in brackets. {ABOUT_RANGES}.")
         counts = study.summary()
         if not_begun := counts["queries_not_begun"]:
             yield f"The means leave out {counted(not_begun, 'query')} with no label yet."
         if any(score.range and not score.so_far for score in scores):
-            yield "Labels that are still missing can move the means."
+            yield "Labels that are still missing can change the means."
         if any(study.sources(run, self.measures).get("carried") for run in self.runs):
             yield "Some labels were carried over from overlapping texts, and not given by a judge."

@@ -19,7 +19,7 @@ from annotation.metrics.score import Score
 from annotation.metrics.segments import Segmentation, SegmentScore, segment_scores
 from annotation.metrics.study import Study
 from annotation.reports.base import Report, plain
-from annotation.reports.figures import span
+from annotation.reports.figures import span_outward
 from annotation.reports.notebook import Block
 
 if TYPE_CHECKING:
@@ -67,6 +67,11 @@ class ScoreReport(Report):
         return [*notes(self.study, self.measures), *self.segment_notes]
 
     @property
+    def basis(self) -> str:
+        """The line that goes with a table of the scores."""
+        return f"{self.study.basis} The 95% intervals are in brackets."
+
+    @property
     def layout(self) -> ScoreLayout:
         return ScoreLayout(self)
 
@@ -82,10 +87,11 @@ class ScoreReport(Report):
             score = run.scores[name]
             if self.study.in_project and score.range and score.range[0] < least - 1e-12:
                 found.append(
-                    f"{name} of {run.name} can end from {span(score.range)}, so may be under {least:g}."
+                    f"{name} of {run.name} may be under {least:g}: with all labels, it will be in the range "
+                    f"{span_outward(score.range)}."
                 )
             elif score.mean is not None and score.mean < least - 1e-12:
-                found.append(f"{name} of {run.name} is {score.text}, under {least:g}.")
+                found.append(f"{name} of {run.name} is {score.mean:.4f}, under {least:g}.")
         return found
 
     def next_work(self, run: RunReport) -> tuple[str, str]:
@@ -188,7 +194,7 @@ class ScoreReport(Report):
         return dict(plain(self._json(per_query)))
 
     def _blocks(self) -> Iterator[Block]:
-        yield f"{self.study.basis} In brackets, 95% intervals."
+        yield self.basis
         yield from (self.layout.scores(), self.layout.ranges(), self.layout.segments())
         yield from self.notes
 

@@ -13,7 +13,7 @@ from annotation.metrics.measures import Measure
 from annotation.metrics.significance import Interval, mean_interval
 from annotation.metrics.unjudged import best_case
 from annotation.metrics.weighting import mean, relative, weighted
-from annotation.reports.figures import span
+from annotation.reports.figures import span_outward, style_for
 
 _NEGLIGIBLE = 0.02
 """Passages that no judge can be given do not hold back a mean that they could move by less than this."""
@@ -50,8 +50,14 @@ class Score:
 
     @property
     def text(self) -> str:
-        """`0.5058`, or `0.412 to 0.930`."""
-        return span(self.so_far) if self.mean is None else f"{self.mean:.4f}"
+        return score_text(self.mean, self.interval, self.so_far)
+
+
+def score_text(mean: float | None, interval: Interval | None, ends: Interval | None) -> str:
+    """`0.51`, with the decimals that the interval supports. With no mean it is the range, `0.41 to 0.93`."""
+    if mean is None:
+        return span_outward(ends) if ends else "unknown"
+    return format(mean, style_for(interval))
 
 
 class QueryScores(NamedTuple):

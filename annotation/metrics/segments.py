@@ -62,7 +62,7 @@ class Segmentation:
             yield f"The {counted(self.merged, 'value')} with the fewest queries share the segment {OTHERS}."
         if len(self.studies) > 1:
             yield (
-                "Each segment's interval stands alone, so about one in twenty misses by chance. "
+                "The intervals are not corrected, so about one in twenty is wrong by chance. "
                 "Only the verdicts of a comparison are corrected for the number of segments."
             )
 

@@ -17,7 +17,7 @@ from annotation.metrics.label_source import LabelSource
 from annotation.metrics.measures import Measure
 from annotation.metrics.prospect import Prospect
 from annotation.metrics.verdict import Contest
-from annotation.metrics.weighting import Weighting, Weights, effective_count
+from annotation.metrics.weighting import Weighting, Weights, effective_count, weighted_like
 from annotation.wording import counted
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ Forecaster = Callable[[Measure, str, str, int, bool], Prospect | None]
 
 UNFAIR = (
     "its corpus is cut differently from the baseline's. The measure counts passages, "
-    "and the same answer makes more of them under one chunking than under another"
+    "and smaller chunks spread one answer over more passages"
 )
 
 
@@ -241,7 +241,7 @@ class Study:
     def basis(self) -> str:
         queries = counted(int(self.any_scored.sum()), "query")
         if self.weighting:
-            queries += f", weighted (effectively {self.effective_queries(self.any_scored):,.1f})"
+            queries += f", {weighted_like(self.effective_queries(self.any_scored))}"
         return f"{queries}; relevant from grade {self.relevant_from}."
 
     @property

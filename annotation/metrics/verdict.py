@@ -15,6 +15,8 @@ from annotation.metrics.significance import ALPHA
 from annotation.metrics.weighting import Weights, relative, weighted
 
 Verdict = Literal["better", "worse", "not significant", "equivalent", "undecided"]
+REVERSED: dict[Verdict, Verdict] = {"better": "worse", "worse": "better"}
+"""The baseline's verdict against the run, where that is another."""
 Key = TypeVar("Key")
 
 

@@ -50,3 +50,10 @@ def weighted(values: Floats, weights: Weights) -> Floats:
 def effective_count(count: int, weights: Weights) -> float:
     """Kish's (Σw)² / Σw²: the number of equally weighted queries whose mean would be as steady."""
     return count if weights is None else round(float(weights.sum() ** 2 / (weights**2).sum()), 9)
+
+
+def weighted_like(effective_queries: float | None) -> str:
+    """To follow a number of queries."""
+    return (
+        "weighted" if effective_queries is None else f"weighted ({effective_queries:,.1f} effective queries)"
+    )

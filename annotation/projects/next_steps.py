@@ -1,66 +1,100 @@
 """What a lead should do next, most pressing first."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from annotation.estimation import pace
 from annotation.judging import orders
+from annotation.judging.stored import aside, waiting
 from annotation.metrics.study import Coverage
+from annotation.projects import progress, team
 from annotation.projects.progress import Status
-from annotation.settings import Settings
+from annotation.qrels.labels import ProjectLabels
 from annotation.wording import counted
+
+if TYPE_CHECKING:
+    from annotation.agreement.report import AgreementReport
+    from annotation.estimation.report import Estimate
 
 
 @dataclass(frozen=True)
 class Step:
     sentence: str
+    """With what it costs, if that is judging."""
     page: str
     command: str
     """The same step on the command line."""
+    view: str | None = None
+    """Of the page, if not its first."""
 
 
 def next_steps(
-    status: Status, settings: Settings, team_size: int, awaited: int, settled: bool
+    labels: ProjectLabels, estimate: Estimate | None, agreement: AgreementReport | None
 ) -> Iterator[Step]:
-    """`awaited` is how many judges have work waiting, and have not judged for a day."""
+    status, settings = progress.status(labels), labels.settings
+    if kept := aside.count(labels.tx):
+        sentence = f"Accept or discard {counted(kept, 'answer')} kept aside. They do not count until then."
+        yield Step(sentence, "review", "aside", "Kept aside")
     if settings.archived:
-        yield Step("This project is archived, and hands out no pairs.", "settings", "configure --no-archived")
+        sentence = "This project is archived. To go on judging, turn that off."
+        yield Step(sentence, "settings", "configure --no-archived")
     if not status.pairs and status.queries and status.passages:
-        yield Step(
-            "Choose the pairs: import a run or a table of pairs, or make a BM25 run.", "data", "import"
-        )
+        sentence = "Choose the pairs to judge: import a run or a table of pairs, or make a BM25 run."
+        yield Step(sentence, "data", "import")
     elif not status.pairs:
-        yield Step("Import queries and passages, with runs to pool or a table of pairs.", "data", "import")
+        yield Step("Import queries and passages with runs, a table of pairs, or a RAG log.", "data", "import")
+    if agreement and (flagged := sum(judge.flag == "careless" for judge in agreement.judges)):
+        judges = counted(flagged, "judge")
+        yield Step(
+            f"Decide whether to keep the labels of {judges} flagged as careless. That takes a few minutes.",
+            "agreement",
+            "agreement",
+        )
     if status.stopped:
-        yield Step("The verdict is in, so judging has stopped. See the scores.", "evaluate", "estimate")
-    elif settled and status.labels_needed and not settings.stop_at_verdict:
-        yield Step("The verdict is in, so judging can stop.", "settings", "configure --stop-at-verdict")
+        yield Step("There is a verdict, so judging has stopped. See the scores.", "evaluate", "estimate")
     if status.labels_needed and not settings.archived:
-        need = "needed" if orders.coverage(settings) is Coverage.WHOLE_POOL else "asked for so far"
-        yield Step(f"Judge: {counted(status.labels_needed, 'more label')} {need}.", "judge", "serve")
-        people = settings.judges_per_pair + settings.tiebreak
-        if settings.judges_per_pair > 1 and team_size < people:
-            yield Step(f"Invite judges: it takes {people} different people.", "team", "invite NAME")
-        if status.pairs_without_judge:
-            short = counted(status.pairs_without_judge, "pair")
-            yield Step(f"Assign another judge: those assigned are too few for {short}.", "team", "assign")
-        if awaited:
-            away = counted(awaited, "judge")
-            yield Step(f"Hand on the work that waits for {away}, away for over a day.", "team", "assign")
+        yield from _to_judge(labels, status, estimate)
     if status.waiting_for_text:
         held = counted(status.waiting_for_text, "pair")
-        yield Step(f"Import the missing text of {held}, held out of the queue until then.", "data", "import")
-    if status.judged_twice:
-        yield Step("See how far the judges agree, and on what they do not.", "agreement", "agreement")
-    if status.to_review:
         yield Step(
-            f"Decide {counted(status.to_review, 'pair')} that the judges left open.", "review", "review"
+            f"Import the missing text of {held}. Judges get no pair without its text.", "data", "import"
         )
+    if status.to_review:
+        pairs, time = counted(status.to_review, "pair"), _time_for(labels, status.to_review)
+        yield Step(f"Review {pairs} that the judges disputed or could not judge: {time}.", "review", "review")
     if status.judged_pairs and status.runs and not status.stopped:
-        yield Step("Score the runs on the labels so far.", "evaluate", "eval")
+        yield Step("See each run's scores, and the queries on which it fails.", "evaluate", "eval")
+    if status.judged_twice:
+        yield Step("See how well the judges agree.", "agreement", "agreement")
     if status.judged_pairs and not (status.labels_needed or status.stopped):
         yield Step("Export the qrels.", "export", "export")
 
 
-def about_aside(waiting: int) -> Iterator[Step]:
-    if waiting:
-        yield Step(f"Accept or discard {counted(waiting, 'answer')}, under Kept aside.", "review", "aside")
+def _to_judge(labels: ProjectLabels, status: Status, estimate: Estimate | None) -> Iterator[Step]:
+    """What keeps the judges from finishing comes before the judging."""
+    settings = labels.settings
+    # A queue that stops by itself says so in its status.
+    if not settings.stop_at_verdict and (estimate.settled if estimate else orders.has_verdict(labels)):
+        yield Step("There is a verdict, so you can stop judging.", "settings", "configure --stop-at-verdict")
+    people = settings.people_per_query
+    if people > 1 and team.size(labels.tx) < people:
+        yield Step(f"Invite judges. These settings need {people} different people.", "team", "invite NAME")
+    if status.pairs_without_judge:
+        short = counted(status.pairs_without_judge, "pair")
+        yield Step(f"Assign another judge. The assigned judges are too few for {short}.", "team", "assign")
+    if awaited := waiting.long_awaited_judges(labels.tx):
+        away = counted(awaited, "judge")
+        yield Step(f"Work has waited for {away} for over a day. Give it to someone else.", "team", "assign")
+    if estimate and estimate.to_go and settings.stop_at_verdict:
+        yield Step(estimate.to_go.sentence(), "judge", "serve")
+        return
+    needed, time = counted(status.labels_needed, "more label"), _time_for(labels, status.labels_needed)
+    more = " More rounds may follow." * (orders.coverage(settings) is not Coverage.WHOLE_POOL)
+    yield Step(f"Give {needed}: {time}.{more}", "judge", "serve")
+
+
+def _time_for(labels: ProjectLabels, count: int) -> str:
+    return f"about {pace.time_for(count, pace.seconds_per_label(labels))}"

@@ -46,10 +46,11 @@ def _about_pool(labels: ProjectLabels, found: Provenance) -> Iterator[str]:
     yield f"We pooled {listed(groups, len(groups))}."
     tops = best_ranks(runs.top(contents.ranking(run), run.depth) for run in pooled)
     if others := len(pairs.join(tops, IDS, how="anti")):
-        yield f"Outside those runs' tops, the pool has {counted(others, 'pair')}."
+        yield f"The pool also has {counted(others, 'pair')} from outside those runs' top results."
     past = {run.name for run in contents.runs} - {run.name for run in contents.current_runs}
     if past:
-        yield f"The pool no longer draws on {counted(len(past), 'earlier run')} of a series, but keeps every label."
+        earlier = counted(len(past), "earlier run")
+        yield f"The pool no longer takes pairs from {earlier} of a series, but keeps their labels."
     if unpooled := len(contents.runs) - len(pooled) - len(past):
         yield f"We scored {counted(unpooled, 'other run')} without pooling."
 

@@ -39,6 +39,7 @@ def paper(
     baseline: str | None,
     relevant_from: int | None,
     weighted: bool,
+    digits: int | None,
 ) -> Paper:
     """The marks are the verdicts of `compare`. A single run has none. The past runs of a series must be named."""
     coverage = orders.coverage(labels.settings)
@@ -47,6 +48,8 @@ def paper(
         found = scoring.compare(
             labels, coverage, measures, names, baseline, relevant_from, orders.forecaster(labels), weighted
         )
-        return Paper(found.paper_table(), methods(labels, found.study.relevant_from))
+        return Paper(found.paper_table(digits), methods(labels, found.study.relevant_from))
     scores = scoring.evaluate(labels, coverage, measures, names, relevant_from, weighted)
-    return Paper(paper_table(scores.study, scores.measures), methods(labels, scores.study.relevant_from))
+    return Paper(
+        paper_table(scores.study, scores.measures, digits=digits), methods(labels, scores.study.relevant_from)
+    )

@@ -99,7 +99,7 @@ class Provenance:
 
     def about_disputes(self) -> Iterator[str]:
         if self.disputed:
-            yield f"The consensus stands without review for {counted(self.disputed, 'disputed pair')}."
+            yield f"The consensus label is used without review for {counted(self.disputed, 'disputed pair')}."
 
     def about_carrying(self) -> Iterator[str]:
         if not self.carried:
@@ -113,7 +113,7 @@ class Provenance:
         )
         if checked:
             some = counted(checked, "carried label")
-            yield f"Judges checked {some} blind, and agreed on the relevance of {matched:,}."
+            yield f"Judges checked {some} without seeing them, and agreed on the relevance of {matched:,}."
         else:
             yield "No carried label has been checked by a judge."
 

@@ -19,7 +19,6 @@ from annotation.metrics.series.trend import Trend, trend
 from annotation.metrics.series.vanished import vanished
 from annotation.metrics.study import Coverage, Measures
 from annotation.qrels.labels import ProjectLabels
-from annotation.reports.figures import figure, span
 from annotation.reports.text_table import TextTable
 from annotation.wording import counted
 
@@ -195,13 +194,13 @@ def _add_scores(section: ReportSection, report: ScoreReport, request: ReportRequ
     """Of a run that has none to be compared with."""
     (run,) = report.runs
     scores = [
-        f"{measure.mean_name} is {'within ' * (score.mean is None)}{score.text}"
+        f"{measure.mean_name} is {'in the range ' * (score.mean is None)}{score.text}"
         for measure in report.measures[:2]
         if (score := run.scores.get(measure.name))
     ]
     figures = f" Its {' and its '.join(scores)}." * bool(scores)
     section.headlines.append(Headline(None, f"There is no run to compare {run.name} with.{figures}"))
-    section.basis = f"{report.study.basis} In brackets, 95% intervals."
+    section.basis = report.basis
     section.tables.append(report.layout.scores().transposed())
     section.notes += report.notes
     lead = ScoreReport.of(report.study, report.measures[:1])
@@ -253,9 +252,8 @@ def _differences(heading: str, rows: Sequence[tuple[str, Difference]]) -> TextTa
             heading: name,
             "Verdict": result.verdict,
             "Difference": result.difference_text,
-            "95% interval": span(result.interval, "+z.3f", "–"),
-            "Baseline": figure(result.baseline_score, ".4f"),
-            "Run": figure(result.score, ".4f"),
+            "95% interval": result.interval_text,
+            **dict(zip(("Baseline", "Run"), result.score_texts, strict=True)),
             "Queries": f"{result.queries:,}",
         }
         for name, result in rows

@@ -14,7 +14,7 @@ from annotation.wording import counted
 _NEWEST_CHECKS, _MODELS, _JUDGES = 3, 2, 50
 _AS_GOOD = {
     "yes": "are about as good as one more judge's",
-    "no": "cannot stand in for a judge's",
+    "no": "cannot replace a judge's",
     "unsure": "are not known to be as good as a judge's",
 }
 

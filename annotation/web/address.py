@@ -33,12 +33,9 @@ def views(titles: Sequence[str], default: str | None = None, *, clears: Sequence
     """The row of a page's views. Choosing one `clears` the parameters that belonged to the last."""
     by_slug = {slug(title): title for title in titles}
     chosen = by_slug.get(get("view") or "", default or titles[0])
+    key, write = _bind("view", chosen, clears, slug)
     st.segmented_control(
-        "View",
-        titles,
-        required=True,
-        label_visibility="collapsed",
-        **_bound("view", chosen, clears, slug),
+        "View", titles, required=True, label_visibility="collapsed", key=key, on_change=write
     )
     return chosen
 
@@ -63,7 +60,8 @@ def select(
         options = [*options, asked]
     chosen = asked if asked in options else default
     index = None if default is None else 0
-    st.selectbox(label, options, index, **_bound(name, chosen, clears), **settings)
+    key, write = _bind(name, chosen, clears)
+    st.selectbox(label, options, index, key=key, on_change=write, **settings)
     return chosen
 
 
@@ -72,27 +70,37 @@ def select_several(
 ) -> list[str]:
     takes_any = settings.get("accept_new_options")
     chosen = [each for each in st.query_params.get_all(name) if takes_any or each in options] or [*default]
-    st.multiselect(label, list(dict.fromkeys([*options, *chosen])), **_bound(name, chosen), **settings)
+    key, write = _bind(name, chosen)
+    st.multiselect(label, list(dict.fromkeys([*options, *chosen])), key=key, on_change=write, **settings)
     return chosen
 
 
 def search(label: str, name: str = "search", **settings: Any) -> str:
     typed = get(name) or ""
-    st.text_input(label, icon=":material/search:", **_bound(name, typed), **settings)
+    key, write = _bind(name, typed)
+    st.text_input(label, icon=":material/search:", key=key, on_change=write, **settings)
     return typed
 
 
-def _bound(
-    name: str, value: Value, clears: Sequence[str] = (), encode: Callable[[Any], Value] = lambda value: value
-) -> dict[str, Any]:
-    """A widget's arguments by which it shows this value, and writes the next one to the address."""
+def switch(label: str, name: str, **settings: Any) -> bool:
+    """It is on unless the address says `off`."""
+    is_on = get(name) != "off"
+    key, write = _bind(name, is_on, encode=lambda on: None if on else "off")
+    st.toggle(label, key=key, on_change=write, **settings)
+    return is_on
+
+
+def _bind(
+    name: str, value: object, clears: Sequence[str] = (), encode: Callable[[Any], Value] = lambda value: value
+) -> tuple[str, Callable[[], None]]:
+    """The key by which a widget shows this value, and the callback that writes the next one to the address."""
     key = session.key(f"address.{name}")
     st.session_state[key] = value
 
     def write() -> None:
         put(**dict.fromkeys(clears), **{name: encode(st.session_state[key]) or None})
 
-    return {"key": key, "on_change": write}
+    return key, write
 
 
 def _with(changes: dict[str, Value]) -> dict[str, Any]:

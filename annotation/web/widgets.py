@@ -23,7 +23,7 @@ _SCRIPT = "<script>{{{}\n{}}}</script>".format(
 )
 _FLASH = "widgets.flash"
 _NEXT_PAGE = "widgets.next_page"
-_VERDICTS: dict[str, NoticeKind] = {"worse": "error", "undecided": "warning"}
+_VERDICTS: dict[str, NoticeKind] = {"better": "success", "worse": "error", "undecided": "warning"}
 _SIGNS = {"info": "i", "success": "✓", "warning": "!", "error": "✕"}
 
 
@@ -124,6 +124,14 @@ def folded(title: str, sentences: Iterable[str]) -> None:
         with st.expander(title):
             for sentence in lines:
                 text(sentence)
+
+
+@contextmanager
+def fold(title: str, *, expanded: bool = False) -> Iterator[bool]:
+    """Tells whether it is open, so that what is slow to make waits until then. `title` is Markdown."""
+    box = st.expander(title, expanded, key=f"fold.{title}", on_change="rerun")
+    with box:
+        yield bool(box.open)
 
 
 def empty(sentence: str, page: str | None) -> NoReturn:

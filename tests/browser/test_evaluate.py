@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.harness import go, settle
+from tests.browser.harness import choose, go, settle
 from tests.browser.image_host import image_host
 from tests.helpers import fill, judge_all
 from tests.runs import add_run
@@ -14,14 +14,17 @@ def test_a_lead_reads_a_score_compares_two_runs_and_takes_the_table(project, ser
     judge_all(project, "ann", lambda pair: 3 * (pair.doc_id == ("a" if pair.query_id == "q1" else "b")))
     page = visit(server.link())
     go(page, "Evaluate")
-    expect(page.get_by_test_id("stMetric").filter(has_text="MRR@10")).to_contain_text("0.6667")
+    expect(page.get_by_text(f"{NAME} is ahead on MRR@10, with 0.67")).to_be_visible()
 
     page.get_by_text("Compare runs").click()
     expect(page.get_by_text(f"No significant difference between {NAME} and old")).to_be_visible()
     settle(page)
+    page.get_by_role("region", name="Queries").get_by_role("link").first.click()
     expect(page.get_by_role("heading", name="q1")).to_be_visible()  # The query that lost the most.
-    expect(page.get_by_text("Rank 1 · ✓ 3 Answers fully · a")).to_be_visible()
+    expect(page.get_by_text("✓ 3 Answers fully").first).to_have_css("background-color", "rgb(27, 117, 63)")
     expect(page.get_by_text("passage d")).to_be_visible()
+    page.go_back()
+    page.get_by_text("All runs against the baseline").click()
     settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="LaTeX").click()
@@ -42,9 +45,9 @@ def test_between_importing_a_run_and_judging_it_nothing_is_ranked_and_no_click_i
     project.import_data(runs={"new": ranking(1)})
     page = visit(server.link())
     go(page, "Evaluate")
-    page.get_by_role("combobox", name="Run").first.click()
-    page.get_by_role("option", name="new").click()
-    expect(page.get_by_test_id("stMetric").filter(has_text="MRR@10")).to_contain_text("0.00–1.00")
+    expect(page.get_by_text("No run is known to be ahead on MRR@10 yet")).to_be_visible()
+    expect(page.get_by_role("row", name="new 0.00 to 1.00")).to_be_visible()
+    page.get_by_text("More measures, and downloads").click()
     settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV", exact=True).click()
@@ -57,29 +60,53 @@ def test_between_importing_a_run_and_judging_it_nothing_is_ranked_and_no_click_i
         "bob", "q0", "q0-d1", 3
     )  # A second person is at work, so the button's count is out of date.
     for count in (8, 7):
-        page.get_by_role("button", name=f"Have {count} pairs judged first").click()
+        page.get_by_role("button", name=f"Put {count} pairs first in the queue").click()
         expect(page.get_by_text("Put 7 pairs first in the queue.")).to_be_visible()
         settle(page)
     assert {pair.doc_id[-2:] for pair in project.next_pairs("bob", 7)} == {"d1"}
 
     judge_all(project, "bob", lambda pair: 3)
     page.reload()
-    page.get_by_text("Compare runs").click()
-    expect(page.get_by_text("new is better than old on MRR@10 (+0.8750")).to_be_visible()
+    expect(page.get_by_text("new is better than old on MRR@10 (+0.88")).to_be_visible()
 
 
-def test_a_ticked_query_stays_open_while_labels_change_the_order(project, server, visit):
+def test_the_address_holds_the_view_through_a_reload_back_a_shared_link_and_a_new_name(
+    workspace, project, server, visit
+):
     add_run(project, "one", "abc")
+    add_run(project, NAME, "cab")
     judge_all(project, "ann", lambda pair: 3 * (pair.doc_id == "abc"[int(pair.query_id[1])]))
     page = visit(server.link())
     go(page, "Evaluate")
-    expect(page.get_by_role("heading", name="q2")).to_be_visible()
-    settle(page)
-    project.record("ann", "q2", "a", 3)  # On the screen q1 is still second. It is now the lowest.
-    table = page.get_by_test_id("stDataFrame").last
-    table.scroll_into_view_if_needed()
-    table.click(position={"x": 16, "y": 35 * 2 + 18})
-    expect(page.get_by_role("heading", name="q1")).to_be_visible()
+    page.get_by_role("link", name="one", exact=True).click()
+    choose(page, "Measure", "P@10")
+    project.record("ann", "q2", "a", 3)  # That changes the order of the queries on screen.
+    page.get_by_role("link", name="q1").click()
+    query = page.get_by_role("heading", name="q1")
+    expect(query).to_be_visible()
+    address = page.url
+
+    project.configure(name="renamed & more")
+    workspace.create_project("newer")
+    other = visit(server.link())
+    other.goto(address)
+    expect(other.get_by_role("heading", name="q1")).to_be_visible()
+    page.reload()
+    expect(query).to_be_visible()
+    for shown in ("P@10", "MRR@10"):
+        settle(page)
+        page.go_back()
+        expect(page.get_by_test_id("stMetric").first).to_contain_text(shown)
+    for heading in ("Queries", "Overview"):
+        settle(page)
+        page.go_back()
+        expect(page.get_by_test_id("stMetric")).to_have_count(0)
+        expect(page.get_by_role("heading", name=heading)).to_be_visible()
+    expect(page.get_by_test_id("stMain").get_by_text("renamed & more")).to_be_visible()
+
+    stranger = visit(workspace.project("newer").invite("lee", "lead", server.url))
+    stranger.goto(address)
+    expect(stranger.get_by_text("a project that you are not part of")).to_be_visible()
 
 
 def test_a_lead_sees_a_product_as_its_judges_would_before_deciding_it(project, server, visit):
@@ -93,6 +120,7 @@ def test_a_lead_sees_a_product_as_its_judges_would_before_deciding_it(project, s
         project.record("ann", "q", "a", 0)
         page = visit(server.link())
         go(page, "Evaluate")
+        page.get_by_role("link", name="phone").click()
         expect(page.get_by_text(name).first).to_have_attribute("dir", "rtl")
         for doc in "ab":  # The second lies below the pool.
             page.get_by_role("button", name="Decide this label").nth(-1 if doc == "b" else 0).click()

@@ -51,5 +51,4 @@ def test_two_judges_labels_become_alpha_qrels_and_scores(workspace, server, visi
         oracle = pytrec_eval.RelevanceEvaluator(pytrec_eval.parse_qrel(qrels), {"ndcg_cut.10"})
         scores = [query["ndcg_cut_10"] for query in oracle.evaluate(pytrec_eval.parse_run(ranking)).values()]
     go(lead, "Evaluate")
-    shown = lead.get_by_test_id("stMetric").filter(has_text="nDCG@10")
-    expect(shown).to_contain_text(f"{sum(scores) / len(scores):.4f}")
+    expect(lead.get_by_role("region", name="Runs")).to_contain_text(f"{sum(scores) / len(scores):.2f} (")

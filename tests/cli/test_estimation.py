@@ -23,7 +23,9 @@ def test_the_command_gives_the_apis_figures_as_text_and_as_json(project, run):
     best = found.scores.iloc[0]
     assert printed["scores"][0] == pytest.approx(best.to_dict())
     assert (printed["judged"], printed["settled"], len(printed["differences"])) == (45, found.settled, 3)
-    assert f"{best['estimate']:.3f}   {best['low']:.3f} to {best['high']:.3f}" in run("-m", "nDCG@5")
+    assert f"{best['estimate']:.2f} {best['low']:.2f} to {best['high']:.2f}" in " ".join(
+        run("-m", "nDCG@5").split()
+    )
 
 
 def test_a_models_labels_are_named_and_can_be_left_out(project, run):

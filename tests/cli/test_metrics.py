@@ -39,10 +39,10 @@ def test_the_default_report_shows_no_mean_alone():
     text = run("eval qrels bad.run").stdout
     for words in (
         "10 queries; relevant from grade 1",
-        "0.5000 (0.2",
+        "0.50 (0.2",
         "At rank 1",
         "Missed in",
-        "Next work: ranking",
+        "Improve the ranking first",
     ):
         assert words in text
 
@@ -53,7 +53,7 @@ def test_other_programs_get_nothing_but_the_table():
     assert run("eval qrels bad.run -m P@2 --format trec").stdout.split()[-3:] == ["P_2", "all", "0.5000"]
     assert run("compare qrels bad.run good.run --format latex").stdout.endswith("\\end{tabular}\n")
     assert (
-        "| good | MRR@10 | better | 0.5000 | 1.0000 |"
+        "| good | MRR@10 | better | 0.50 | 1.00 |"
         in run("compare qrels bad.run good.run --format markdown").stdout
     )
 
@@ -106,7 +106,7 @@ def test_a_file_of_queries_gives_weights_and_segments(tmp_path):
     (tmp_path / "queries.csv").write_text("query_id,query,frequency,band\n" + rows)
     line = "qrels good.run bad.run -m RR@10 --queries queries.csv --by band"
     text = run(f"compare {line}").stdout
-    for words in ("10 queries, weighted (effectively 7.9)", 'worse in "head"', "(--no-weighted)"):
+    for words in ("10 queries, weighted (7.9 effective queries)", 'worse in "head"', "(--no-weighted)"):
         assert words in text
     found = json.loads(run(f"eval {line} --json").stdout)
     assert (found["weighted"], found["by"], found["segments"][1]["score"]) == (True, "band", 0.5)

@@ -23,7 +23,7 @@ def test_check_has_an_exit_code_for_each_outcome_and_keeps_text_as_text(run, pro
     judge_all(project, "ann", grade)
 
     failed = run("check", series, "-m", "MRR@10")
-    assert failed.exit_code == 1 and "| MRR@10 | worse | 1.0000 | 0.3333 | -0.6667 |" in failed.stdout
+    assert failed.exit_code == 1 and "| MRR@10 | worse | 1.00 | 0.33 | -0.67 |" in failed.stdout
     parts = [
         part for block in MarkdownIt().enable("table").parse(failed.stdout) for part in block.children or ()
     ]
@@ -33,7 +33,7 @@ def test_check_has_an_exit_code_for_each_outcome_and_keeps_text_as_text(run, pro
     }
     assert not [part for part in parts if part.type == "text" and "team" in part.content]
 
-    assert "0.3333" in run("trend", series, "-m", "RR@10").stdout
+    assert "0.33 " in run("trend", series, "-m", "RR@10").stdout
     assert len(json.loads(run("trend", series, "--json", "--last", 1).stdout)["points"]) == 1
     assert "the pinned run" in run("baseline", series, f"{series}-2").stdout
     assert "is itself the baseline" in run("check", series).stdout

@@ -15,7 +15,7 @@ def test_the_commands_write_a_report_and_a_paper_and_make_a_viewer(run, project,
     assert "no such folder" in refusal(run("report", "-o", tmp_path / "none" / "week.html"))
 
     table = run("compare", "--paper", "--format", "latex").stdout
-    assert r"two\_b & 0.5000 & 0.6309 \\" in table
+    assert r"two\_b & 0.50 & 0.63 \\" in table
     assert run("paper", "--format", "latex").stdout.startswith(f"{table}\nThe pool has 9 query-passage pairs")
     assert "markdown or latex" in refusal(run("compare", "--paper", "--json"))
 

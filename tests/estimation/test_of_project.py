@@ -50,7 +50,7 @@ def test_pairs_beyond_judging_leave_the_same_ranges_as_in_the_scores(project, me
     for run in runs:
         score, (estimate, low, high) = run.scores[measure], found.scores.set_index("run").loc[run.name]
         assert (low, high) == pytest.approx(score.range if np.isnan(estimate) else (score.mean,) * 2)
-    assert "could not be judged or had no text" in found.notes[0]
+    assert "had no text or could not be judged" in found.notes[0]
 
 
 def test_a_pool_that_awaits_its_texts_is_not_taken_for_judged(project):

@@ -174,7 +174,7 @@ def test_a_sure_gap_on_too_few_queries_is_not_called_better():
     row = found.differences.iloc[0]
     assert row["queries_low"] < 0 < row["low"]
     assert (row["verdict"], set(found.best)) == ("too close", {"a", "b"})
-    assert "That would take more queries." in found.sentence()
+    assert "You would need more queries." in found.sentence()
 
 
 @pytest.mark.parametrize(

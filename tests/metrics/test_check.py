@@ -91,7 +91,7 @@ def test_a_snapshot_and_a_model_stand_in_for_todays_labels(project):
     for snapshot in (None, "march"):
         filled = project.check("site", "RR@10", baseline="site-1", snapshot=snapshot, fill_from="tiny")
         assert (filled.exit_code, filled.comparisons[0].score) == (1, 0.5)
-        assert "model `tiny`: 12 pairs that no person labelled" in filled.markdown()
+        assert "model `tiny` gave the labels of 12 of the 60 pairs" in filled.markdown()
     report = project.evaluate("RR@10", runs=["site-3"], fill_from="tiny").to_dict()
     assert report["fill_from"] == {"model": "tiny", "model_labels": 12, "labels": 48}
     assert project.evaluate("RR@10", runs=["site-3"]).runs[0].scores["RR@10"].mean is None
@@ -203,9 +203,11 @@ def test_a_pinned_series_has_one_verdict_and_the_summary_says_what_it_rests_on(p
     for day, results in ((4, "abc"), (5, "xyz")):
         add_night(project, day, alike("abc", 24, **{f"q{number}": results for number in range(12, 24)}))
     summary = project.check("site").markdown()
-    assert "over 12 queries. The figures leave out 12 queries" in summary and "Can still end at" in summary
+    assert (
+        "over 12 queries. The figures leave out 12 queries" in summary and "Range with all labels" in summary
+    )
     project.report(page := io.BytesIO())
-    assert b"It waits for the labels of" in page.getvalue() and b"pairs next" not in page.getvalue()
+    assert b"The verdict needs the labels of" in page.getvalue() and b"pairs next" not in page.getvalue()
 
 
 @pytest.mark.sqlite

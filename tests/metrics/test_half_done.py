@@ -1,6 +1,7 @@
 """What a lead is told between importing a run and judging it."""
 
 import json
+import math
 
 import pandas as pd
 import pytest
@@ -50,7 +51,7 @@ def test_a_new_run_has_a_range_in_every_output_and_no_place_in_the_order(project
     assert (
         report.layout.scores()
         .rows[2][1]
-        .endswith(f"{score.so_far[1]:.3f}: judge {score.pairs_to_judge} pairs")
+        .endswith(f"{math.ceil(score.so_far[1] * 100) / 100:.2f}: judge {score.pairs_to_judge} pairs")
     )
     assert [line.split()[0] for line in report.layout.trec_lines()].count("ndcg_cut_10") == 2
     assert report.by_group("nDCG@10", {})["score"].isna().tolist() == [False, False, True]
@@ -83,7 +84,9 @@ def test_the_best_run_at_depth_0_leaves_no_verdict(project, shared_data, order):
     study.add("idst_bert_p1", depth=0)
     found = project.estimate()
     assert (found.settled, found.exact) == (False, False)
-    assert found.sentence().startswith('There is no verdict until the top of "idst_bert_p1" can be judged.')
+    assert found.sentence().startswith(
+        'There is no verdict until the top results of "idst_bert_p1" can be judged.'
+    )
     _, estimate, low, high = found.scores.iloc[1]
     assert pd.isna(estimate) and low < 0.88 < high
 
@@ -190,7 +193,7 @@ def test_a_verdict_that_no_judge_can_settle_says_who_can(project):
         project.cannot_judge("ann", query, "b")
     (result,) = project.compare("RR@10").results
     assert (result.verdict, result.pairs_to_judge) == ("undecided", 0)
-    assert result.sentence.endswith("to +0.000. In review, decide 8 pairs that could not be judged.")
+    assert result.sentence.endswith("to +0.00. In review, decide 8 pairs that could not be judged.")
 
 
 def test_judging_deeper_passes_over_passages_with_no_text(project):
@@ -316,9 +319,7 @@ def test_a_query_that_nobody_could_judge_keeps_a_close_verdict_open(project):
         project.cannot_judge("ann", "q0", doc)
     judge_all(project, "ann", lambda pair: 3 * (pair.doc_id == "b"))
     assert project.compare("RR@10").results[0].verdict == "undecided"
-    assert (
-        project.evaluate("RR@10").shortfalls([("RR@10", 0.9)])[1].startswith("RR@10 of b can end from 0.833")
-    )
+    assert project.evaluate("RR@10").shortfalls([("RR@10", 0.9)])[1].endswith("in the range 0.83 to 1.00.")
 
 
 def test_a_mean_that_the_empty_answers_to_come_rule_out_is_not_given(project):
@@ -343,6 +344,6 @@ def test_a_finished_shallow_pool_is_exact_to_its_depth_and_says_so(project):
     add_run(project, "one", "abcd", depth=2)
     judge_all(project, "ann", lambda pair: 3)
     report = project.evaluate(["P@2", "P@4"])
-    assert report.layout.scores().rows[0][2] == "0.500 to 1.000: judge 6 pairs"
+    assert report.layout.scores().rows[0][2] == "0.50 to 1.00: judge 6 pairs"
     assert report.runs[0].scores["P@2"].mean == 1
     assert any("pooled only to depth 2" in note for note in report.notes)

@@ -35,7 +35,7 @@ def test_a_segment_has_the_figures_of_its_queries_alone_and_a_corrected_verdict(
     assert found["verdict"].tolist() == ["worse", *["not significant"] * 4]
     assert found.loc["lucky", "p_value"] < 0.05
     assert found["p_holm"].tolist() == [*holm(found["p_value"][:3]), 1, 1]
-    assert 'new against old is worse in "brand"' in comparison.segment_summary("new")
+    assert 'Compared with old on MRR@10, new is worse in "brand"' in comparison.segment_summary("new")
 
     queries["Kind"], first = ["x"] * 13 + ["y"] * 13, {f"q{n}": qrels[f"q{n}"] for n in range(13)}
     for report, table in ((score_runs, "scores"), (compare, "differences")):

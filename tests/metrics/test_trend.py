@@ -20,7 +20,9 @@ def test_a_trend_is_by_date_on_shared_queries_with_its_changes_marked(project):
 
     waiting = project.trend("site", "RR@10")
     assert [point.score for point in waiting.points] == [0.5, 1, None]
-    assert waiting.points[2].range == pytest.approx((0.25, 0.75)) and "range stands" in waiting.notes[1]
+    assert (
+        waiting.points[2].range == pytest.approx((0.25, 0.75)) and "a range and no score" in waiting.notes[1]
+    )
 
     judge_all(project, "ann", grade)
     trend = project.trend("site", "RR@10")
@@ -84,7 +86,7 @@ def test_each_point_is_what_evaluating_its_run_gives_after_any_change(project):
             assert_as_evaluated(project, measure)
     assert_as_evaluated(project, "Judged@10")
     assert [run.name for run in project.evaluate().runs] == project.current_runs() == ["site-6", "site-7"]
-    assert "Its trend has the 4 other runs" in " ".join(project.compare().notes)
+    assert "Its trend shows the 4 other runs" in " ".join(project.compare().notes)
     assert len(project.compare("RR@10", baseline="site-1").results) == 2
 
 
@@ -111,7 +113,7 @@ def test_a_new_chunking_is_checked_on_answers_and_breaks_the_line(project):
 
     pull(1, [])
     answers = project.trend("site", "Answers@200")
-    assert [point.text for point in answers.points] == ["1.0000", "0.0000", "unknown"]
+    assert [point.text for point in answers.points] == ["1.00", "0.00", "unknown"]
     pull(1, [])
     trend = project.trend("site")
     assert (trend.measure, trend.breaks) == ("nDCG@10", [False, True, False, False])

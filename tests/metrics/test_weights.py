@@ -77,7 +77,7 @@ def test_a_query_of_weight_0_is_left_out_and_one_with_none_counts_once():
     assert report.scores["score"][0] == pytest.approx(np.average(RR["old"], weights=[0, 1, *WEIGHTS[2:]]))
     counts = [report.to_dict()[key] for key in ("queries", "queries_of_weight_0", "queries_without_weight")]
     assert counts == [11, 1, 1]
-    assert "The weight 1 is used for 1 query with none." in report.notes
+    assert "The weight 1 is used for 1 query with no weight." in report.notes
     assert score_runs(QRELS, RUNS, queries=queries([0.25, None, *[0.5] * 10])).study.weights[1] == 0.25
     assert "weight 0" in score_runs(QRELS, RUNS, queries=queries(0)).to_dict()["runs"][0]["withheld"]["RR@10"]
     assert compare(QRELS, RUNS, queries=queries(0)).regressions()
@@ -164,4 +164,4 @@ def test_ranges_are_weighted_and_the_estimate_has_the_comparisons_verdict(shop):
         shop.import_data(queries=queries(weights))
         estimate = shop.estimate()
         assert (shop.compare("nDCG@10").results[0].verdict, len(estimate.best)) == (verdict, best)
-        assert "go by the queries' weights" in estimate.notes[0]
+        assert "use the queries' weights" in estimate.notes[0]

@@ -2,6 +2,7 @@
 
 import html
 import re
+from urllib.parse import parse_qs
 
 _TEXT = {
     "title",
@@ -57,3 +58,39 @@ def table_with(page, column):
     """The one table that has this column."""
     (found,) = (table.value for table in page.dataframe if column in table.value)
     return found
+
+
+def _bodies(page):
+    return "".join(node.proto.body for node in page.main if node.type == "html")
+
+
+def listing(page, label):
+    """The cells of the `markup.table` with this label, without its headings."""
+    (body,) = re.findall(rf'aria-label="{label}">.*?<tbody>(.*?)</tbody>', _bodies(page), re.DOTALL)
+    return [
+        [
+            html.unescape(re.sub("<[^>]+>", "", cell)).strip()
+            for cell in re.findall("<td>(.*?)</td>", row, re.DOTALL)
+        ]
+        for row in body.split("</tr>")[:-1]
+    ]
+
+
+def follow(page, text):
+    """Follows the first `markup.link` with this text."""
+    links = re.findall(r'href="\?([^"]*)"><bdi>(.*?)</bdi>', _bodies(page))
+    href = next(href for href, words in links if html.unescape(words) == text)
+    page.query_params = parse_qs(html.unescape(href))
+    assert not page.run().exception
+    return page
+
+
+def unfold(page, title):
+    """Opens a `widgets.fold`, for one run."""
+    page.session_state[f"fold.{title}"] = True
+    assert not page.run().exception
+    return page
+
+
+def changing_buttons(page):
+    return [button for button in page.button if not button.label.startswith("Show more")]

@@ -1,6 +1,6 @@
 from annotation.clock import MINUTE
 from tests.helpers import fill
-from tests.pages.screen import shown, table_with
+from tests.pages.screen import shown, table_with, unfold
 from tests.studies import Study
 
 
@@ -19,8 +19,8 @@ def test_the_pages_go_from_too_few_labels_to_a_verdict(workspace, render):
     assert verdict in shown(overview)
     next(button for button in overview.button if button.label == "Go on judging").click().run()
     assert len(study.judge(60)) == 60
-    assert "Labels in the queue" in [metric.label for metric in overview.run().metric]
-    assert "Each band is a 95% interval" in shown(overview.run())
+    assert "you can stop judging" in shown(overview.run())
+    assert "Each band is a 95% interval" in shown(unfold(later, "How the estimate has changed"))
     next(button for button in overview.button if button.label == "Stop at the verdict").click().run()
     assert study.project.next_pairs("ann", 1) == []
 
@@ -32,7 +32,7 @@ def test_overview_does_not_ask_for_labels_beside_the_verdict_that_stops_them(wor
     page = shown(render("overview", study.project))
     assert '"a" is better than "b"' in page
     assert "judging has stopped" in page
-    assert "more labels asked for" not in page
+    assert "more labels" not in page
 
 
 def test_overview_says_when_first_hit_is_done(workspace, render):
@@ -49,8 +49,8 @@ def test_overview_renews_the_estimate_of_a_large_pool_every_two_minutes(workspac
     study.judge(5)
     clock.time -= clock.time % (2 * MINUTE) - 2 * MINUTE
     page = render("overview", study.project)
-    early = study.project.estimate().basis()
+    early = study.project.estimate().to_go.sentence()
     study.judge(5)
     assert early in shown(page.run())
     clock.time += 2 * MINUTE
-    assert early != study.project.estimate().basis() in shown(page.run())
+    assert early != study.project.estimate().to_go.sentence() in shown(page.run())

@@ -1,5 +1,5 @@
 from annotation import paths
-from tests.pages.screen import labelled, open_view, pick, shown
+from tests.pages.screen import changing_buttons, follow, labelled, open_view, shown
 from tests.publishing.weeks import HOSTILE, QUERIES, add_week
 from tests.runs import add_run, label
 
@@ -12,16 +12,16 @@ def test_a_viewer_sees_results_but_no_other_page_no_button_and_no_name(project, 
     add_run(project, "one", "abc")
     add_run(project, "two", "xyz", depth=0)
     label(project, "q2", b=3)
-    assert pick(render("evaluate", project), "Run", "two").button
+    assert follow(render("evaluate", project), "two (not pooled)").button
     page = as_viewer("evaluate")
     for view in labelled(page.button_group, "View").options:
         assert not open_view(page, view).button
-    for run in ("one", "two"):
-        assert not pick(open_view(page, "Scores"), "Run", run).button
+    for link in ("one", "two (not pooled)", "q2"):
+        assert not follow(open_view(open_view(page, "Estimate"), "All runs"), link).button
     overview = as_viewer("overview")
     assert "pairs judged" in shown(overview) and not overview.button
-    assert project.compare().results[0].sentence in shown(overview)
-    assert "What to do next" not in shown(overview) and "Labels by judge" not in shown(overview)
+    assert project.standings().sentence in shown(overview)
+    assert "What to do next" not in shown(overview) and not overview.expander
     for file in (paths.APP.parent / "pages").glob("*.py"):
         if file.stem not in ("overview", "evaluate"):
             assert shown(as_viewer(file.stem)).startswith("This page is for a project's")
@@ -35,5 +35,5 @@ def test_a_viewer_sees_a_series_verdict_and_trend_but_cannot_pin_or_queue(projec
     assert result.statement in shown(render("overview", link=project.invite("vi", "viewer")))
     assert result.sentence in shown(render("overview", link=project.invite("lee", "lead")))
     page = open_view(render("evaluate", link=project.invite("vi")), "Trend")
-    assert result.statement in shown(page) and not page.button
+    assert result.statement in shown(page) and not changing_buttons(page)
     assert project.version().revision == version.revision

@@ -27,7 +27,7 @@ def files(unjudged=False):
 
 
 def test_the_marks_are_the_verdicts_and_the_caption_names_the_test():
-    table = compare(*files(unjudged=True), ["RR@10", "Judged@10"]).paper_table()
+    table = compare(*files(unjudged=True), ["RR@10", "Judged@10"]).paper_table(4)
     assert [tuple(row[1]) for row in table.rows] == [
         ("0.5000", "", False),
         ("1.0000", "↑", True),
@@ -64,8 +64,8 @@ def test_a_half_judged_project_shows_ranges_and_says_what_is_withheld_and_missin
     add_run(project, "two", "cab", depth=0)
     paper = project.paper(["RR@10", "R@10"])
     assert [[cell.text for cell in row[1:]] for row in paper.table.rows] == [
-        ["[0.500–1.000]", "withheld"],
-        ["[0.333–1.000]", "withheld"],
+        ["[0.50–1.00]", "withheld"],
+        ["[0.33–1.00]", "withheld"],
     ]
     assert not any(cell.bold for row in paper.table.rows for cell in row)
     for words in ("A range in brackets", "R@10 is withheld where", "leave out 2 queries", "no correction"):

@@ -65,7 +65,7 @@ def test_a_report_says_what_is_missing_at_each_stage_and_refuses_only_a_slip(pro
     add_run(project, "one", "abc")
     assert "no labels to score by yet" in words(project.report())
     label(project, "q2", b=3)
-    assert "no run to compare one with. Its MRR@10 is within 0.500 to 1.000" in words(project.report())
+    assert "no run to compare one with. Its MRR@10 is in the range 0.50 to 1.00" in words(project.report())
     add_run(project, "two", "cab")
     project.import_data(model_labels=pd.DataFrame(project.qrels()), judge="gpt")
     text = words(project.report(stream := io.BytesIO()))

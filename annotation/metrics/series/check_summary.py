@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from annotation.metrics.difference import Difference
+from annotation.metrics.difference import Difference, p_title
 from annotation.metrics.measures import Measure
 from annotation.metrics.notes import about_disputed, about_reworded
-from annotation.reports.figures import figure, span
+from annotation.metrics.weighting import weighted_like
 from annotation.reports.notebook import Block
 from annotation.reports.text_table import TextTable
 from annotation.wording import counted
@@ -50,7 +50,7 @@ def _paragraphs(check: Check, quote: Callable[[str], str]) -> Iterator[Block]:
         return
     whose = "the pinned baseline " * check.pinned
     first = check.comparisons[0] if check.comparisons else None
-    opening = f"The run {quote(check.run)} against {whose}{quote(check.baseline)}"
+    opening = f"The run {quote(check.run)} was compared with {whose}{quote(check.baseline)}"
     held = " That is still the baseline, because an earlier check against it lacked labels." * check.held
     reworded = f" {about_reworded(check.reworded)}" * bool(check.reworded)
     yield f"{opening}{_basis(first) if first else '.'}{held}{reworded}"
@@ -76,9 +76,7 @@ def _basis(result: Difference) -> str:
     to_come = 0 if result.difference is None else result.queries_to_come
     over = f", over {counted(result.queries + result.queries_to_come - to_come, 'query')}"
     if result.effective_queries is not None:
-        over += ", weighted" + f" (effectively {result.effective_queries:,.1f})" * (
-            to_come == result.queries_to_come
-        )
+        over += f", {weighted_like(result.effective_queries if to_come == result.queries_to_come else None)}"
     return f"{over}." + f" The figures leave out {counted(to_come, 'query')} with no label yet." * bool(
         to_come
     )
@@ -88,13 +86,12 @@ def _row(result: Difference, with_range: bool) -> dict[str, str]:
     return {
         "Measure": Measure.parse(result.measure).mean_name,
         "Verdict": result.verdict,
-        "Baseline": figure(result.baseline_score, ".4f"),
-        "Run": figure(result.score, ".4f"),
+        **dict(zip(("Baseline", "Run"), result.score_texts, strict=True)),
         "Difference": result.difference_text,
-        **({"Can still end at": span(result.range, "+z.3f", "–")} if with_range else {}),
-        "95% interval": span(result.interval, "+z.3f", "–"),
-        "p": figure(result.p_holm, ".2g"),
-        "Win/tie/loss": "–" if result.wins is None else f"{result.wins}/{result.ties}/{result.losses}",
+        **({"Range with all labels": result.range_text} if with_range else {}),
+        "95% interval": result.interval_text,
+        p_title([result]): result.p_text,
+        "Win/tie/loss": result.record_text,
     }
 
 
@@ -117,5 +114,5 @@ def _about_labels(check: Check) -> Iterator[str]:
     if check.queued:
         yield f"Put {counted(check.queued, 'pair')} first in the queue. Check again once they are judged."
     elif len(check.pairs):
-        yield f"The verdict waits for {counted(len(check.pairs), 'pair')}. Nothing was queued."
+        yield f"The verdict needs the labels of {counted(len(check.pairs), 'pair')}. Nothing was queued."
     yield from check.needs

@@ -15,8 +15,8 @@ from annotation.corpus.runs import Run
 from annotation.errors import InputError
 from annotation.metrics import asked
 from annotation.metrics.measures import Measure
-from annotation.metrics.notes import about_reworded
-from annotation.metrics.score import Score
+from annotation.metrics.notes import ABOUT_RANGES, about_reworded
+from annotation.metrics.score import Score, score_text
 from annotation.metrics.series.measure import prepared
 from annotation.metrics.series.run_scores import ScoredRun, run_scores
 from annotation.metrics.significance import Interval
@@ -54,8 +54,7 @@ class TrendPoint:
 
     @property
     def text(self) -> str:
-        """`0.5058`, or `0.412 to 0.930`."""
-        return span(self.range, missing="unknown") if self.score is None else f"{self.score:.4f}"
+        return score_text(self.score, self.interval, self.range)
 
     @property
     def changes(self) -> list[str]:
@@ -120,7 +119,7 @@ class Trend(Report):
                 self.title: point.text,
                 "95% interval": span(point.interval, missing="–"),
                 "No results": f"{point.no_results:.1%}",
-                "Marks": ", ".join(point.changes),
+                "Changes": ", ".join(point.changes),
             }
             for point in self.points
         )
@@ -196,7 +195,7 @@ def _about_queries(runs: Sequence[Run], scores: list[ScoredRun], shared: int) ->
         fewest = len(counts) - 1 - int(np.argmin(counts[::-1]))
         later = len(runs) - 1 - fewest
         yield Note(
-            f"Left out: {counted(left_out, 'query')} that not every run was asked or is judged on. "
+            f"The trend leaves out {counted(left_out, 'query')} that some runs were not asked, or are not judged on. "
             f"The run {runs[fewest].name} has the fewest, {counts[fewest]:,}.",
             [Advice(last=later)] if later > 1 else [],
         )
@@ -208,15 +207,15 @@ def _about_points(contents: Contents, points: list[TrendPoint], measure: Measure
         yield f"{measure.name} is withheld for {quoted(short, 3)}, whose lists give too little text."
     if ranges := sum(point.range is not None for point in points):
         yield (
-            f"The top of {counted(ranges, 'run')} is not fully judged, so a range stands in place of a score, "
-            "from the least to the most that the missing labels could give."
+            f"There is a range and no score for {counted(ranges, 'run')} whose top results are not all judged. "
+            f"{ABOUT_RANGES}."
         )
     if any(point.new_chunking for point in points) and not measure.family.reads_text:
         yield Note(
-            f"{measure.name} cannot be compared across a new chunking, so the line breaks there. Answers can.",
+            f"{measure.name} cannot be compared across a new chunking, so the line breaks there. Use Answers.",
             [Advice(measures="Answers")],
         )
     if _guidelines(contents, contents.run(points[-1].run)) < len(contents.guideline_changes):
         yield "The guidelines have changed since the newest run."
     if any(point.new_guidelines for point in points):
-        yield "Results that came after a change of the guidelines were judged by the new ones, and others may not be."
+        yield "The guidelines changed during this period, so earlier labels may follow the old ones."

@@ -21,7 +21,7 @@ _SHAPES = {
     "baseline": "cross",
 }
 _HEIGHT, _MANY, _NARROWEST = 360, 60, 0.05
-_TOOLTIP = ["Run:N", "Score:N", "95% interval:N", "No results:N", "Marks:N"]
+_TOOLTIP = ["Run:N", "Score:N", "95% interval:N", "No results:N", "Changes:N"]
 
 
 def scores(trend: Trend, selection: str | None) -> alt.LayerChart:
@@ -78,7 +78,11 @@ def _marks(trend: Trend, places: dict[str, float], few: bool) -> alt.Chart:
         .encode(
             x=_dates(trend),
             y="place:Q",
-            shape=alt.Shape("mark:N", scale=shapes, legend=alt.Legend(title=None, orient="top")),
+            shape=alt.Shape(
+                "mark:N",
+                scale=shapes,
+                legend=alt.Legend(title=None, orient="top", columns=2 * (len(places) > 2)),
+            ),
         )
     )
     return chart
@@ -87,7 +91,11 @@ def _marks(trend: Trend, places: dict[str, float], few: bool) -> alt.Chart:
 def _dates(trend: Trend) -> alt.X:
     days = (trend.points[-1].date - trend.points[0].date).days
     axis = alt.Axis(
-        format="%Y-%m-%d" if days > 2 else "%Y-%m-%d %H:%M", tickCount=min(max(days, 2), 6), grid=False
+        format="%Y-%m-%d" if days > 2 else "%Y-%m-%d %H:%M",
+        tickCount=min(max(days, 2), 6),
+        grid=False,
+        labelOverlap="greedy",
+        labelSeparation=12,
     )
     return alt.X("date:T", title=None, scale=alt.Scale(type="utc", padding=20), axis=axis)
 
@@ -107,6 +115,6 @@ def _rows(trend: Trend) -> pd.DataFrame:
         "Score": [point.text for point in points],
         "95% interval": [span(point.interval) for point in points],
         "No results": [f"{point.no_results:.1%}" for point in points],
-        "Marks": [", ".join(point.changes) or "none" for point in points],
+        "Changes": [", ".join(point.changes) or "none" for point in points],
     }
     return pd.DataFrame(drawn | told)

@@ -33,9 +33,11 @@ class Vanished:
 
     @property
     def sentence(self) -> str:
-        regained = f", and have come for {self.regained:,}" * bool(self.regained)
-        weight = f" That loses {share:.1%} of the weight." if (share := self.weight_share or 0) > 0 else ""
-        return f"Results have vanished for {self.queries:,} of {counted(self.out_of, 'query')}{regained}.{weight}"
+        regained = f", and have appeared for {self.regained:,}" * bool(self.regained)
+        weight = (
+            f" Those queries have {share:.1%} of the weight." if (share := self.weight_share or 0) > 0 else ""
+        )
+        return f"Results have disappeared for {self.queries:,} of {counted(self.out_of, 'query')}{regained}.{weight}"
 
 
 def vanished(contents: Contents, study: Study, run: str, baseline: str) -> Vanished:

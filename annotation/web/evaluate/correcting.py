@@ -1,7 +1,5 @@
 """What a lead can do in a query's result lists: decide a label, or have more of them judged."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from annotation import Project
@@ -17,26 +15,23 @@ def is_offered(project: Project) -> bool:
     return session.may_change() and not project.settings.archived
 
 
-def queue_button(project: Project, query_id: str, runs: list[str], stay: Callable[[], None]) -> None:
-    """`stay` keeps the query on screen, wherever new labels move it in the table."""
+def queue_button(project: Project, query_id: str, runs: list[str]) -> None:
     with st.container(), widgets.errors():
         pairs = project.queue_query(query_id, runs=runs, dry_run=True).pairs
         if pairs and st.button(
-            f"Have {counted(pairs, 'more result')} of this query judged",
-            help="The best results that still need a judge go to the front of the queue.",
+            f"Put {counted(pairs, 'result')} first in the queue",
+            help="They are each run's best results for this query that still need a judge.",
             key=session.key(f"evaluate.queue_query.{runs}.{query_id!r}"),
-            on_click=stay,
         ):
             widgets.notice(str(project.queue_query(query_id, runs=runs)), "success")
 
 
-def decide(project: Project, run: str, query_id: str, own_id: str, stay: Callable[[], None]) -> None:
+def decide(project: Project, run: str, query_id: str, own_id: str) -> None:
     """A button that opens the form of Review under one result. `own_id` is the id in the run's corpus."""
     state, result = st.session_state, (run, query_id, own_id)
 
     def toggle(opens: bool) -> None:
         state[_OPEN] = result if opens else None
-        stay()
 
     is_open = state.get(_OPEN) == result
     st.button(

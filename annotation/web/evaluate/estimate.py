@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from annotation import Project
-from annotation.web import charts, estimate_verdict, widgets
+from annotation.web import charts, markup, verdicts, widgets
+from annotation.web.evaluate import controls
 
 if TYPE_CHECKING:
     from annotation import Estimate
@@ -15,27 +16,51 @@ def show(project: Project) -> None:
     with widgets.errors():
         with st.spinner("Estimating…"):
             found = project.estimate()
-        estimate_verdict.show(project, found)
+        verdicts.of_estimate(found)
+        if found.to_go:
+            widgets.text(found.to_go.sentence())
+        verdicts.go_on_or_stop(project, found)
         if found.has_intervals:
-            _charts(project, found)
-            for table in found.tables():
-                st.dataframe(table.frame(), hide_index=True)
-            widgets.caption(found.reading())
-        for note in found.notes:
-            widgets.caption(note)
+            _scores(project, found)
+            _differences(found)
+            _history(project)
+        else:
+            markup.line("Runs:", *map(controls.run_link, found.scores["run"]))
+        widgets.caption(found.basis())
+        widgets.folded("Notes on this estimate", [*[found.reading()] * found.has_intervals, *found.notes])
 
 
-def _charts(project: Project, found: "Estimate") -> None:
+def _scores(project: Project, found: "Estimate") -> None:
     shown = found.scores.head(charts.MOST_ROWS).rename(columns={"estimate": "score"})
-    st.header("Scores on the fully judged pool")
-    st.altair_chart(
-        charts.intervals_by_date(project, shown, f"{found.title}; 95% interval for the unjudged pairs")
-    )
-    if len(shown) > 1 and shown["score"].notna().all():
-        gaps = found.differences.head(len(shown) - 1)
-        gaps = gaps.assign(
-            run=gaps["other"], score=gaps["estimate"], low=gaps["queries_low"], high=gaps["queries_high"]
-        )
-        widgets.heading(f"How far {shown['run'][0]} is ahead")
-        title = f"Lead in {found.title}; 95% interval for the unjudged pairs and for other queries"
-        st.altair_chart(charts.intervals(gaps, title, around_zero=True))
+    st.header("Expected scores with all pairs judged")
+    if shown["low"].notna().any():
+        st.altair_chart(charts.intervals_by_date(project, shown, found.title))
+    table = found.tables()[0]
+    markup.table(table.header, [[controls.run_link(run), *rest] for run, *rest in table.rows], label="Runs")
+
+
+def _differences(found: "Estimate") -> None:
+    if len(found.scores) < 2:
+        return
+    with st.expander("How far the leader is ahead"):
+        gaps = found.differences.head(min(len(found.scores) - 1, charts.MOST_ROWS))
+        if gaps["estimate"].notna().all():
+            gaps = gaps.assign(
+                run=gaps["other"], score=gaps["estimate"], low=gaps["queries_low"], high=gaps["queries_high"]
+            )
+            st.altair_chart(charts.intervals(gaps, f"Lead in {found.title}", around_zero=True))
+            widgets.caption("Each line is the 95% interval for similar queries.")
+        st.dataframe(found.tables()[1].frame(), hide_index=True)
+
+
+def _history(project: Project) -> None:
+    with widgets.fold("How the estimate has changed") as is_open:
+        if not is_open:
+            return
+        with st.spinner("Estimating…"):
+            history = project.estimate_history()
+        if len(history) < 2:
+            widgets.text("There are too few labels for an earlier estimate.")
+            return
+        st.altair_chart(charts.narrowing(history))
+        widgets.caption("Each band is a 95% interval for these queries. It closes as their pairs are judged.")

@@ -3,33 +3,28 @@
 import streamlit as st
 
 from annotation import Project
-from annotation.web import widgets
-from annotation.web.auth import session
+from annotation.web import address, widgets
 from annotation.web.evaluate import controls
 
 
 def show(project: Project, runs: list[str]) -> None:
-    offered = [controls.ANSWERS] * (not project.cut_alike()) + controls.measures(project)
     left, right = st.columns(2)
-    measures = left.multiselect(
-        "Measures",
-        offered,
-        offered[:2],
-        accept_new_options=True,
-        help=controls.MEASURE_HELP,
-        key=session.key("evaluate.paper.measures"),
-    )
-    chosen = right.multiselect(
-        "Runs",
-        runs,
-        placeholder="All but the past runs of a series",
-        help="The first is the baseline.",
-        key=session.key("evaluate.paper.runs"),
-    )
+    with left:
+        measures = controls.several_measures(project)
+    with right:
+        about = "The first is the baseline. By default, only the older runs of a series are left out."
+        chosen = address.select_several("Runs", "runs", runs, [], placeholder="All", help=about)
+    with controls.row():
+        about = "By default, a score has the decimals that its interval supports. trec_eval prints 4."
+        digits = address.select(
+            "Decimals", "digits", ["2", "3", "4"], None, placeholder="Default", help=about, width=160
+        )
+        weighted = controls.weighted(project)
     with widgets.errors():
-        paper = project.paper(measures, runs=chosen, weighted=controls.weighted(project))
+        paper = project.paper(
+            measures, runs=chosen, weighted=weighted, digits=int(digits) if digits else None
+        )
         st.dataframe(paper.table.as_text().frame(), hide_index=True)
         widgets.caption(paper.table.caption)
-        st.header("Methods")
-        widgets.text(paper.methods)
         controls.downloads("paper", {"Markdown": paper.markdown(), "LaTeX": paper.latex()})
+        widgets.folded("The paragraph on methods, which the downloads include", [paper.methods])

@@ -1,51 +1,75 @@
-"""The Overview's figures and charts."""
+"""The Overview's next step, and how far the judging has come."""
 
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from annotation import Project, Status
-from annotation.web import widgets
+from annotation import Project, Status, Step
+from annotation.web import address, widgets
+from annotation.web.auth import session
+from annotation.web.overview.heading import question
 from annotation.wording import counted
 
 if TYPE_CHECKING:
-    from annotation import WorkToGo
+    from annotation import AgreementReport, Estimate
 
 _MOST_JUDGES = 15
 
 
-def figures(status: Status, to_go: "WorkToGo | None", in_rounds: bool) -> None:
-    """An order that asks `in_rounds` will need more labels than its queue holds."""
-    share = status.finished_pairs / max(status.pairs, 1)
-    pool = f"{counted(status.pairs, 'pair')} judged, across {counted(status.queries, 'query')}"
-    state = "have had only some of their judges" if status.stopped else "wait for more judges"
-    waiting = f" Another {status.begun_pairs:,} {state}." if status.begun_pairs else ""
-    widgets.text(f"{status.finished_pairs:,} of {pool}.{waiting}")
-    st.progress(min(share, 1.0))
-    left = "Labels in the queue" if in_rounds and status.labels_needed and not to_go else "Labels to go"
+def next_step(project: Project, estimate: "Estimate | None", agreement: "AgreementReport | None") -> None:
+    if not (steps := project.next_steps(estimate=estimate, agreement=agreement)):
+        return
+    first = steps[0]
+    question("What to do next", first.page, f"Go to {first.page.capitalize()}", **_view(first))
+    widgets.notice(first.sentence)
+    if steps[1:]:
+        with st.expander("After that"):
+            for step in steps[1:]:
+                _step(step)
+
+
+def show(project: Project, status: Status) -> None:
+    if not status.pairs:
+        return
+    with st.container(gap="xsmall"):
+        state = "have fewer labels than planned" if status.stopped else "need a further judge"
+        waiting = f" {status.begun_pairs:,} more {state}." * bool(status.begun_pairs)
+        pool = f"{counted(status.pairs, 'pair')} judged, across {counted(status.queries, 'query')}"
+        widgets.caption(f"{status.finished_pairs:,} of {pool}.{waiting}")
+        st.progress(min(status.finished_pairs / status.pairs, 1.0))
+    if session.may_change() and status.judgments:
+        with widgets.fold("Progress by judge and over time") as is_open:
+            if is_open:
+                _figures(status)
+                _charts(project)
+
+
+def _step(step: Step) -> None:
+    sentence, way = st.columns([4, 1], vertical_alignment="center")
+    with sentence:
+        widgets.text(step.sentence)
+    with way:
+        widgets.link(step.page, step.page.capitalize(), **_view(step))
+
+
+def _view(step: Step) -> dict[str, str]:
+    return {"view": address.slug(step.view)} if step.view else {}
+
+
+def _figures(status: Status) -> None:
     shown = {
         "Labels given": status.judgments,
-        left: status.labels_needed,
+        "Labels in the queue": status.labels_needed,
         "Judges": status.judges,
         "To review": status.to_review,
         "Runs": status.runs,
     }
     with st.container(horizontal=True):
         for label, value in shown.items():
-            st.metric(label, f"about {to_go.labels:,}" if to_go and label == left else f"{value:,}")
+            st.metric(label, f"{value:,}")
 
 
-def next_steps(project: Project, settled: bool) -> None:
-    st.header("What to do next")
-    for step in project.next_steps(settled=settled):
-        sentence, way = st.columns([4, 1], vertical_alignment="center")
-        with sentence:
-            widgets.text(step.sentence)
-        with way:
-            widgets.link(step.page, step.page.capitalize())
-
-
-def charts(project: Project) -> None:
+def _charts(project: Project) -> None:
     import altair as alt
 
     team, growth = project.team(), project.labels_over_time()
@@ -56,8 +80,8 @@ def charts(project: Project) -> None:
     left.altair_chart(
         by_judge.encode(
             alt.X("labels:Q", title=None, axis=alt.Axis(tickCount=4, tickMinStep=1)),
-            alt.Y("judge:N", title=None, sort=None, axis=alt.Axis(labelLimit=180)),
-            tooltip=["judge:N", "labels:Q", alt.Tooltip("seconds:Q", title="seconds a label")],
+            alt.Y("judge:N", title=None, sort=None, axis=alt.Axis(labelLimit=130)),
+            tooltip=["judge:N", "labels:Q", alt.Tooltip("seconds:Q", title="seconds per label")],
         ).properties(height=alt.Step(32))
     )
     if len(growth) > 2:
