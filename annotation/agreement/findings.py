@@ -211,7 +211,7 @@ def _about_flagged(judge: JudgeSummary) -> str:
         return f"Explain the grades to {judge.judge}, who is {judge.flag}. Use {pairs} as examples."
     if judge.gold:
         return f"Leave {judge.judge} out: the gold pairs show that their labels are not reliable."
-    return f"Read some labels by {judge.judge}, who seems careless. If they are wrong, leave that judge out."
+    return f"Read some labels by {judge.judge}, who seems careless. If the labels are wrong, leave that judge out."
 
 
 def _to_tell_who(judges: Sequence[JudgeSummary]) -> str:

@@ -62,7 +62,7 @@ def only_with(flagged: Sequence[str]) -> ModelVerdict:
 def against_simulated(judges: Sequence[str]) -> ModelVerdict:
     return ModelVerdict(
         "unsure",
-        f"These labels cannot answer that, because they come from {counted(len(judges), 'simulated judge')}. "
+        f"These labels cannot answer that, because they include those of {counted(len(judges), 'simulated judge')}. "
         "In the demo and the sample data, the simulated labels are the sample model's own labels plus noise. "
         "So the figures are only an example. To test a model, compare it with labels from people.",
     )
@@ -128,7 +128,7 @@ def _failed(failures: ModelFailures) -> str:
     overall = f"{failures.pairs:,} of {counted(failures.asked, 'pair')}"
     if not failures.relevant:
         return overall
-    return f"{overall}, among them {failures.relevant:,} of the {failures.relevant_asked:,} that people call relevant"
+    return f"{overall}, including {failures.relevant:,} of the {failures.relevant_asked:,} relevant ones"
 
 
 def _failures(failures: ModelFailures) -> Iterator[str]:
@@ -138,7 +138,7 @@ def _failures(failures: ModelFailures) -> Iterator[str]:
     unjudged = failures.pairs - failures.relevant - failures.irrelevant
     yield (
         f"It gave no grade for {failures.pairs:,} of the {counted(failures.asked, 'pair')} that it was asked about "
-        f"({kinds}). By people's labels, those are {failures.relevant:,} relevant, {failures.irrelevant:,} not "
+        f"({kinds}). By the judges' labels, those are {failures.relevant:,} relevant, {failures.irrelevant:,} not "
         f"relevant and {unjudged:,} unjudged. The other figures are for the pairs that it answered."
     )
 
@@ -147,14 +147,14 @@ def _agreement(found: ModelComparison) -> Iterator[str]:
     same = found.same_pairs
     if same:
         yield (
-            f"On the {counted(same.pairs, 'pair')} that two or more people judged, {found.level} alpha is "
-            f"{same.model.text()} between the model and a person, and {same.people.text()} between two people. "
+            f"On the {counted(same.pairs, 'pair')} that two or more judges labelled, {found.level} alpha is "
+            f"{same.model.text()} between the model and a judge, and {same.people.text()} between two judges. "
             f"The difference is {same.difference.text(signed=True)}."
         )
     if same is None or same.pairs != found.pairs:
         yield (
-            f"On the {counted(found.pairs, 'pair')} that anyone judged, {found.level} alpha is "
-            f"{found.alpha.text()} between the model and a person."
+            f"On the {counted(found.pairs, 'pair')} that any judge labelled, {found.level} alpha is "
+            f"{found.alpha.text()} between the model and a judge."
         )
 
 
@@ -163,8 +163,8 @@ def _leniency(found: ModelComparison) -> str:
     low, high = gap.interval or (0, 0)
     lean = "more lenient" if low > 0 else "stricter" if high < 0 else "not clearly stricter or more lenient"
     return (
-        f"It is {lean} than people: its grades differ by {gap.text(signed=True)} on average. "
-        f"It calls {model:.0%} of the pairs relevant, and people call {people:.0%} relevant."
+        f"It is {lean} than the judges: its grades differ by {gap.text(signed=True)} on average. "
+        f"It calls {model:.0%} of the pairs relevant, and the judges call {people:.0%} relevant."
     )
 
 
@@ -173,18 +173,20 @@ def _unused_grades(found: ModelComparison, grades: Sequence[str]) -> Iterator[st
     unused = np.flatnonzero((confusion.sum(axis=0) == 0) & (confusion.sum(axis=1) >= _MISSED_GRADE))
     if len(unused):
         names = " or ".join(f'"{grades[grade]}"' for grade in unused.tolist())
-        yield f"It never gives {names}, but people do. Check that it was asked on this project's scale."
+        yield f"It never gives {names}, but the judges do. Check that it was asked on this project's scale."
 
 
 def _order(order: RunOrder) -> str:
     on = f"By {order.measure} on {order.queries:,} queries"
     if order.tau.value is None:
-        who = "people's" if order.runs[-1].people_rank == 1 else "the model's"
+        who = "the judges'" if order.runs[-1].people_rank == 1 else "the model's"
         return f"{on}, all runs tie under {who} labels."
     best, chosen = order.runs[0], min(order.runs, key=lambda run: (run.model_rank, run.people_rank))
     winner = (
         f"both put {chosen.run} first"
         if chosen.people_rank == 1
-        else f"people put {best.run} first, and the model prefers {chosen.run} (which people rank {chosen.people_rank})"
+        else f"the judges put {best.run} first, and the model prefers {chosen.run} (their rank {chosen.people_rank})"
     )
-    return f"{on}, Kendall's tau between its order of the runs and people's is {order.tau.text()}: {winner}."
+    return (
+        f"{on}, Kendall's tau between its order of the runs and the judges' is {order.tau.text()}: {winner}."
+    )

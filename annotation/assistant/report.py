@@ -141,7 +141,7 @@ class ModelReport(Report):
         if self.comparison:
             counts = zip(self.grades, self.comparison.confusion, strict=True)
             rows = [[grade, *(f"{count:,}" for count in row)] for grade, row in counts]
-            yield TextTable(["People (down) and the model (across)", *self.grades], rows)
+            yield TextTable(["The judges (down) and the model (across)", *self.grades], rows)
         for order in self.run_orders:
             rows = [[run.run, f"{run.people:.2f}", f"{run.model:.2f}"] for run in order.runs]
-            yield TextTable(["Run", f"{order.measure} by people", "By the model"], rows)
+            yield TextTable(["Run", f"{order.measure} by the judges", "By the model"], rows)

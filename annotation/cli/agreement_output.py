@@ -8,7 +8,7 @@ import typer
 from annotation import AgreementReport, TextTable, span
 from annotation.cli.advice import advised_notes
 from annotation.cli.output import print_table, say
-from annotation.wording import counted
+from annotation.wording import counted, quoted
 
 if TYPE_CHECKING:
     from annotation import ModelReport
@@ -47,20 +47,21 @@ def print_report(context: typer.Context, report: AgreementReport) -> None:
 
 
 def print_model_report(report: "ModelReport") -> None:
-    say(f"\nCan I use this model here? ({report.model}, {counted(report.labels, 'label')})")
+    say(f"Can I use this model here? ({report.model}, {counted(report.labels, 'label')})")
     for sentence in (report.verdict.sentence, *report.findings):
         say(f"  {sentence}")
     if report.comparison:
         say()
         rows = zip(report.grades, report.comparison.confusion, strict=True)
         print_table(
-            ["people \\ model", *map(str, range(len(report.grades)))], ([name, *row] for name, row in rows)
+            ["judges \\ model", *map(str, range(len(report.grades)))], ([name, *row] for name, row in rows)
         )
     if report.disagreements:
-        say("\nThe pairs on which it disagrees most with people")
+        say("\nThe pairs on which it disagrees most with the judges")
     for pair in report.disagreements:
         reason = f": {' '.join(pair.reason.split())}" if pair.reason else ""
-        say(f"  {pair.query_id} {pair.doc_id}  people {pair.people}, model {pair.model}{reason}")
+        query = f" {quoted([' '.join(pair.query.split())])}" if pair.query else ""
+        say(f"  {pair.query_id} {pair.doc_id}{query}  judges {pair.people}, model {pair.model}{reason}")
 
 
 def _headline(report: AgreementReport) -> list[str]:

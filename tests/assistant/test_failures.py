@@ -39,7 +39,7 @@ def test_a_model_that_failed_on_every_relevant_pair_gets_no_yes_until_it_answers
     report = ask(lambda doc_id: grade(doc_id) >= 2)
     assert report.comparison.alpha.value == pytest.approx(1)
     assert report.verdict.answer != "yes"
-    assert "36 of 120 pairs, among them 36 of the 36 that people call relevant" in report.verdict.sentence
+    assert "36 of 120 pairs, including 36 of the 36 relevant ones" in report.verdict.sentence
     assert report.to_dict()["failures"] == {
         "pairs": 36,
         "asked": 120,

@@ -101,7 +101,7 @@ def test_the_prompt_can_be_printed_edited_and_reset(run, tmp_path):
 def test_agreement_reports_on_the_model_until_it_is_removed(run, project):
     judge_all(project, "ann")
     run("assist --model m --yes")
-    assert "people 1, model 2: It says so." in run("agreement").output
+    assert "judges 1, model 2: It says so." in run("agreement").output
     assert json.loads(run("agreement --json").stdout)["model"]["comparison"]["confusion"][1][2] == 10
     (listed,) = json.loads(run("models --json").stdout)["models"]
     assert "no model labels" in run(f"models --remove {listed['model']}").output

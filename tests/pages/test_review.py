@@ -86,10 +86,10 @@ def test_pairs_are_found_by_the_words_or_id_of_their_query_or_passage(project, v
 
 def test_a_long_list_has_pages_and_the_open_pair_stays_while_others_decide(project, view):
     pairs = fill(project, 3, 10)
-    for pair in pairs[:29]:
+    for pair in pairs[:14]:
         project.decide(*pair, 1)
     page = follow(view("Decisions"), "Next")
-    assert "Pairs 26 to 29 of 29" in shown(page)
+    assert "Pairs 11 to 14 of 14" in shown(page)
     follow(page, "passage q0-d0")
     project.decide(*pairs[29], 2)
     labelled(page.text_input, "Why").input("Checked.")

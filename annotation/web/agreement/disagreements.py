@@ -52,5 +52,5 @@ def _introduce(report: AgreementReport, topic: str) -> bool:
             if sentence.topic == topic:
                 widgets.notice(sentence)
         if report.set_aside:
-            widgets.caption(f"These figures leave out the flagged labels of {quoted(report.set_aside, 5)}.")
+            widgets.caption(f"These figures leave out flagged judges: {quoted(report.set_aside, 5)}.")
     return bool(report.by_query)

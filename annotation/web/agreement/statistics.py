@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from annotation import AgreementReport, Project
+from annotation import RELIABLE_ALPHA, TENTATIVE_ALPHA, TREC_REJUDGED_ALPHA, AgreementReport, Project
 from annotation.web import widgets
 from annotation.web.agreement import charts
 
@@ -23,6 +23,10 @@ def show(project: Project) -> None:
 def _levels(report: AgreementReport) -> None:
     st.header("Alpha at each level", anchor=False)
     st.altair_chart(charts.levels_chart(report))
+    widgets.caption(
+        f"The dashed lines are the alpha of researchers on TREC passages ({TREC_REJUDGED_ALPHA}), and "
+        f"Krippendorff's bounds for tentative ({TENTATIVE_ALPHA}) and reliable ({RELIABLE_ALPHA}) labels."
+    )
     st.dataframe(report.layout.levels().frame(), hide_index=True)
     widgets.text(report.layout.fleiss())
     widgets.folded(

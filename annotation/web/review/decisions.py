@@ -25,10 +25,9 @@ def show(project: Project) -> None:
         "Open a passage to change or undo its decision."
     )
 
-    def cells(row: Any) -> list[str]:
-        grade = "Not in the qrels" if pd.isna(row.label) else markup.grade(scale, int(row.label))
-        note = "" if pd.isna(row.note) else markup.excerpt(row.note)
-        return [grade + " Gold" * (row.kind == "gold"), row.judge, note]
+    def details(row: Any) -> list[str]:
+        who = f"{'Gold, by' if row.kind == 'gold' else 'By'} {row.judge}"
+        note = "" if pd.isna(row.note) else f": {markup.excerpt(row.note)}"
+        return [pair_list.grade(scale, row.label), markup.muted(who + note)]
 
-    found = pair_list.matching(project, made, pair_list.search_box())
-    pair_list.show(project, found, ["Decision", "Who", "Why"], cells)
+    pair_list.show(project, pair_list.matching(project, made, pair_list.search_box()), details)

@@ -6,12 +6,13 @@ from typing import Any
 from urllib.parse import urlencode
 
 import pandas as pd
+import streamlit as st
 
-from annotation import Project
+from annotation import Project, Scale
 from annotation.folding import fold, holds
 from annotation.web import address, markup, widgets
 
-_ROWS_AT_ONCE = 25
+_ROWS_AT_ONCE = 10
 _FEW_PASSAGES = 20_000
 """So many are read and searched here. For more, the database searches each corpus."""
 _MOST_FOUND = 2_000
@@ -39,8 +40,13 @@ def passage_texts(project: Project, doc_ids: Sequence[str]) -> dict[str, str]:
     return {doc_id: texts.get(doc_id) or doc_id for doc_id in doc_ids}
 
 
+def grade(scale: Scale, label: Any) -> str:
+    """From a cell of a data frame, which is empty if the pair is not in the qrels."""
+    return "Not in the qrels" if pd.isna(label) else markup.grade(scale, int(label))
+
+
 def search_box() -> str:
-    typed = address.search("Search", placeholder="Words or an id of a query or passage", max_chars=200)
+    typed = address.search("Search", placeholder="Query, passage or id", max_chars=200)
     return typed.strip()
 
 
@@ -58,31 +64,27 @@ def matching(project: Project, pairs: pd.DataFrame, typed: str) -> pd.DataFrame:
 def show(
     project: Project,
     pairs: pd.DataFrame,
-    headers: Sequence[str] = (),
-    cells: Callable[[Any], Sequence[str]] = lambda row: (),
+    details: Callable[[Any], Sequence[str]] = lambda row: (),
     *,
     with_query: bool = True,
 ) -> None:
-    """One page of these rows. `cells` gives a row's further columns, and a passage's link opens its pair."""
+    """One page of these rows. A passage's link opens its pair, and the row's `details` stand under it."""
     if pairs.empty:
         widgets.notice("No pair matches this search.")
         return
     first = _first_row(len(pairs))
     page = pairs.iloc[first : first + _ROWS_AT_ONCE]
     queries, passages = project.query_texts(), passage_texts(project, page["doc_id"].tolist())
-
-    def texts(row: Any) -> list[str]:
-        href = address.href(query=row.query_id, passage=row.doc_id)
-        passage = markup.link(markup.excerpt(passages[row.doc_id]), href)
-        return (
-            [markup.excerpt(queries.get(row.query_id) or row.query_id), passage] if with_query else [passage]
-        )
-
-    markup.table(
-        [*["Query"] * with_query, "Passage", *headers],
-        ([*texts(row), *cells(row)] for row in page.itertuples()),
-        label="Pairs",
-    )
+    # Not a table, whose columns would be too narrow for text on a phone.
+    for row in page.itertuples():
+        query_id, doc_id = str(row.query_id), str(row.doc_id)
+        with st.container(border=True, gap="xsmall"):
+            if with_query:
+                widgets.text(markup.excerpt(queries.get(query_id) or query_id))
+            href = address.href(query=query_id, passage=doc_id)
+            markup.line(markup.link(markup.excerpt(passages[doc_id]), href))
+            if parts := details(row):
+                markup.line(*parts)
     if len(page) < len(pairs):
         last = first + len(page)
         markup.line(

@@ -59,12 +59,11 @@ def _query(project: Project, history: pd.DataFrame) -> None:
     ):
         said.setdefault(doc_id, []).append(f"{judge}: {label}")
 
-    def cells(row: Any) -> list[str]:
-        grade = "Not in the qrels" if pd.isna(row.relevance) else markup.grade(scale, int(row.relevance))
-        return [grade, ", ".join(said.get(row.doc_id, ()))]
+    def details(row: Any) -> list[str]:
+        return [pair_list.grade(scale, row.relevance), markup.muted(", ".join(said.get(row.doc_id, ())))]
 
     best_first = history.drop_duplicates("doc_id").sort_values("relevance", ascending=False, kind="stable")
-    pair_list.show(project, best_first, ["Relevance", "Labels that count"], cells, with_query=False)
+    pair_list.show(project, best_first, details, with_query=False)
     with st.expander("Every judgment and decision on this query"):
         passages = pair_list.passage_texts(project, best_first["doc_id"].tolist())
         table.show(history.drop(columns="query_id").assign(passage=history["doc_id"].map(passages)))
