@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from annotation.corpus.pairs import PairKey
 from annotation.errors import InputError
 from annotation.judging.desk.judging import why_idle
 from annotation.judging.stored import asking, judges, stopping
+from annotation.store import bulk
 from tests.helpers import ids, store_of
 from tests.studies import Study
 
@@ -193,7 +193,7 @@ def test_a_round_that_is_written_while_the_queue_stops_is_stopped_too(workspace)
             project.record("ann", *pair, study.truth[pair])
     store = store_of(project)
     with ThreadPoolExecutor() as threads, asking.writing_labels(store) as tx:
-        asking._ask(tx, [PairKey(*row) for row in tx.execute(asking._UNASKED.limit(5))])
+        asking._ask(tx, bulk.read(tx.connection, asking._UNASKED.limit(5), project=tx.project_pk))
         stop = threads.submit(stopping.follow_verdict, store)
         wait([stop], timeout=1)
     stop.result()

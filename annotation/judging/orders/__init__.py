@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import polars as pl
 
@@ -14,15 +14,22 @@ from annotation.qrels.labels import ProjectLabels
 from annotation.settings import Settings
 
 
+class Rounds(NamedTuple):
+    """How an order adds to the queue whenever that runs low."""
+
+    unit: Literal["pair", "query"]
+    """A chosen pair is asked for. A chosen query is opened, and the order's `Follower` then asks for its pairs."""
+    choose: Callable[[ProjectLabels, pl.DataFrame, int], pl.DataFrame]
+    """Picks from the units that are left, enough for a round of so many pairs. It may be slow."""
+
+
 class Follower(NamedTuple):
-    """Works out anew what a query needs, in the transaction that stores each of its labels."""
+    """Works out anew what an opened query needs, in the transaction that stores each of its labels."""
 
     prepare: Callable[[Contents], pl.DataFrame]
     """A `derived` table that is sorted by query_pk. It may be slow, as it is made outside any lock."""
     needed: Callable[[pl.DataFrame, pl.DataFrame, pl.DataFrame, Settings], pl.Series]
     """The pairs to ask for, from some queries' prepared rows, counted judgments and decisions. It must be quick."""
-    next_queries: Callable[[ProjectLabels, pl.DataFrame, int], pl.DataFrame]
-    """Only opened queries are followed. This picks from the others whenever the queue runs low, and may be slow."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +40,8 @@ class Order:
     coverage: Coverage
     export_note: str | None = None
     """What an export must say for as long as the pool is not fully judged."""
+    rounds: Rounds | None = None
     follower: Follower | None = None
-    next_round: Callable[[ProjectLabels, pl.DataFrame, int], pl.DataFrame] | None = None
-    """Picks so many of the pairs that are not asked for yet, whenever the queue runs low. It may be slow."""
 
     @property
     def works_for_a_verdict(self) -> bool:
@@ -49,19 +55,20 @@ ORDERS = {
     "first-hit": Order(
         "Get MRR quickly",
         "Judge each run down to its first relevant passage, and stop when the verdict is clear. "
-        "Gives MRR and hit rate, and nothing else.",
+        "This gives only MRR and hit rate.",
         Coverage.FIRST_HITS,
         "These qrels are shallow: each run is judged only down to its first relevant passage. "
         "They give MRR and hit rate for the pooled runs, and not nDCG, AP, precision or recall.",
-        follower=Follower(first_hit.tops, first_hit.needed, first_hit.next_queries),
+        Rounds("query", first_hit.next_queries),
+        Follower(first_hit.tops, first_hit.needed),
     ),
     "estimate": Order(
         "Find out which run is better",
-        "Judge the pairs that tell most about the runs' nDCG first, and stop when the verdict is clear.",
+        "Start with the pairs that matter most for the runs' nDCG, and stop when the verdict is clear.",
         Coverage.SAMPLE,
-        "These qrels are a chosen part of the pool. Other tools count the rest as irrelevant, "
-        "so their scores are not the app's estimates.",
-        next_round=estimate.next_round,
+        "These qrels are a chosen part of the pool. Other tools count the unjudged pairs as irrelevant, "
+        "so their scores differ from the app's estimates.",
+        Rounds("pair", estimate.next_round),
     ),
 }
 

@@ -3,10 +3,11 @@
 Every writer ends with `after_labels` or `after_change`. What is slow is left to `plan`, which holds no lock.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from threading import Lock
+from typing import NamedTuple
 
 import polars as pl
 from sqlalchemy import Boolean, bindparam, case, exists, literal, select, update
@@ -16,7 +17,6 @@ from annotation.corpus.pairs import PairKey
 from annotation.corpus.stored import corpora
 from annotation.frames import is_among
 from annotation.judging import orders
-from annotation.judging.orders import Follower
 from annotation.judging.stored import carried, rounds, seats, stopping, workload
 from annotation.qrels.labels import ProjectLabels
 from annotation.store import bulk, conditions
@@ -37,9 +37,7 @@ _MARK = (
     )
 )
 _UNASKED = select(PairRow.pk.label("pair_pk"), PairRow.query_pk).where(_in_project, conditions.UNASKED)
-_ANY_UNASKED = select(_UNASKED.exists())
 _UNOPENED = select(QueryRow.pk.label("query_pk")).where(QueryRow.project_pk == PROJECT, ~QueryRow.opened)
-_ANY_UNOPENED = select(_UNOPENED.exists())
 _these_queries = QueryRow.pk.in_(bindparam("queries", expanding=True))
 _OPENED = select(QueryRow.pk).where(_these_queries, QueryRow.opened)
 _OPEN = update(QueryRow).where(_these_queries).values(opened=True)
@@ -80,8 +78,7 @@ def writing_labels(store: ProjectStore, patience: float = PATIENCE_SECONDS) -> I
 
 def after_labels(tx: Transaction, pairs: Collection[PairKey]) -> None:
     """After judgments or decisions on these pairs, which the caller has locked inside `writing_labels`."""
-    follower = _order(tx).follower
-    moved = _follow(tx, follower, sorted({pair.query_pk for pair in pairs})) if follower and pairs else set()
+    moved = _follow(tx, sorted({pair.query_pk for pair in pairs})) if _order(tx).follower and pairs else set()
     seats.recount(tx, {*moved, *(pair.pk for pair in pairs)})
 
 
@@ -91,7 +88,8 @@ def after_change(tx: Transaction, first_pk: int = 0, *, new_order: bool = False)
     A change that only added pairs passes the first one's key, and spares the others a recount.
     """
     stale: Sequence[int] = []
-    if new_order or _order(tx).next_round:  # What nobody has begun is chosen again.
+    order = _order(tx)
+    if new_order or (order.rounds and order.rounds.unit == "pair"):  # What nobody has begun is chosen again.
         asked = select(PairRow.pk).where(_in_project, PairRow.asked, *(() if new_order else rounds.UNTOUCHED))
         stale = tx.execute(asked).scalars().all()
         _mark(tx, stale, False)
@@ -109,21 +107,17 @@ def plan(store: ProjectStore) -> None:
             _catch_up(Contents.of(tx))
     stopping.follow_verdict(store)
     with store.read() as tx:
-        if not (_has_rounds_left(tx) and rounds.is_due(tx)):
+        its_rounds = _order(tx).rounds
+        if not (its_rounds and _has_rounds_left(tx) and rounds.is_due(tx)):
             return
-        order, revision, labels, size = _order(tx), tx.revision, ProjectLabels.of(tx), rounds.size(tx)
-        left = bulk.scan(tx.connection, _UNOPENED if order.follower else _UNASKED, project=tx.project_pk)
-        choose = order.follower.next_queries if order.follower else order.next_round
-        assert choose is not None
-        chosen = choose(labels, left.sort(reversed(left.columns)), size)
-    for some in chosen.iter_slices(_QUERIES_PER_WRITE if order.follower else _PAIRS_PER_WRITE):
+        unit, revision = _UNITS[its_rounds.unit], tx.revision
+        left = bulk.scan(tx.connection, unit.left, project=tx.project_pk)
+        chosen = its_rounds.choose(ProjectLabels.of(tx), left.sort(reversed(left.columns)), rounds.size(tx))
+    for some in chosen.iter_slices(unit.per_write):
         with writing_labels(store) as tx:
             if tx.revision != revision:  # Whoever changed the project plans anew.
                 return
-            if order.follower:
-                _open(tx, order.follower, some["query_pk"].to_list())
-            else:
-                _ask(tx, [PairKey(*row) for row in some.iter_rows()])
+            unit.add(tx, some)
 
 
 def follow_carrying(store: ProjectStore) -> None:
@@ -153,21 +147,43 @@ def needs_planning(tx: Transaction) -> bool:
 
 
 def _has_rounds_left(tx: Transaction) -> bool:
-    order = _order(tx)
-    left = _ANY_UNOPENED if order.follower else _ANY_UNASKED
-    return order.works_for_a_verdict and not stopping.is_stopped(tx) and bool(tx.execute(left).scalar())
+    its_rounds = _order(tx).rounds
+    if its_rounds is None or stopping.is_stopped(tx):
+        return False
+    return bool(tx.execute(_UNITS[its_rounds.unit].any_left).scalar())
 
 
-def _ask(tx: Transaction, pairs: Sequence[PairKey]) -> None:
-    seats.lock(tx, pairs)
-    _mark(tx, [pair.pk for pair in pairs], True)
-    seats.recount(tx, [pair.pk for pair in pairs])
+def _ask(tx: Transaction, pairs: pl.DataFrame) -> None:
+    pair_pks = pairs["pair_pk"].to_list()
+    seats.lock(tx, _keys(pairs))
+    _mark(tx, pair_pks, True)
+    seats.recount(tx, pair_pks)
 
 
-def _open(tx: Transaction, follower: Follower, query_pks: Sequence[int]) -> None:
+def _open(tx: Transaction, queries: pl.DataFrame) -> None:
+    query_pks = queries["query_pk"].to_list()
     tx.lock(QueryRow, query_pks)
     tx.connection.execute(_OPEN, {"queries": query_pks})
-    seats.recount(tx, _follow(tx, follower, query_pks))
+    seats.recount(tx, _follow(tx, query_pks))
+
+
+class _Unit(NamedTuple):
+    """How the rounds of an order are read and written, for one `Rounds.unit`."""
+
+    left: bulk.Statement
+    any_left: bulk.Statement
+    add: Callable[[Transaction, pl.DataFrame], None]
+    per_write: int
+
+
+_UNITS = {
+    "pair": _Unit(_UNASKED, select(_UNASKED.exists()), _ask, _PAIRS_PER_WRITE),
+    "query": _Unit(_UNOPENED, select(_UNOPENED.exists()), _open, _QUERIES_PER_WRITE),
+}
+
+
+def _keys(pairs: pl.DataFrame) -> list[PairKey]:
+    return [PairKey(*row) for row in pairs.select("pair_pk", "query_pk").iter_rows()]
 
 
 def _order(tx: Transaction) -> orders.Order:
@@ -193,7 +209,7 @@ def _copy_carried(labels: ProjectLabels) -> bool:
         with writing_labels(labels.tx.store) as tx:
             if tx.revision != labels.version.revision:
                 break
-            pairs = [PairKey(*row) for row in some.select("pair_pk", "query_pk").iter_rows()]
+            pairs = _keys(some)
             seats.lock(tx, pairs)
             carried.write(tx, some)
             after_labels(tx, pairs)
@@ -203,29 +219,27 @@ def _copy_carried(labels: ProjectLabels) -> bool:
 @derived
 def _catch_up(contents: Contents) -> None:
     """Follows every query after a change. Each process does so once a revision, so a crash leaves none behind."""
-    follower = _order(contents.tx).follower
-    assert follower is not None
     for query_pks in bulk.chunks(contents.queries["query_pk"].sort().to_list(), _QUERIES_PER_WRITE):
-        needed, asked = _needed_and_asked(contents.tx, follower, query_pks)
+        needed, asked = _needed_and_asked(contents.tx, query_pks)
         if needed != asked:
             with writing_labels(contents.tx.store) as tx:
                 if tx.revision != contents.version:  # Whoever changed the project catches up.
                     return
                 tx.lock(QueryRow, query_pks)
-                seats.recount(tx, _follow(tx, follower, query_pks))
+                seats.recount(tx, _follow(tx, query_pks))
 
 
-def _follow(tx: Transaction, follower: Follower, query_pks: Sequence[int]) -> set[int]:
+def _follow(tx: Transaction, query_pks: Sequence[int]) -> set[int]:
     """Asks for just what these queries need, and returns the pairs whose flag has changed."""
-    needed, asked = _needed_and_asked(tx, follower, query_pks)
+    needed, asked = _needed_and_asked(tx, query_pks)
     _mark(tx, needed - asked, True)
     _mark(tx, asked - needed, False)
     return needed ^ asked
 
 
-def _needed_and_asked(
-    tx: Transaction, follower: Follower, query_pks: Sequence[int]
-) -> tuple[set[int], set[int]]:
+def _needed_and_asked(tx: Transaction, query_pks: Sequence[int]) -> tuple[set[int], set[int]]:
+    follower = _order(tx).follower
+    assert follower is not None
     prepared = follower.prepare(Contents.of(tx))
     keys = prepared["query_pk"]
     rows = prepared[keys.search_sorted(query_pks[0]) : keys.search_sorted(query_pks[-1], "right")]
