@@ -15,6 +15,7 @@ from statistics import median
 import pandas as pd
 
 from annotation import Project, Workspace
+from benchmarks.replay.known import trec
 
 PAIRS_A_QUERY, REQUESTS, AHEAD = 10, 25, 40
 SPEEDS = {"ann": 3, "bo": 2, "cy": 1}
@@ -72,8 +73,7 @@ def cost(folder: Path, pairs: int) -> None:
 
 def split(folder: Path, dl19: Path, same_judges: bool) -> None:
     """Judges of unequal speed each hold 40 pairs, as at the desk, and give NIST's labels."""
-    qrels = (line.split() for line in (dl19 / "qrels.txt").read_text().splitlines())
-    known = {(query_id, doc_id): int(label) for query_id, _, doc_id, label in qrels}
+    known = trec(dl19.parent, dl19.name).labels
     with Workspace(folder / f"{same_judges}.db") as workspace:
         project = workspace.create_project("dl19", same_judges=same_judges)
         project.import_data(queries=dl19 / "topics.tsv", passages=dl19 / "passages.tsv", runs=dl19 / "runs")

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 import httpx
 
-from tests.browser.harness import free_port
+from tests.helpers import free_port
 
 USER, PASSWORD = "lead@example.com", secrets.token_hex(8)
 

@@ -70,9 +70,7 @@ def measure(
             judge.label(WARM_UP)
             judge.with_image = 0
             waits = judge.label(labels)
-            judge.settle()
-        if len(dict(judge.pressed).items() & tool.stored().items()) != WARM_UP + labels:
-            raise RuntimeError("The grades that were pressed are not stored.")
+            judge.check_stored(WARM_UP + labels)
     times = [f"{each:.1f} ms" for each in np.percentile(waits, [50, 95])]
     return [*times, f"{judge.with_image} of {labels}" if "image_fields" in settings else ""]
 

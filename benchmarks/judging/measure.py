@@ -75,6 +75,12 @@ class Judge:
     def settle(self) -> None:
         self.page.wait_for_timeout(_SETTLE_MS)
 
+    def check_stored(self, count: int) -> None:
+        """Raises unless so many grades were pressed, and the tool has stored each for its pair."""
+        self.settle()
+        if len(dict(self.pressed).items() & self.tool.stored().items()) != count:
+            raise RuntimeError(f"{self.tool.title} did not store the grades that were pressed.")
+
     def close(self) -> None:
         self.page.close()
 
@@ -115,9 +121,7 @@ def _steady(tool: Tool, context: BrowserContext, url: str, labels: int) -> tuple
         cpu_before = tool.cpu_seconds()
         waits = judge.label(labels)
         cpu = tool.cpu_seconds() - cpu_before
-        judge.settle()
-    if len(dict(judge.pressed).items() & tool.stored().items()) != WARM_UP + labels:
-        raise RuntimeError(f"{tool.title} did not store the grades that were pressed.")
+        judge.check_stored(WARM_UP + labels)
     return *np.percentile(waits, [50, 95]), 1000 * cpu / labels
 
 
