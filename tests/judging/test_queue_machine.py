@@ -3,7 +3,7 @@
 from itertools import count
 
 import pytest
-from hypothesis import Phase, settings
+from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -189,6 +189,4 @@ def test_the_queue_keeps_its_promises_in_any_order_of_events(workspace, clock, s
             counts = self.project.judgments().groupby(["query_id", "doc_id"]).size().to_dict()
             assert counts == {pair: max(SEATS, len(self.labelled_by(pair))) for pair in self.pairs}
 
-    # Shrinking a failure takes minutes on a real database.
-    quick = settings(max_examples=10, stateful_step_count=25, phases=[Phase.generate])
-    run_state_machine_as_test(Machine, settings=quick)
+    run_state_machine_as_test(Machine, settings=settings(max_examples=10, stateful_step_count=25))
