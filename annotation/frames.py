@@ -32,9 +32,8 @@ def to_pandas(table: pl.DataFrame, *grades: str) -> "pd.DataFrame":
     """For the API. The columns named in `grades` stay whole numbers where some are missing."""
     plain = table.cast({pl.selectors.enum(): pl.String, pl.selectors.integer(): pl.Int64})
     frame = plain.to_pandas().astype(dict.fromkeys(grades, "Int64"))
-    for lists in plain.select(
-        pl.selectors.list()
-    ):  # They would be arrays, which neither compare nor print well.
+    # They would be arrays, which neither compare nor print well.
+    for lists in plain.select(pl.selectors.list()):
         frame[lists.name] = frame[lists.name].map(list, na_action="ignore")
     return frame
 

@@ -3,7 +3,6 @@
 import atexit
 import gc
 import os
-import sys
 import traceback
 from typing import Annotated, Any
 
@@ -45,6 +44,11 @@ class _Commands(TyperGroup):
             return super().invoke(ctx)
         except AnnotationError as error:
             say(f"Error: {advised(ctx, error.message, error.advice)}", err=True)
+            raise typer.Exit(_error_code(ctx)) from None
+        except BrokenPipeError:  # Typer ends quietly, as after `| head`.
+            raise
+        except OSError as error:
+            say(f"Error: {error}", err=True)
             raise typer.Exit(_error_code(ctx)) from None
         except BaseException as error:  # A panic in Polars is no `Exception`.
             # Python ends with 1 too. Typer's own exceptions bring their codes, and a wrong option's is 2.
@@ -119,8 +123,4 @@ def _start_and_end_sooner() -> None:
 def main() -> None:
     _start_and_end_sooner()
     console.accept_any_text()
-    try:
-        app(prog_name="annotation")
-    except OSError as error:
-        say(f"Error: {error}", err=True)
-        sys.exit(1)
+    app(prog_name="annotation")

@@ -10,11 +10,16 @@ if TYPE_CHECKING:
     from annotation import Project, Workspace
 
 ProjectName = Annotated[
-    str | None, typer.Option("--project", "-p", metavar="NAME", help="May be left out while there is one.")
+    str | None,
+    typer.Option(
+        "--project", "-p", metavar="NAME", help="The project. It is needed only if there are several."
+    ),
 ]
 CorpusName = Annotated[
     str | None,
-    typer.Option("--corpus", metavar="NAME", help="One of `annotation corpora`. Default: the newest."),
+    typer.Option(
+        "--corpus", metavar="NAME", help="A corpus that `annotation corpora` lists. Default: the newest."
+    ),
 ]
 RunDate = Annotated[
     str | None,
@@ -32,16 +37,20 @@ ColumnRoles = Annotated[
 LabelMap = Annotated[
     list[str] | None,
     typer.Option(
-        "--map", metavar="[FILE:]VALUE=GRADE", help='Grades for other labels, such as "Exact=3,Partial=1".'
+        "--map",
+        metavar="[FILE:]VALUE=GRADE",
+        help='The grade for each label in the file, such as "Exact=3,Partial=1".',
     ),
 ]
 AllRelevant = Annotated[
-    bool, typer.Option("--all-relevant", help="A table with no column of labels lists the relevant pairs.")
+    bool,
+    typer.Option("--all-relevant", help="Count every pair as relevant in a table that has no label column."),
 ]
 UnnamedJudges = Annotated[
     bool,
     typer.Option(
-        "--unnamed-judges", help="Where no judge is named, each label of a pair is another judge's."
+        "--unnamed-judges",
+        help="If a file names no judges, treat each label of a pair as coming from a different judge.",
     ),
 ]
 SheetNames = Annotated[
@@ -51,7 +60,9 @@ SheetNames = Annotated[
 HeaderRowNumbers = Annotated[
     list[str] | None,
     typer.Option(
-        "--header-row", metavar="[FILE:]ROW", help="The header's row, from 1; 0 for none. Repeatable."
+        "--header-row",
+        metavar="[FILE:]ROW",
+        help="The number of the header row, counted from 1. Use 0 if there is no header. Repeatable.",
     ),
 ]
 
@@ -62,9 +73,8 @@ _TAKE_MANY = (*_FILE_OPTIONS, "--query", "--tag")
 class GlobCommand(TyperCommand):
     """Lets an option take all the files that a shell makes of `runs/*.txt`, or several ids."""
 
-    def parse_args(
-        self, ctx: Any, args: list[str]
-    ) -> list[str]:  # Typer's releases differ in their `Context`.
+    # Typer's releases differ in their `Context`.
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         options = [each for each in self.params if isinstance(each, TyperOption)]
         with_value = {name for each in options if not each.is_flag for name in each.opts}
         # `agreement --run a.txt labels.csv` has its argument last.

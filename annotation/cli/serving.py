@@ -12,7 +12,7 @@ commands = typer.Typer()
 
 DEMO_DB = "annotation-demo.db"
 
-Port = Annotated[int | None, typer.Option(min=0, max=65535, help="Default: the first free one from 8501.")]
+Port = Annotated[int | None, typer.Option(min=0, max=65535, help="Default: the first free port from 8501.")]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Print the link without opening it.")]
 Url = Annotated[
     str | None, typer.Option(metavar="PUBLIC_URL", help="The address at which people reach the app.")
@@ -30,7 +30,9 @@ def demo(context: typer.Context, port: Port = None, no_browser: NoBrowser = Fals
     workspace = Workspace(context.obj.db or DEMO_DB)
     names = workspace.projects(archived=True)
     if context.obj.db and names and "demo" not in names:
-        raise InputError("That database holds real projects. Leave out --db, and the demo makes its own.")
+        raise InputError(
+            "That database holds real projects. Run the demo without --db, so that it makes its own database."
+        )
     ensure_demo(workspace)
     server.serve(workspace, "127.0.0.1", port, None, not no_browser)
 
@@ -39,7 +41,7 @@ def demo(context: typer.Context, port: Port = None, no_browser: NoBrowser = Fals
 def serve(
     context: typer.Context,
     host: Annotated[
-        str, typer.Option(help="The address to listen on; 0.0.0.0 for a whole network.")
+        str, typer.Option(help="The address to listen on. Use 0.0.0.0 to let other computers connect.")
     ] = "127.0.0.1",
     port: Port = None,
     url: Url = None,
@@ -56,8 +58,8 @@ def link(
     context: typer.Context,
     url: Url = None,
     revoke: Annotated[
-        bool, typer.Option("--revoke", help="First end all sign-ins that such links gave.")
+        bool, typer.Option("--revoke", help="First sign out everyone who used an earlier link of this kind.")
     ] = False,
 ) -> None:
-    """Print a new sign-in link that leads every project."""
+    """Print a new sign-in link with a lead's rights in every project."""
     say(open_workspace(context).lead_link(url, revoke=revoke))

@@ -17,7 +17,7 @@ def backup(
     context: typer.Context,
     path: Annotated[Path | None, typer.Argument(help="Default: a dated file beside the database.")] = None,
 ) -> None:
-    """Copy the database to one file, while people go on judging."""
+    """Copy the database to one file, while people keep judging."""
     say(f"Backed up to {open_workspace(context).backup(path)}")
 
 

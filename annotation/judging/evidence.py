@@ -31,7 +31,7 @@ def located(quotes: str | Iterable[str], passage: str) -> Evidence:
     given = list(quotes) if isinstance(quotes, Iterable) and not isinstance(quotes, str) else [quotes]
     for quote in given:
         if not isinstance(quote, str):
-            raise InputError(f"Evidence is a quote or a list of quotes, as text, and not {quote!r:.60}.")
+            raise InputError(f"Evidence must be a text or a list of texts, not {quote!r:.60}.")
     if len(given) > MAX_QUOTES:
         raise InputError(f"A label may have up to {MAX_QUOTES} quotes as evidence.")
     found = _merged((_find(quote.strip(), passage) for quote in given if quote.strip()), passage)
@@ -72,9 +72,7 @@ def _find(quote: str, passage: str) -> Quote:
         return Quote(start, quote)
     (wanted, _), (letters, places) = _letters(quote), _letters(passage)
     if (first := letters.find(wanted)) < 0:
-        raise InputError(
-            f"The evidence {quoted([quote])} is not in the passage. Quote its text word for word."
-        )
+        raise InputError(f"The evidence {quoted([quote])} is not in the passage. Copy the words exactly.")
     return Quote(places[first], passage[places[first] : places[first + len(wanted) - 1] + 1])
 
 

@@ -77,7 +77,7 @@ class SentJudgment:
             )
         spent_ms = None if self.spent_ms is None else min(max(self.spent_ms, 0), clock.DAY)
         if storable(self.uid) != self.uid:
-            raise InputError(f"The id {self.uid!a:.80} holds a character that cannot be stored.")
+            raise InputError(f"The id {self.uid!a:.80} contains a character that cannot be stored.")
         return replace(self, label=label, note=note or None, spent_ms=spent_ms)
 
     def has_missed(self, standing: Standing) -> bool:

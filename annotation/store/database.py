@@ -64,9 +64,8 @@ class Database:
             else:
                 connection.exec_driver_sql(f"SET LOCAL lock_timeout = {round(patience * 1000)}")
             yield connection
-            if (
-                large
-            ):  # SQLite unlocks before it copies the log into the file. The others need not wait for that.
+            # SQLite unlocks before it copies the log into the file. The others need not wait for that.
+            if large:
                 turn.close()
             connection.commit()
             if self._files:

@@ -9,8 +9,8 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from annotation.errors import BusyError, StorageError
 
-BUSY = "is locked by another writer. Nothing was changed; try again when that has finished."
-_FULL = "cannot be written because the disk is full. Nothing was changed; free some space and try again."
+BUSY = "is locked by another writer. Nothing was changed. Try again when that writer has finished."
+_FULL = "cannot be written because the disk is full. Nothing was changed. Free some space and try again."
 _DAMAGED = "is damaged, or is not an annotation database. Restore it from a backup."
 _DENIED = "cannot be opened for writing. Check that its folder exists and that you may write there."
 
@@ -28,9 +28,9 @@ _POSTGRESQL = {
     "55P03": BUSY,
     "40P01": BUSY,
     "53100": _FULL,
-    "42501": _DENIED,
+    "42501": "does not allow this. Check the privileges of the PostgreSQL user in its address.",
     "XX001": _DAMAGED,
-    "22P05": "has an encoding that cannot hold this text. Copy it into one that was made with ENCODING 'UTF8'.",
+    "22P05": "has an encoding that cannot hold this text. Copy it into a database with ENCODING 'UTF8'.",
 }
 
 

@@ -25,7 +25,7 @@ def open_database(location: str | Path, *, create: bool = True) -> Database:
     if path and not path.exists():
         if not create:
             raise NotFoundError(
-                f"There is no database at {path}. Start one, or name another.",
+                f"There is no database at {path}. Create a project to start one, or name another database.",
                 advice=[Advice("create NAME"), Advice(db="PATH_OR_URL")],
             )
         with suppress(OSError):  # Another process was quicker, or opening it says what is wrong.
@@ -79,7 +79,7 @@ def _revision(database: Database) -> str | None:
     if found not in revisions():
         raise StorageError(
             f"The database {database.name} was made by a newer version of annotation. "
-            "It was left untouched; upgrade annotation to open it."
+            "It was left untouched. Upgrade annotation to open it."
         )
     return found
 
@@ -90,5 +90,6 @@ def _check_encoding(connection: Connection, name: str) -> None:
         encoding = connection.scalar(text("SHOW server_encoding"))
         if encoding not in ("UTF8", "SQL_ASCII"):
             raise StorageError(
-                f"The database {name} is in {encoding}, which cannot hold all text. Make one with ENCODING 'UTF8'."
+                f"The database {name} has the encoding {encoding}, which cannot hold all text. "
+                "Create one with ENCODING 'UTF8'."
             )

@@ -46,5 +46,6 @@ def _listen(host: str, port: int | None) -> socket.socket:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
     raise AnnotationError(
-        f"Port {candidate} is in use. Stop what is using it, or choose another.", advice=[Advice(port="PORT")]
+        f"Port {candidate} is in use. Stop the program that uses it, or choose another port.",
+        advice=[Advice(port="PORT")],
     )

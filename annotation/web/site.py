@@ -93,7 +93,7 @@ def _put_labels_first() -> None:
 def _give_lead_link(site: Site) -> None:
     site.workspace.access.remember_address(site.url)
     link = site.workspace.lead_link()
-    print(f"Serving {site.workspace.name}. Sign in as the lead with this link; it works once:")
+    print(f"Serving {site.workspace.name}. Sign in as the lead with this link, which works once:")
     print(link, flush=True)
     if site.open_browser:
         Thread(target=webbrowser.open, args=[link], daemon=True).start()
@@ -108,7 +108,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         _give_lead_link(site)
     except StorageError as error:
         # On a full disk, say. Serving tells the judges why, and saves their answers as soon as it can.
-        print(f"Serving at {site.url}, but with no new sign-in link. {error.message}")
-        print("Then `annotation link` prints one.", flush=True)
+        print(f"Serving at {site.url}, but no sign-in link could be made. {error.message}")
+        print("When that is fixed, `annotation link` prints one.", flush=True)
     yield
     site.workspace.close()

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from annotation.web import markup
 from tests.browser.harness import PAIR, go, on_screen, stored, wait_until_saved
 from tests.helpers import fill
 
@@ -45,6 +46,9 @@ def test_every_key_does_its_one_thing(project, server, visit):
     page = visit(project.invite("ann"))
     press, first = page.keyboard.press, on_screen(page)
     expect(page.get_by_text("New query", exact=True)).to_be_visible()
+
+    for key, grade in zip(page.locator(".desk-grades kbd").all(), range(4), strict=True):
+        assert f'class="{key.get_attribute("class")}"' in markup.grade(project.settings.scale, grade)
 
     for _ in range(5):  # Held down.
         page.keyboard.down("1")

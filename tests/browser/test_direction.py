@@ -11,6 +11,7 @@ CASES = {
     "שלום is the word for peace": "ltr",
     "سلام 是和平的意思": "ltr",
     "١٢٣ desk lamp": "ltr",
+    "desk lamp " * 600 + "هاتف ذكي " * 700: "rtl",
     "123": "ltr",
     "": "ltr",
 }

@@ -118,6 +118,7 @@ def test_a_refused_label_is_shown_and_kept_and_a_locked_database_is_never_saved(
     page = visit(project.invite("ann"))
     page.wait_for_selector(PAIR)
     page.context.set_offline(True)
+    query, doc = on_screen(page)
     for key in "30":
         page.keyboard.press(key)
     project.configure(scale="binary")
@@ -126,6 +127,7 @@ def test_a_refused_label_is_shown_and_kept_and_a_locked_database_is_never_saved(
         page.wait_for_timeout(1500)
         status(page).to_contain_text("2 waiting")
     expect(page.get_by_test_id("refused")).to_contain_text('label "3" is not on this project\'s scale (0, 1)')
+    expect(page.get_by_test_id("refused")).to_contain_text(f"“query {query}” and the passage “passage {doc}”")
     status(page).to_have_text("1 not saved")
     assert project.judgments().label.tolist() == [0]
     page.reload()

@@ -92,7 +92,7 @@ def test_on_a_full_disk_nothing_is_called_saved_and_all_is_saved_once_there_is_r
         # What a judge and whoever runs the server would try first.
         server.kill()
         server.start()
-        assert "no new sign-in link" in server.output
+        assert "no sign-in link could be made" in server.output
         page.reload()
         expect(status).to_have_text("Not saved · 5 waiting")
         expect(trouble).to_contain_text("the disk is full")

@@ -52,11 +52,12 @@ def test_plain_http_under_an_office_name_works_without_a_secure_context(db, proj
         assert stored(project, "ann") == given
 
 
-def test_judging_loads_no_pandas(db, project, visit):
+def test_judging_loads_none_of_the_large_libraries_that_it_does_not_need(db, project, visit):
     fill(project)
     with Server(db, env={"PYTHONPROFILEIMPORTTIME": "1"}) as server:
         page = visit(project.invite("ann"))
         label(page, 3)
         wait_until_saved(page)
         loaded = {line.rpartition("|")[2].strip() for line in server.output.splitlines()}
-    assert "streamlit" in loaded and "pandas" not in loaded
+    assert "streamlit" in loaded
+    assert not loaded & {"pandas", "scipy", "altair", "markdown_it"}

@@ -112,8 +112,8 @@ def test_the_rest_are_only_pairs_that_have_been_on_screen_also_offline(project, 
     assert set(top + bottom) <= set(given) <= set(nearly)
     assert set(given.values()) == {1}
     assert (
-        question
-        == f"Which grade for {len(given)} pairs? That leaves {60 - len(given)} that you have not seen yet."
+        question == f"Choose the grade for {len(given)} pairs. "
+        f"This leaves out {60 - len(given)} that you have not seen yet."
     )
     assert on_screen(page)[1] == next(doc for doc in docs if doc not in given)
 
@@ -157,7 +157,7 @@ def test_practice_and_evidence_show_their_pair_alone_and_lead_back_to_the_list(p
     page = visit(project.invite("ann"))
     page.wait_for_selector(PAIR)
     press(page, "l", "0")
-    expect(page.locator(".desk-feedback")).to_contain_text("Right")
+    expect(page.locator(".desk-feedback")).to_contain_text("Correct")
     press(page, "Enter")
     docs = listed(page, 4)
     press(page, "3")
@@ -226,7 +226,7 @@ def test_a_list_follows_a_leads_edits_and_no_other_takes_its_place_unasked(proje
     expect(page.locator(f"{ITEM} strong")).to_have_count(2)
 
     project.assign("bo", [query_id])
-    expect(page.get_by_test_id("list-status")).to_have_text("These pairs are no longer needed from you.")
+    expect(page.get_by_test_id("list-status")).to_have_text("These pairs no longer need your answer.")
     press(page, "3", "Enter")
     listed(page, 2)
     assert on_screen(page)[0] != query_id

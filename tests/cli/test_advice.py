@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 
+from annotation import Workspace
 from annotation.advice import Advice
 from annotation.cli.advice import as_typed
 from annotation.cli.parsing import parse_columns, parse_label_map
@@ -66,3 +67,16 @@ def test_a_note_has_its_advice_in_text_and_in_json(run, project, tmp_path):
     notes = json.loads(run(*words, "--json").stdout)["notes"]
     assert any(note.endswith('(--map "1=3")') for note in notes)
     assert run(*words).stdout.splitlines()[1:] == notes
+
+
+def test_a_fault_of_the_system_is_one_line_with_the_commands_own_error_code(run, project, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(13, "Permission denied", "somewhere")
+
+    monkeypatch.setattr(Workspace, "project", refuse)
+    for words, code in ((["status"], 1), (["check", "site"], 2)):
+        result = run(*words)
+        assert (result.exit_code, result.stderr) == (
+            code,
+            "Error: [Errno 13] Permission denied: 'somewhere'\n",
+        )

@@ -92,7 +92,7 @@ def test_an_assignment_follows_a_query_through_rewording_retiring_and_a_new_corp
 def test_pairs_that_too_few_judges_have_wait_and_the_lead_is_told(project):
     project.configure(judges_per_pair=2, tiebreak=True)
     fill(project, 1, 3)
-    assert "Each needs 3 judges" in str(project.assign("ann", "q0"))
+    assert "only when it has 3 judges" in str(project.assign("ann", "q0"))
     judge_all(project, "ann", lambda pair: 0)
     assert judge_all(project, "bo") == []
     assert (project.status().pairs_without_judge, waiting(project)) == (3, [["nobody", "q0", 3]])
@@ -161,9 +161,9 @@ def test_a_mistake_changes_nothing(project):
         (lambda: project.assign("new", ["q0", "q9"]), 'no query "q9"'),
         (lambda: project.assign("new"), "by id or by tag"),
         (lambda: project.assign("new", tags={"topic": ""}), "a name and a value"),
-        (lambda: project.assign("new", tags="topic=tax"), "names with their values"),
+        (lambda: project.assign("new", tags="topic=tax"), "names with values"),
         (lambda: project.assign("vi", "q0"), "viewer"),
-        (lambda: project.unassign("ann", "q1"), "taken back by that tag"),
+        (lambda: project.unassign("ann", "q1"), "name that tag to take it back"),
         (lambda: project.hand_on("ann", "ANN"), "another judge"),
         (lambda: project.hand_on("ann", "vi"), "viewer"),
         (lambda: project.hand_on("ann", "nobody"), "no judge"),

@@ -29,7 +29,7 @@ def test_a_judge_who_holds_everything_is_told_to_share_with_a_newcomer(project):
     held = fetch(ann).pairs
     assert (len(held), fetch(bo).idle) == (
         12,
-        "Other judges hold the remaining pairs. Any that they leave will appear here.",
+        "Other judges are working on the remaining pairs. If they give some back, those will appear here.",
     )
     assert fetch(ann).share == 6
     assert fetch(ann, passed=[pair["key"] for pair in held[6:]]).pairs == held[:6]
@@ -53,7 +53,7 @@ def test_a_judge_with_nothing_to_do_is_told_why(project):
     judge_all(project, "ann")
     assert "has been judged" in fetch(ann).idle
     project.configure(judges_per_pair=2)
-    assert "another judge" in fetch(ann).idle
+    assert "must come from other judges" in fetch(ann).idle
     project.import_data(runs={"r": {"q0": {"unknown": 1.0}}})
     assert "text of 1 pair" in fetch(ann).idle
     project.leave_out("ann")

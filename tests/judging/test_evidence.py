@@ -48,8 +48,8 @@ def test_a_quote_is_found_whatever_its_white_space_and_stored_as_the_passage_has
 def test_evidence_that_cannot_be_used_is_an_error_and_stores_nothing(project):
     for evidence, complaint in [
         (["five days", "Refunds take six days"], '"Refunds take six days" is not in the passage'),
-        ([3], "as text"),
-        (3.5, "as text"),
+        ([3], "must be a text"),
+        (3.5, "must be a text"),
         (["five"] * (MAX_QUOTES + 1), "up to 50 quotes"),
     ]:
         with pytest.raises(InputError, match=complaint):

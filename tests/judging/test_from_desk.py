@@ -110,7 +110,9 @@ def test_corrections_and_notes_have_stated_limits_that_hold_up_no_plain_label(pr
     ann = sit(project, "ann")
     *pairs, last = [(pair["query_id"], pair["doc_id"]) for pair in fetch(ann).pairs][:6]
     refused = send(ann, *(SentJudgment(*pairs[0], label=1) for _ in range(ANSWERS_A_PAIR + 1)))
-    assert [error.message for error in refused.values()] == ["One person may answer a pair 100 times."]
+    assert [error.message for error in refused.values()] == [
+        "One person may answer the same pair up to 100 times."
+    ]
     long = [SentJudgment(*pair, label=1, note="x" * 5000) for pair in pairs[1:] for _ in range(100)]
     assert (send(ann, *long), len(long) * 5000) == ({}, NOTE_CHARACTERS_A_DAY)
     noted = SentJudgment(*last, label=1, note="x")
@@ -153,7 +155,7 @@ def test_corrections_end_at_the_days_limit_and_first_labels_do_not(project, cloc
     refused = send(
         ann, SentJudgment(*first, label=2), SentJudgment(*first, label=3), SentJudgment(*second, label=2)
     )
-    assert {place: "10,000 answers a day" in error.message for place, error in refused.items()} == {1: True}
+    assert {place: "10,000 answers per day" in error.message for place, error in refused.items()} == {1: True}
     assert project.judgments().label.tolist() == [2, 2]
     clock.time += DAY
     assert not send(ann, SentJudgment(*first, label=3))

@@ -6,11 +6,12 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import make_url
 
 from annotation import Workspace
 from annotation.errors import StorageError
 from tests.endpoint import eventually
-from tests.helpers import free_port, judge_all, missing
+from tests.helpers import database_of, free_port, judge_all, missing
 
 TEXT = "Łódź 東京 🙂"
 
@@ -71,3 +72,10 @@ def test_a_study_runs_in_a_sql_ascii_database(postgres, tmp_path):
 def test_an_encoding_that_cannot_hold_all_text_is_refused_at_the_start(postgres):
     with postgres.database("LATIN1") as db, pytest.raises(StorageError, match="ENCODING 'UTF8'"):
         Workspace(db)
+
+
+def test_a_user_without_privileges_is_told_to_check_those(postgres_db):
+    with Workspace(postgres_db) as workspace, database_of(workspace).write() as connection:
+        connection.exec_driver_sql("CREATE ROLE outsider LOGIN")
+    with pytest.raises(StorageError, match="Check the privileges"):
+        Workspace(make_url(postgres_db).set(username="outsider").render_as_string())

@@ -3,14 +3,15 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar
 
+from annotation import clock
 from annotation.corpus.pairs import Pair
 from annotation.corpus.stored import pairs as stored_pairs
-from annotation.errors import AnnotationError, InputError
+from annotation.errors import AnnotationError, BusyError, InputError
 from annotation.judging import evidence
-from annotation.judging.markdown import markdown_tree
 from annotation.judging.sent import SentJudgment
 from annotation.judging.stored import judges
 from annotation.judging.stored.admission import Refused
@@ -77,8 +78,12 @@ def key(query_id: str, doc_id: str) -> str:
 
 
 def shown(pair: Pair) -> Json:
-    markdown = {"markdown": markdown_tree(pair.passage)} if pair.is_markdown else {}
-    return {"key": key(pair.query_id, pair.doc_id), **vars(pair), **markdown}
+    values = {"key": key(pair.query_id, pair.doc_id), **vars(pair)}
+    if pair.is_markdown:
+        from annotation.judging.markdown import markdown_tree  # Most projects never need its parser.
+
+        values["markdown"] = markdown_tree(pair.passage)
+    return values
 
 
 def as_many_as_fit(pair_pks: Sequence[int], read: Callable[[Sequence[int]], list[Json]]) -> list[Json]:
@@ -106,8 +111,22 @@ class Desk(ABC):
     """The least that it takes to sit here."""
     table: ClassVar[HistoryTable]
 
+    def exchange(self, request: DeskRequest, patience: float) -> DeskReply:
+        reply = DeskReply()
+        # Two transactions, since the queue must not wait for locks while it holds those of the labels.
+        if request.judgments or request.leaving:
+            self._save(request, reply, patience)
+        if request.wants_pairs:
+            # The labels are saved by now, and the reply must say so even if more pairs cannot be had.
+            with suppress(BusyError) if request.judgments else nullcontext():
+                self._top_up(request, reply, patience)
+        return reply
+
     @abstractmethod
-    def exchange(self, request: DeskRequest, patience: float) -> DeskReply: ...
+    def _save(self, request: DeskRequest, reply: DeskReply, patience: float) -> None: ...
+
+    @abstractmethod
+    def _top_up(self, request: DeskRequest, reply: DeskReply, patience: float) -> None: ...
 
     @abstractmethod
     def progress(self) -> dict[str, int]:
@@ -132,7 +151,7 @@ class Desk(ABC):
             "evidence_limits": {"quotes": evidence.MAX_QUOTES, "characters": evidence.MAX_CHARACTERS},
             "ahead": AHEAD,
             "archived": settings.archived,
-            "lease": round(settings.reserve_minutes * 60_000),
+            "lease": round(settings.reserve_minutes * clock.MINUTE),
         }
 
     def history(self, search: str = "", offset: int = 0, query_id: str | None = None) -> list[Json]:
@@ -142,7 +161,7 @@ class Desk(ABC):
         """
         words = set(storable(search).split())
         if len(words) > SEARCH_WORDS:
-            raise InputError(f"Search for up to {SEARCH_WORDS} words.")
+            raise InputError(f"A search may have up to {SEARCH_WORDS} words.")
 
         def read(some: Sequence[int]) -> list[Json]:
             pairs = self._shown(tx, stored_pairs.with_texts(tx, some))

@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
 
 from annotation import clock
 from annotation.corpus.contents import Contents
 from annotation.corpus.stored import pairs as stored_pairs
-from annotation.errors import BusyError
 from annotation.judging import planner
 from annotation.judging.desk.base import AHEAD, Desk, DeskReply, DeskRequest, Json, as_many_as_fit, key, shown
 from annotation.judging.stored import (
@@ -37,23 +35,14 @@ class JudgingDesk(Desk):
     role = "judge"
     table = history.JUDGMENTS
 
-    def exchange(self, request: DeskRequest, patience: float) -> DeskReply:
-        reply = DeskReply()
-
+    def _save(self, request: DeskRequest, reply: DeskReply, patience: float) -> None:
         def save(tx: Transaction) -> None:
             judge = self._person(tx)
             reply.refused, reply.archived = from_desk.save(tx, judge, request.judgments), tx.settings.archived
             if request.leaving:
                 reservations.renew(tx, judge.pk, _GRACE)
 
-        # Two transactions, since the queue must not wait for locks while it holds those of the labels.
-        if request.judgments or request.leaving:
-            shared_commit.write(self.store, patience, save)
-        if request.wants_pairs:
-            # The labels are saved by now, and word of that must not be lost to a wait for more pairs.
-            with suppress(BusyError) if request.judgments else nullcontext():
-                self._top_up(request, reply, patience)
-        return reply
+        shared_commit.write(self.store, patience, save)
 
     def progress(self) -> dict[str, int]:
         with self.store.read() as tx:
@@ -111,28 +100,30 @@ def why_idle(tx: Transaction, judge: JudgeRow) -> str:
     if tx.settings.archived:
         late = aside.count(tx, judge.pk, aside.ARCHIVED)
         kept = (
-            f" Its lead has been given the {counted(late, 'answer')} of yours that came after that."
+            f" You gave {counted(late, 'answer')} after it was archived. The lead can accept late answers."
             if late
             else ""
         )
         return f"This project is archived, so it has nothing more to judge.{kept}"
     if judge.left_out or judge.removed:
-        return "The project's lead has paused your part in it. Your labels are kept."
+        return "The project's lead has paused your judging. Your labels are kept."
     if not stored_pairs.any_pooled(tx):
-        return "This project has no pairs yet. They will appear here once its lead has imported some."
+        return "This project has no pairs yet. They will appear here when the lead imports them."
     if stopping.is_stopped(tx):
         return (
             "There are enough labels to tell how the search systems compare, so judging has stopped. Thank you. "
-            "More pairs will appear here if the lead chooses to go on."
+            "More pairs will appear here if the lead decides to continue."
         )
     if queue.more_is_coming(tx, judge.pk):
         return "The next pairs are being chosen, and will appear here in a moment."
     if workload.others_hold_work_for(tx, judge.pk):
-        return "Other judges hold the remaining pairs. Any that they leave will appear here."
+        return (
+            "Other judges are working on the remaining pairs. If they give some back, those will appear here."
+        )
     if barred := workload.why_left_to_others(tx, judge.pk):
         return barred
     if waiting := len(Contents.of(tx).waiting_for_text):
-        return f"Nothing is left for now. The lead has yet to import the text of {counted(waiting, 'pair')}."
+        return f"Nothing is left for now. The lead must first import the text of {counted(waiting, 'pair')}."
     if workload.free_seats(tx, 1) or workload.reserved_seats(tx):
-        return "You have judged all of your pairs. The rest need the view of another judge."
-    return "Every pair that is asked for has been judged. Thank you."
+        return "You have judged all of your pairs. The remaining labels must come from other judges."
+    return "Every pair that needs a label has been judged. Thank you."

@@ -1,7 +1,6 @@
 """The review desk: disputed and can't-judge pairs, each with the judges' labels and notes."""
 
 from collections.abc import Mapping
-from contextlib import nullcontext, suppress
 from typing import Any
 
 import polars as pl
@@ -9,7 +8,6 @@ import polars as pl
 from annotation.agreement.review_order import review_order
 from annotation.corpus.pairs import Pair
 from annotation.corpus.stored import pairs as stored_pairs
-from annotation.errors import BusyError
 from annotation.frames import IDS, is_among
 from annotation.judging.desk.base import (
     AHEAD,
@@ -31,20 +29,13 @@ class ReviewDesk(Desk):
     role = "lead"
     table = history.DECISIONS
 
-    def exchange(self, request: DeskRequest, patience: float) -> DeskReply:
-        reply = DeskReply()
-        if request.judgments or request.leaving:
-            with asking.writing_labels(self.store, patience) as tx:
-                lead = self._person(tx)
-                reply.refused = decisions.save_from_desk(tx, lead, request.judgments)
-                reply.archived = tx.settings.archived
-                if request.leaving:
-                    review_holds.release(tx, lead.pk)
-        if request.wants_pairs:
-            # As at the judging desk, word of what is saved must not be lost to a wait for more pairs.
-            with suppress(BusyError) if request.judgments else nullcontext():
-                self._top_up(request, reply, patience)
-        return reply
+    def _save(self, request: DeskRequest, reply: DeskReply, patience: float) -> None:
+        with asking.writing_labels(self.store, patience) as tx:
+            lead = self._person(tx)
+            reply.refused = decisions.save_from_desk(tx, lead, request.judgments)
+            reply.archived = tx.settings.archived
+            if request.leaving:
+                review_holds.release(tx, lead.pk)
 
     def _top_up(self, request: DeskRequest, reply: DeskReply, patience: float) -> None:
         with self.store.read() as tx:
@@ -92,9 +83,11 @@ def _waiting(labels: ProjectLabels, request: DeskRequest) -> dict[int, str]:
 
 def _why_idle(labels: ProjectLabels, others_have_some: bool) -> str:
     if labels.settings.archived:
-        return "This project is archived, so its qrels stay as they are. Reopen it under Settings to review."
+        return "This project is archived, so its qrels cannot change. To review, reopen it under Settings."
     if others_have_some:
-        return "Another lead has the remaining pairs. Any that they leave will appear here."
+        return (
+            "Another lead is reviewing the remaining pairs. If they give some back, those will appear here."
+        )
     if without_text := len(labels.unsettled):
-        return f"To review the remaining {counted(without_text, 'pair')}, import the missing text on the page Data."
+        return f"To review the remaining {counted(without_text, 'pair')}, import the missing text on the Data page."
     return "Nothing is left to review. New disputes will appear here."

@@ -29,10 +29,13 @@ def spend(tx: Transaction, judge_pk: int, sent: SentJudgment, *, is_correction: 
     if used and used.day == today:
         corrections, characters = corrections + used.corrections, characters + used.note_characters
     if corrections > CORRECTIONS_A_DAY:
-        raise InputError(f"One person may change {CORRECTIONS_A_DAY:,} answers a day. Try again tomorrow.")
+        raise InputError(
+            f"One person may change up to {CORRECTIONS_A_DAY:,} answers per day. Try again tomorrow."
+        )
     if characters > NOTE_CHARACTERS_A_DAY:
         raise InputError(
-            f"One person's notes may have {NOTE_CHARACTERS_A_DAY:,} characters a day. Try again tomorrow."
+            f"One person may write up to {NOTE_CHARACTERS_A_DAY:,} characters of notes per day. "
+            "Try again tomorrow."
         )
     marked = evidence.size(sent.evidence) if is_correction else 0
     if characters + marked > NOTE_CHARACTERS_A_DAY:

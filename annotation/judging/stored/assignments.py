@@ -51,7 +51,9 @@ def assign(store: ProjectStore, name: str, query_ids: QueryIds, tags: TagValues)
         count, notes = found["query_pk"].n_unique(), _shortfall(tx)
     unused = targets.drop_nulls("tag").join(found, ["tag", "value"], how="anti").select(_tag).to_series()
     if len(unused):
-        notes += (f"No query has the tag {quoted(unused)} yet. One that gets it goes to {judge.name}.",)
+        notes += (
+            f"No query has the tag {quoted(unused)} yet. Queries that get it later will go to {judge.name}.",
+        )
     if is_new and not judges.is_owner(judge):
         notes += (f"{judge.name} is new on the team, and needs a link to sign in.",)
     return Reassigned(count, f"Assigned {counted(count, 'query')} to {judge.name}.", notes)
@@ -77,7 +79,7 @@ def unassign(
         seats.reassign(tx)
         count, notes = len(taken), _shortfall(tx)
     if still := len(named_now) - count:
-        notes += (f"{judge.name} still has {counted(still, 'query')} of these through another assignment.",)
+        notes += (f"Another assignment still gives {judge.name} {still:,} of these queries.",)
     return Reassigned(count, f"Took {counted(count, 'query')} back from {judge.name}.", notes)
 
 
@@ -147,13 +149,13 @@ def _live(tx: Transaction, rows: pl.DataFrame) -> pl.DataFrame:
 def _able(judge: JudgeRow) -> JudgeRow:
     if not judges.may_take_pairs(judge):
         why = "removed" if judge.removed else "left out" if judge.left_out else "a viewer"
-        raise InputError(f'"{judge.name}" is {why}, and so gets no pairs. Choose another judge.')
+        raise InputError(f'"{judge.name}" is {why}, so they get no pairs. Choose another judge.')
     return judge
 
 
 def _targets(tx: Transaction, query_ids: QueryIds, tags: TagValues) -> pl.DataFrame:
     if not isinstance(tags, Mapping):
-        raise InputError('Tags are names with their values, such as {"language": "de"}.')
+        raise InputError('Give the tags as names with values, such as {"language": "de"}.')
     ids = _each(query_ids)
     known = texts.queries(tx, ids).join(_read(tx, _QUERIES).filter(removed=False), "query_id")
     keys = dict(known.select("query_id", "query_pk").iter_rows())
@@ -179,7 +181,7 @@ def _require_assigned(tx: Transaction, judge: JudgeRow, targets: pl.DataFrame, o
         )
         raise NotFoundError(
             f"{judge.name} has no assignment {quoted(words.to_series())}. "
-            "What was assigned by a tag is taken back by that tag.",
+            "If a query was assigned by a tag, name that tag to take it back.",
             advice=[Advice("assign")],
         )
 
@@ -201,6 +203,6 @@ def _shortfall(tx: Transaction) -> tuple[str, ...]:
         return ()
     people = counted(tx.settings.people_per_query, "judge")
     return (
-        f"Still short of judges: {counted(short, 'assigned query')}. Each needs {people}, "
-        "and its pairs wait until it has them.",
+        f"There are too few judges for {counted(short, 'assigned query')}. "
+        f"A query can be finished only when it has {people}.",
     )

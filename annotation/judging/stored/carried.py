@@ -1,14 +1,14 @@
 """The queue's copy of the carried labels, and the choice of their checks. Both are worked out with no lock held."""
 
 import polars as pl
-from sqlalchemy import Update, exists, select, update
+from sqlalchemy import Update, select, update
 
 from annotation.frames import is_among
 from annotation.qrels.carrying import checks, of_project
 from annotation.qrels.labels import ProjectLabels
 from annotation.qrels.stored import carrying as stored_carrying
-from annotation.store import bulk
-from annotation.store.tables import JudgmentRow, PairRow
+from annotation.store import bulk, conditions
+from annotation.store.tables import PairRow
 from annotation.store.transactions import PROJECT, Transaction
 
 
@@ -41,7 +41,6 @@ def any_copied(tx: Transaction) -> bool:
 
 def write(tx: Transaction, rows: pl.DataFrame) -> None:
     """Some of the `differences`. The caller has locked their pairs."""
-    unjudged = ~exists().where(JudgmentRow.pair_pk == PairRow.pk)
 
     def these(alike: pl.DataFrame) -> Update:
         return update(PairRow).where(PairRow.pk.in_(alike["pair_pk"].to_list()))
@@ -52,7 +51,7 @@ def write(tx: Transaction, rows: pl.DataFrame) -> None:
     for (is_check,), alike in rows.filter(pl.col("checks_carrying") != pl.col("was_check")).group_by(
         "checks_carrying"
     ):
-        tx.connection.execute(these(alike).where(unjudged).values(checks_carrying=is_check))
+        tx.connection.execute(these(alike).where(~conditions.HAS_JUDGMENT).values(checks_carrying=is_check))
 
 
 def _checks(labels: ProjectLabels, before: pl.DataFrame) -> pl.DataFrame:

@@ -57,7 +57,7 @@ def _append(tx: Transaction, lead: JudgeRow, sent: SentJudgment, pair: PairKey, 
         raise UnseenAnswerError(f"Meanwhile {standing.judge} has decided {said}.", standing)
     if from_desk:
         if last_at is None and not tx.exists(JudgmentRow.pair_pk == pair.pk):
-            raise NotFoundError("Nobody has judged this pair, so it was never up for review.")
+            raise NotFoundError("Nobody has judged this pair, so there is nothing to review.")
         sent = allowance.spend(tx, lead.pk, sent, is_correction=last_at is not None)
     tx.insert(
         DecisionRow,

@@ -35,13 +35,13 @@ def save(tx: Transaction, judge: JudgeRow, sent: Sequence[SentJudgment]) -> Refu
             raise NotFoundError(_NOT_YOURS)
         if tx.settings.archived:
             if not aside.keep(tx, judge, judgment, pair, aside.ARCHIVED):
-                raise InputError("This project is archived, and takes no more answers.")
+                raise InputError("This project is archived, so it accepts no more answers.")
             return
         is_undo = judgment.kind == "undo"
         if is_undo and not past.judgments:
             return
         if past.judgments >= ANSWERS_A_PAIR:
-            raise InputError(f"One person may answer a pair {ANSWERS_A_PAIR} times.")
+            raise InputError(f"One person may answer the same pair up to {ANSWERS_A_PAIR} times.")
         judgment = allowance.spend(tx, judge.pk, judgment, is_correction=past.judgments > 0)
         keep_seat = is_undo and reservations.count(tx, judge.pk) < _MOST_HELD
         judgments.append(tx, judge, judgment, pair, past, keep_seat=keep_seat)

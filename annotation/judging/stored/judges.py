@@ -62,7 +62,7 @@ def ensure_judging(tx: Transaction, name: str) -> JudgeRow:
     judge = ensure(tx, name)
     if judge.role == "viewer":
         raise InputError(
-            f'"{judge.name}" is a viewer, who sees results and cannot judge.',
+            f'"{judge.name}" is a viewer. Viewers see the results, but cannot judge.',
             advice=[Advice("team --make-judge NAME")],
         )
     return judge
@@ -115,7 +115,7 @@ def set_role(store: ProjectStore, name: str, role: str) -> None:
     with store.write() as tx:
         judge = get(tx, name)
         if is_owner(judge) and check_role(role) != "lead":
-            raise InputError(f'"{judge.name}" runs the server, and so leads every project.')
+            raise InputError(f'"{judge.name}" runs the server, and is always a lead of every project.')
         give_role(tx, judge, role)
 
 

@@ -18,8 +18,6 @@ from annotation.store.tables import (
 )
 from annotation.store.transactions import PROJECT, Transaction
 
-_LONG_AWAY = 24 * 60 * clock.MINUTE
-
 _theirs = union(
     *(
         select(table.query_pk, table.judge_pk).where(table.project_pk == PROJECT)
@@ -84,7 +82,7 @@ def pairs_without_judge(tx: Transaction) -> int:
 def long_awaited_judges(tx: Transaction) -> int:
     """How many have work waiting, and have not judged for a day."""
     now = clock.now()
-    gone = tx.execute(_LONG_GONE, now=now, since=now - _LONG_AWAY).scalars().all()
+    gone = tx.execute(_LONG_GONE, now=now, since=now - clock.DAY).scalars().all()
     queries = select(_theirs.c.query_pk).where(_theirs.c.judge_pk.in_(gone)).correlate(None)
     return len(set(_waiting(tx, queries)["judge_pk"]) & set(gone)) if gone else 0
 

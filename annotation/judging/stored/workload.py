@@ -1,6 +1,6 @@
 """How much is left to judge, and who is there to do it."""
 
-from sqlalchemy import bindparam, case, func, select, true, union_all
+from sqlalchemy import bindparam, func, select, true, union_all
 from sqlalchemy.orm import aliased
 
 from annotation import clock
@@ -11,7 +11,6 @@ from annotation.store.tables import (
     CredentialRow,
     JudgeRow,
     JudgmentRow,
-    KeeperRow,
     PairRow,
     ReservationRow,
 )
@@ -31,18 +30,6 @@ _AT_WORK = select(JudgeRow.pk).where(JudgeRow.project_pk == PROJECT, eligibility
 _theirs = conditions.NEW_TO_JUDGE, eligibility.MAY_TAKE
 _STOCK = select(func.count()).select_from(
     select(PairRow.pk).where(*_open, *_theirs).limit(bindparam("count")).subquery()
-)
-_query = PairRow.query_pk + 0
-_assigned = select(AssigneeRow.query_pk).where(AssigneeRow.project_pk == PROJECT)
-_kept = select(KeeperRow.query_pk).where(KeeperRow.project_pk == PROJECT)
-# The same answer as `MAY_TAKE`. For a count of all open pairs, lists of queries settle most of them sooner.
-_MAY_TAKE_IN_BULK = case(
-    (
-        _query.in_(_assigned) & _query.not_in(_assigned.where(AssigneeRow.judge_pk == bindparam("judge"))),
-        False,
-    ),
-    (_query.not_in(_kept), True),
-    else_=eligibility.MAY_TAKE,
 )
 _SAMPLE = 500
 _BARRED = select(
@@ -85,7 +72,7 @@ def left_for(tx: Transaction, judge_pk: int) -> int:
     still_open = PairRow.free + 0 > 0
     judged = JudgmentRow.judge_pk == judge_pk, JudgmentRow.pair_pk == PairRow.pk, conditions.CURRENT_JUDGMENT
     held = ReservationRow.judge_pk == judge_pk, ReservationRow.pair_pk == PairRow.pk
-    theirs = _MAY_TAKE_IN_BULK if is_divided(tx) else true()
+    theirs = eligibility.MAY_TAKE if is_divided(tx) else true()
     values = {"judge": judge_pk, **eligibility.values(tx.settings)}
     return (
         tx.count(*_open, theirs, **values)
@@ -134,11 +121,12 @@ def why_left_to_others(tx: Transaction, judge_pk: int) -> str | None:
     not_assigned, not_theirs = tx.execute(_BARRED, **values).one()
     if not_assigned:
         return (
-            "The queries that are left are assigned to other judges. Any that you are given will appear here."
+            "The remaining queries are assigned to other judges. "
+            "If the lead assigns some to you, they will appear here."
         )
     if not_theirs:
         return (
-            "Each query stays with the judges who began it, and others have begun those that are left. "
-            "Any that are handed on to you will appear here."
+            "Each query stays with the judges who began it. Other judges have begun all the remaining queries. "
+            "If the lead moves some to you, they will appear here."
         )
     return None

@@ -52,7 +52,7 @@ def _check_address(request: HTTPConnection) -> Response | None:
         known = False
     if not known:
         return PlainTextResponse(
-            "This server does not answer to that name. Start it with --url to name it.", 400
+            "This server does not accept that host name. To allow it, start the server with --url.", 400
         )
     if origin == here.url:
         # A proxy may have put its own Host. Streamlit would take the two for a foreign origin, and
@@ -79,7 +79,7 @@ async def _check_sign_in(request: HTTPConnection) -> Response | None:
             RedirectResponse("/sign-in", 303) if is_page else PlainTextResponse("You are not signed in.", 401)
         )
     if (audience == "lead" and not visitor.leads) or (audience == "viewer" and not visitor.sees_results):
-        return PlainTextResponse("This is for a project's leads.", 403)
+        return PlainTextResponse("Only a project's leads can do this.", 403)
     if is_page:
         # One page serves all of a person's projects. The desk opens it anew if images are turned on later.
         with_images = await run_in_threadpool(site.current().workspace.projects_with_images)

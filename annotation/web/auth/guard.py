@@ -13,7 +13,7 @@ def project_for(request: Request, role: str) -> Project:
     key: int = request.path_params["project"]
     workspace = site.current().workspace
     if visitor.role(key) not in (role, "lead"):
-        raise HTTPException(403, "Your sign-in does not reach this.")
+        raise HTTPException(403, "You do not have access to this.")
     if key not in visitor.roles and all(entry.key != key for entry in workspace.entries()):
         raise HTTPException(404, "There is no such project.")
     return workspace.project_by_key(key)

@@ -18,7 +18,7 @@ _PAGE = Template(files("annotation.web.auth").joinpath("sign_in.html").read_text
 _BROWSER = "sign-in-attempt"
 _ASK = (
     "Ask your project's lead for a link. If you run this server, the command “annotation link” prints one. "
-    "Labels that this browser has not sent yet are kept, and are sent when you are back."
+    "This browser keeps any answers that it has not sent yet, and sends them when you sign in again."
 )
 
 
@@ -47,7 +47,7 @@ def follow_link(request: Request) -> Response:
         Thread(target=warm_up, args=[here.workspace], daemon=True).start()
     text = "This link works once, and keeps you signed in on this browser."
     if present and present.name.casefold() != invited.name.casefold():
-        text += f" It signs {present.name} out here; use a private window to keep both."
+        text += f" It also signs {present.name} out. To keep both signed in, open it in a private window."
     response = _page(f"Sign in as {invited.name}", text, button="Continue")
     if not browser:
         response.set_cookie(_BROWSER, secrets.token_urlsafe(32), path=request.url.path, httponly=True)
@@ -62,7 +62,7 @@ def still_signed_in(request: Request) -> Response:
 
 def sign_out(request: Request) -> Response:
     if request.method != "POST":
-        return _page("Sign out?", "You will need a new link to come back.", button="Sign out")
+        return _page("Sign out?", "You will need a new link to sign in again.", button="Sign out")
     here = site.current()
     here.workspace.access.sign_out(request.cookies.get(here.cookie, ""))
     response = RedirectResponse("/sign-in", 303)

@@ -39,7 +39,7 @@ class Desk extends SyncedDesk {
   grade({ grade }) {
     const pair = this.current;
     if (!pair || grade >= this.view.setup.grades.length) return;
-    if (this.marker.lacksEvidenceFor(+grade)) this.marker.startPicking(+grade);
+    if (this.marker.lacksEvidenceFor(+grade, pair, this.marker.stretches)) this.marker.startPicking(+grade);
     else this.give(+grade);
   }
 
@@ -108,7 +108,7 @@ class Desk extends SyncedDesk {
   undo() {
     if (this.view.setup.archived || this.signedOut) return;
     if (this.current && this.marker.pending !== null) return this.marker.stopPicking();
-    if (!this.undoStack.length) return this.view.showLast("Nothing to undo here. Older answers are in History.");
+    if (!this.undoStack.length) return this.view.showLast("There is nothing to undo. Older answers are in History.");
     this.feedback = this.lastAnswer = null;
     this.takeBack(this.undoStack.pop());
     this.render();
@@ -205,7 +205,7 @@ class Desk extends SyncedDesk {
     const pair = this.current;
     if (this.feedback) this.view.showFeedback(this.feedback.pair, this.feedback.given);
     else if (this.paused)
-      this.view.showIdle("Paused, so that others can take your pairs. Press any key or tap to go on.");
+      this.view.showIdle("Paused, so that other judges can take your pairs. Press any key or tap to continue.");
     else if (!pair) this.view.showIdle(this.whyIdle);
     else if (pair !== this.shown) {
       const newQuery = this.view.showPair(pair, this.drafts.get(pair.key));

@@ -7,12 +7,11 @@ const DIRECTED_WORD = new RegExp(
   `https?://\\S+|${CAPITALISED}(?:[ \\d-]+${CAPITALISED})*|\\p{sc=Han}|\\p{L}[\\p{L}\\p{M}]*`,
   "gu",
 );
-const DIRECTION_SAMPLE = 5000;
 
 /** "rtl" or "ltr", as most of the words are written. A text with no letters keeps the direction `around` it. */
 function mainDirection(text, around = "ltr") {
   if (!RIGHT_TO_LEFT.test(text)) return /\p{L}/u.test(text) ? "ltr" : around;
-  const words = text.slice(0, DIRECTION_SAMPLE).match(DIRECTED_WORD) ?? [];
+  const words = text.match(DIRECTED_WORD) ?? [];
   return 2 * words.filter((word) => RIGHT_TO_LEFT.test(word)).length >= words.length ? "rtl" : "ltr";
 }
 

@@ -44,10 +44,10 @@ class Marker {
   }
 
   /** Whether the project wants evidence before it takes this grade. In review, the judges' will do. */
-  lacksEvidenceFor(label) {
+  lacksEvidenceFor(label, pair, marked = this.keptFor(pair)) {
     const { ask_evidence, relevant_from } = this.view.setup;
-    const given = this.pair.answers?.some((each) => each.label >= relevant_from && each.evidence.length);
-    return ask_evidence && label >= relevant_from && !this.stretches.length && !given && !!this.text.trim();
+    const given = pair.answers?.some((each) => each.label >= relevant_from && each.evidence.length);
+    return ask_evidence && label >= relevant_from && !marked.length && !given && !!pair.passage.trim();
   }
 
   /** Returns false, and says why, if that is more than a label may have. */
@@ -56,7 +56,7 @@ class Marker {
     const { quotes, characters } = this.view.setup.evidence_limits;
     const size = wanted.reduce((sum, stretch) => sum + [...this.text.slice(...stretch)].length, 0);
     const fits = wanted.length <= quotes && size <= characters;
-    this.problem = fits ? "" : `Mark up to ${plural(quotes, "quote")} and ${plural(characters, "character")}.`;
+    this.problem = fits ? "" : `You can mark up to ${plural(quotes, "quote")} and ${plural(characters, "character")}.`;
     if (fits) {
       this.stretches = wanted;
       this.drafts.set(this.pair.key, JSON.stringify(this.quotes));

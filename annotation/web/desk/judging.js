@@ -161,14 +161,9 @@ class JudgingDesk extends Desk {
   }
 
   gradeCurrent(label) {
-    if (!this.lacksEvidence(this.current, label)) return this.give(label);
+    if (!this.marker.lacksEvidenceFor(label, this.current)) return this.give(label);
     this.showAlone(this.current);
     super.grade({ grade: label });
-  }
-
-  lacksEvidence(pair, label) {
-    const { ask_evidence, relevant_from } = this.view.setup;
-    return ask_evidence && label >= relevant_from && !this.marker.keptFor(pair).length;
   }
 
   gradeRest() {
@@ -181,7 +176,7 @@ class JudgingDesk extends Desk {
     const { list, listView } = this;
     const pairs = this.rest.map((key) => list.pair(key));
     this.askingRest = false;
-    if (pairs.some((pair) => this.lacksEvidence(pair, label))) {
+    if (pairs.some((pair) => this.marker.lacksEvidenceFor(label, pair))) {
       this.view.showLast("That grade needs evidence, so give it to one pair at a time.");
       return this.render();
     }

@@ -117,7 +117,10 @@ class ListView {
     item.root.dataset.state = state;
     item.root.ariaCurrent = `${key === list.cursor}`;
     item.state.textContent = words;
-    item.buttons.forEach((button, grade) => (button.ariaPressed = `${grade === judgment?.label}`));
+    item.buttons.forEach((button, grade) => {
+      button.ariaPressed = `${grade === judgment?.label}`;
+      button.className = grade === judgment?.label ? this.view.colourOf(grade) : "";
+    });
   }
 
   showBar(rest, asking) {
@@ -131,11 +134,11 @@ class ListView {
 
   sentence(rest, asking) {
     const { checking, open, pairs, answers } = this.list;
-    if (checking && !answers.size) return "These pairs are no longer needed from you.";
+    if (checking && !answers.size) return "These pairs no longer need your answer.";
     if (checking) return "Check your answers. To change one, tap its new grade, or go to it with the arrow keys.";
     const unseen = open.size - rest;
-    if (asking)
-      return `Which grade for ${plural(rest, "pair")}?${unseen ? ` That leaves ${unseen} that you have not seen yet.` : ""}`;
+    const except = unseen ? ` This leaves out ${unseen} that you have not seen yet.` : "";
+    if (asking) return `Choose the grade for ${plural(rest, "pair")}.${except}`;
     return `${open.size} of ${pairs.size} left to grade.${unseen ? ` Scroll to see ${unseen} of them.` : ""}`;
   }
 

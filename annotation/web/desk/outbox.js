@@ -58,7 +58,7 @@ class Outbox {
       const { id } = judgment;
       if (saved.includes(id)) this.remove(id);
       else if (this.judgments.has(id))
-        this.put({ ...judgment, refused: refused[id] ?? "The server did not take it.", unseen: unseen[id] });
+        this.put({ ...judgment, refused: refused[id] ?? "The server did not accept it.", unseen: unseen[id] });
     }
   }
 

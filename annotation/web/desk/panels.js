@@ -31,9 +31,9 @@ class Panels {
   guidelines() {
     const { guidelines, grades } = this.view.setup;
     const scale = grades.map(({ description }, label) =>
-      element("li", {}, element("b", {}, this.view.words({ label })), description ? `: ${description}` : ""),
+      element("li", {}, this.view.chip({ label }), description ? `: ${description}` : ""),
     );
-    const text = guidelines || "This project has no guidelines beyond its scale.";
+    const text = guidelines || "This project has no other guidelines.";
     const body = element("div", { className: "desk-text", dir: "auto", tabIndex: 0 }, text);
     this.show("guidelines", "Guidelines", element("ul", {}, ...scale), body);
     body.focus({ preventScroll: true });
@@ -53,7 +53,7 @@ class Panels {
       ),
     );
     const other = element("input", {
-      placeholder: "Another reason, then Enter",
+      placeholder: "Or type another reason and press Enter",
       ariaLabel: "Another reason",
       maxLength: 500,
       required: true,
@@ -121,7 +121,7 @@ class Panels {
     return element(
       "button",
       { className: "desk-row", onclick },
-      element("b", {}, this.view.words(pair.judgment)),
+      this.view.chip(pair.judgment),
       " — ",
       element("bdi", {}, shortened(pair.query, 120)),
       element(
@@ -131,7 +131,7 @@ class Panels {
       ),
       this.view.quotesLine(pair.judgment.evidence),
       element("small", {}, when, pair.judgment.note ? ` · ${pair.judgment.note}` : ""),
-      pair.retired ? element("small", {}, "No longer counts: the lead has reworded or retired this.") : "",
+      pair.retired ? element("small", {}, "This answer no longer counts, because the lead changed or retired its query or passage.") : "",
     );
   }
 }

@@ -14,7 +14,7 @@ class ReviewDesk extends Desk {
   promote() {
     const pair = this.decided;
     if (!pair || pair.judgment.kind === "cannot")
-      return this.view.showLast("Choose a grade first. P then makes that decision gold.");
+      return this.view.showLast("Choose a grade first. Then press P to make that decision gold.");
     const { label, note, evidence } = pair.judgment;
     const kind = pair.judgment.kind === "gold" ? "review" : "gold";
     if (pair === this.current) return this.record(pair, { kind, label });

@@ -4,6 +4,7 @@ const SCARCE_HEARTBEAT_MS = 2000;
 const RECOUNT_MS = 30_000;
 const SOONEST_PAUSE_MS = 5 * 60_000;
 const PARTING_BYTES = 30_000;
+const EXCERPT = 40;
 
 /**
  * Keeps one person's queue and outbox in step with the server. It outlives Streamlit's reruns, and sends
@@ -51,14 +52,16 @@ class SyncedDesk {
 
   get whyIdle() {
     if (this.signedOut) return "You are signed out, so there are no pairs to show.";
-    if (this.connection.trouble) return this.idle ?? "No pairs are left in this browser. More come when the server is back.";
+    if (this.connection.trouble) return this.idle ?? "No pairs are left in this browser. More will come when the connection is back.";
     return this.idle ?? "Fetching pairs…";
   }
 
   /** `step` is what it adds to the number of pairs done. */
-  send({ key, query_id, doc_id, wording }, judgment, step) {
+  send({ key, query_id, doc_id, wording, query, title, passage }, judgment, step) {
     const onScreen = { grade_name: this.view.setup.grades[judgment.label]?.name, seen: this.seen.get(key) ?? "" };
-    const sent = { key, query_id, doc_id, wording, step, ...onScreen, ...judgment };
+    // If the answer is refused, this tells the person which pair it was for.
+    const excerpts = [query, title || passage].map((text) => shortened(text ?? "", EXCERPT));
+    const sent = { key, query_id, doc_id, wording, step, excerpts, ...onScreen, ...judgment };
     this.seen.set(key, this.outbox.add(sent, this.connection.serverTime));
   }
 

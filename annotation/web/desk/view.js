@@ -15,7 +15,8 @@ function element(tag, properties = {}, ...children) {
 }
 
 const plural = (count, word) => `${count.toLocaleString("en")} ${word}${count === 1 ? "" : "s"}`;
-const shortened = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
+/** It never cuts an emoji in half. */
+const shortened = (text, length) => (text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text);
 
 function fill(node, ...children) {
   node.replaceChildren(...children);
@@ -87,7 +88,8 @@ class View {
     this.heading.replaceChildren(element("b", {}, this.mode === "review" ? "Review" : "Judge"), who);
     this.grades.replaceChildren(
       ...setup.grades.map(({ name, description }, grade) => {
-        const title = element("b", {}, element("kbd", {}, `${grade}`), " ", element("bdi", {}, name));
+        const key = element("kbd", { className: this.colourOf(grade) }, `${grade}`);
+        const title = element("b", {}, key, " ", element("bdi", {}, name));
         const button = element("button", { ariaKeyShortcuts: `${grade}` }, title);
         if (description) button.append(element("small", { dir: "auto" }, description));
         Object.assign(button.dataset, { do: "grade", grade });
@@ -101,6 +103,18 @@ class View {
     if (label !== null && label !== undefined) return `${label} · ${grade_name}${kind === "gold" ? " (gold)" : ""}`;
     if (kind === "cannot" && mode === "review") return "Left out";
     return { skip: "Skipped", undo: "Undone" }[kind] ?? "Can't judge";
+  }
+
+  /** The classes that colour a grade in pages.css, by the rule of `markup.grade`. */
+  colourOf(label) {
+    const { grades, relevant_from } = this.setup;
+    if (label >= relevant_from) return label === grades.length - 1 ? "grade top" : "grade relevant";
+    return label ? "grade near" : "grade lowest";
+  }
+
+  /** A judgment in words, on its grade's colour. */
+  chip(judgment) {
+    return element("b", { className: judgment.label === null ? "" : this.colourOf(judgment.label) }, this.words(judgment));
   }
 
   /** A query's pattern takes milliseconds to compile, so the next one is made while the judge reads. */
@@ -196,14 +210,14 @@ class View {
   markingSentence({ picking, pending, stretches, problem, isSaved }) {
     if (problem) return problem;
     if (pending !== null && !stretches.length)
-      return "Which words answer? Tap a sentence, or press its letter.";
-    if (picking && pending === null) return "Tap a sentence, or press its letter. Hold Shift for several.";
-    const state = isSaved ? "saved." : "marked. Choose the grade to save.";
+      return "Which words answer the query? Tap a sentence, or press its letter.";
+    if (picking && pending === null) return "Tap a sentence, or press its letter. Hold Shift to mark several.";
+    const state = isSaved ? "saved." : "marked. Choose a grade to save.";
     if (stretches.length) return `${plural(stretches.length, "quote")} ${state}`;
-    if (this.passageView.theirs.length) return "The judges marked the words with a dashed line. You may mark your own.";
+    if (this.passageView.theirs.length) return "The dashed line shows the judges' evidence. You can mark your own.";
     return this.setup.ask_evidence
-      ? "For a relevant grade, tap or drag over the words that answer."
-      : "If you like, tap or drag over the words that answer.";
+      ? "For a relevant grade, tap or select the words that answer the query."
+      : "You can tap or select the words that answer the query.";
   }
 
   showIdle(sentence) {
@@ -218,8 +232,8 @@ class View {
     const right = this.words({ label: pair.answer });
     const verdict =
       given === pair.answer
-        ? `✓ Right: ${right}`
-        : `✕ The answer is ${right}; you chose ${this.words({ label: given })}`;
+        ? `✓ Correct: ${right}`
+        : `✕ The answer is ${right}. You chose ${this.words({ label: given })}.`;
     const onward = element("button", {}, element("kbd", {}, "Enter"), " Next");
     onward.dataset.do = "onward";
     this.feedback.replaceChildren(
@@ -247,13 +261,12 @@ class View {
     const word = STATES[state] ?? `${refused} not saved`;
     this.status.dataset.state = state;
     this.status.textContent = trouble || waiting > 1 ? `${word} · ${waiting} waiting` : word;
-    const kept = durable
-      ? "Your answers are kept in this browser"
-      : "Keep this tab open: your answers are kept only in it";
+    const kept = durable ? "Your answers are kept in this browser." : "Keep this tab open: your answers are kept only here.";
+    const sent = `${kept} They will be sent when`;
     const sentence = {
-      offline: `No connection. ${canGoOn ? "You can go on. " : ""}${kept}, and are sent when the server is back.`,
-      "signed-out": `${trouble?.detail} ${kept}, and are sent when ${this.setup.name} signs in here with a new link.`,
-      failed: `The server cannot save: ${trouble?.detail} ${kept}, and are sent when it can.`,
+      offline: `No connection. ${canGoOn ? "You can continue. " : ""}${sent} the connection is back.`,
+      "signed-out": `${trouble?.detail} ${sent} ${this.setup.name} signs in here with a new link.`,
+      failed: `The server cannot save: ${trouble?.detail} ${sent} the server can save again.`,
     }[state];
     const text = sentence ? `${trouble.project ? `In ${trouble.project}: ` : ""}${sentence}` : "";
     if (this.trouble.textContent !== text) fill(this.trouble, text);
@@ -265,7 +278,7 @@ class View {
     this.refusedIds = ids;
     const rows = judgments.map((judgment) => {
       const choices = judgment.unseen
-        ? { discard: "Keep that", retry: judgment.kind === "undo" ? "Undo that" : "Replace it" }
+        ? { discard: "Keep that answer", retry: judgment.kind === "undo" ? "Undo it" : "Replace it" }
         : { retry: "Try again", discard: "Discard" };
       const buttons = Object.entries(choices).map(([method, text]) => {
         const button = element("button", {}, text);
@@ -274,7 +287,8 @@ class View {
       });
       const note = judgment.note ? ` with the note “${judgment.note}”` : "";
       const where = judgment.project ? ` in ${judgment.project}` : "";
-      const pair = `query ${judgment.query_id}, passage ${judgment.doc_id}${where}`;
+      const [query, passage] = judgment.excerpts ?? [judgment.query_id, judgment.doc_id];
+      const pair = `the query “${query}” and the passage “${passage}”${where}`;
       const what = `Not saved: “${this.words(judgment)}”${note} for ${pair}.`;
       return element("p", {}, `${what} ${judgment.refused} `, ...buttons);
     });
@@ -283,13 +297,13 @@ class View {
 
   hintFor(pair) {
     if (pair.judgment)
-      return `You answered “${this.words(pair.judgment)}”. Choose a grade to change that, or press Esc to leave it.`;
-    if (pair.answer !== null) return "Practice: you will be shown the right answer, and it does not count.";
-    return pair.skipped ? "You skipped this earlier. If it cannot be judged, press X." : "";
+      return `You answered “${this.words(pair.judgment)}”. Choose a grade to change your answer, or press Esc to keep it.`;
+    if (pair.answer !== null) return "Practice: your grade does not count, and you will see the correct answer.";
+    return pair.skipped ? "You skipped this pair earlier. If you cannot judge it, press X." : "";
   }
 
   judgmentRow({ judge, label, note, evidence }) {
-    const said = element("span", {}, element("bdi", {}, judge), ": ", element("b", {}, this.words({ label })));
+    const said = element("span", {}, element("bdi", {}, judge), ": ", this.chip({ label }));
     return element("li", {}, said, element("span", { dir: "auto" }, note ?? ""), this.quotesLine(evidence));
   }
 
