@@ -40,6 +40,13 @@ Depth = Annotated[
         metavar="K", help="Pool each run's top K; 0 only scores it. Default: 10, then the last used."
     ),
 ]
+TargetCorpus = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The corpus to add to. A new name starts a corpus.")
+]
+ON_CHANGE = typer.Option(
+    metavar="rejudge|keep",
+    help="Whether a passage whose text has changed is judged again, or keeps its labels.",
+)
 Replace = Annotated[bool, typer.Option("--replace", help="Let a run take the place of one of the same name.")]
 
 
@@ -73,16 +80,8 @@ def import_data(
     only_named: Annotated[
         bool, typer.Option("--only-named", help="Keep just the passages that runs, pairs or labels name.")
     ] = False,
-    corpus: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Where the passages and runs belong. A new name starts a corpus."),
-    ] = None,
-    on_change: Annotated[
-        str,
-        typer.Option(
-            metavar="rejudge|keep", help="What becomes of the labels of a passage whose text changed."
-        ),
-    ] = "rejudge",
+    corpus: TargetCorpus = None,
+    on_change: Annotated[str, ON_CHANGE] = "rejudge",
     series: Annotated[str | None, typer.Option(metavar="NAME", help="The series that the runs join.")] = None,
     date: RunDate = None,
     dry_run: Annotated[

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from annotation.cli.importing import Depth, report_import
+from annotation.cli.importing import ON_CHANGE, Depth, TargetCorpus, report_import
 from annotation.cli.options import AsJson, ProjectName, RunDate, open_project, open_workspace
 from annotation.cli.output import print_json, print_table, progress_bar, records, say
 from annotation.errors import InputError
@@ -26,15 +26,8 @@ def pull(
     ] = None,
     date: RunDate = None,
     depth: Depth = None,
-    corpus: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Where the results belong. A new name starts a corpus.")
-    ] = None,
-    on_change: Annotated[
-        str | None,
-        typer.Option(
-            metavar="rejudge|keep", help="What becomes of the labels of a passage whose text changed."
-        ),
-    ] = None,
+    corpus: TargetCorpus = None,
+    on_change: Annotated[str | None, ON_CHANGE] = None,
     concurrency: Annotated[
         int | None, typer.Option(metavar="N", help="How many queries to ask at once.")
     ] = None,

@@ -205,6 +205,12 @@ class Contents(Versioned[int]):
         """With no name, the newest."""
         return corpora.named(self.corpora, name)
 
+    @property
+    def newest_of_each_chunking(self) -> list[Corpus]:
+        """Newest first."""
+        newest = {corpus.chunking: corpus for corpus in self.corpora}.values()
+        return sorted(newest, key=lambda corpus: -corpus.number)
+
     def corpus_of(self, run: Run) -> Corpus:
         return self._corpora_by_number[run.corpus]
 

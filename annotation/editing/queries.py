@@ -46,9 +46,8 @@ def add(
         if row and row.text is not None and not row.removed:
             raise _taken(named(tx, query.query_id))
         if row and row.text not in (None, query.text) and stored.described(tx, row).has_labels:
-            query = replace(
-                query, wording=wordings.begin(tx, row, query)
-            )  # Left by an import that was undone.
+            # The row was left by an import that was undone.
+            query = replace(query, wording=wordings.begin(tx, row, query))
         stored.add(tx, query, row)
         if row:
             retiring.recount(tx, query_pk=row.pk)

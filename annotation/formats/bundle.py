@@ -24,8 +24,11 @@ QUERIES = pl.Schema(
 PASSAGES = pl.Schema(_texts("doc_id", "text", "title", "fields", "hidden") | _PLACE)
 EARLIER_QUERIES = pl.Schema(_texts("query_id", "text"))
 PAIRS = pl.Schema(_texts(*IDS, "fields", "hidden"))
-LABELS = pl.Schema(_texts(*IDS, "judge") | {"label": pl.Int64()} | _texts("note") | _PLACE)
-"""A null label is "can't judge". For a model's labels, `judge` is the model and `note` its reason."""
+LABELS = pl.Schema(_texts(*IDS, "judge") | {"label": pl.Int64()} | _texts("note", "evidence") | _PLACE)
+"""A null label is "can't judge". For a model's labels, `judge` is the model and `note` its reason.
+
+`evidence` is a JSON list of the quotes that the judge marked, or null.
+"""
 EVIDENCE = pl.Schema(_texts("query_id", "quote") | _PLACE)
 """Words that answer a query, in whichever passage they stand."""
 RUN = pl.Schema(_texts(*IDS) | {"score": pl.Float64()})

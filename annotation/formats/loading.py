@@ -24,13 +24,13 @@ from annotation.formats.columns.labels import (
     without_repeats,
 )
 from annotation.formats.columns.mapped_sheet import MappedSheet
-from annotation.formats.columns.other_columns import GIVE_AS_LABELS
 from annotation.formats.columns.quotes import with_holders_as_references
 from annotation.formats.columns.rankings import runs_in
 from annotation.formats.columns.sheet_reader import SheetReader, headers_in
 from annotation.formats.columns.texts import merged
 from annotation.formats.columns.weights import WEIGHTS_QUERIES
 from annotation.formats.file_mappings import FileMappings, advice_for
+from annotation.formats.readers.part import GIVE_AS_LABELS
 from annotation.formats.roles import Columns, Kind, Role
 from annotation.formats.sheet import as_text, map_distinct
 from annotation.formats.sources import HeaderRows, Sheets, Source, run_files, several

@@ -15,8 +15,6 @@ from annotation.formats.sources import Source, as_file
 from annotation.formats.text import File
 from annotation.scale import Scale
 
-__all__ = ["StoredTexts", "read_bundle"]
-
 
 def read_bundle(
     request: ImportRequest,

@@ -69,6 +69,9 @@ RETRIEVED = (Role.RETRIEVED, Role.RETRIEVED_IDS)
 RELEVANT = (Role.RELEVANT, Role.RELEVANT_IDS)
 NAMING_PASSAGES = (Role.PASSAGE, Role.DOC_ID, *RETRIEVED, *RELEVANT)
 
+MARKED_EVIDENCE = "evidence"
+"""The header under which a table of labels has the quotes that each judge marked."""
+
 # These four are never guessed: to give a column one is the lead's choice that judges see it in this way.
 WITH_QUERY = (Role.HISTORY, Role.REFERENCE)
 ADDRESSES = (Role.IMAGE, Role.LINK)
@@ -183,6 +186,8 @@ def name_tiers(wanted: Role | str) -> list[list[str]]:
 
 USUAL_NAMES = {role: [name for tier in name_tiers(role) for name in tier] for role in _USUAL}
 """For each role, the likeliest name first."""
+DESCRIPTIONS = "product_description description"
+"""A product's text, if nearly every product has one."""
 ANSWERS = "answer response actual_output generated_answer output completion result"
 """What a bot said. It is the passage only in a file of passages, or if the user says so."""
 KNOWN_NAMES = frozenset({"id", "description", "answer", "url"}).union(

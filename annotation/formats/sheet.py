@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from annotation.advice import Advice
 from annotation.errors import InputError
 from annotation.formats import limits
 from annotation.formats.allowance import Allowance
@@ -83,10 +84,9 @@ class Sheet:
         return cells
 
     def numbers(self, header: str) -> pl.Series:
-        cells = self.column(header)
-        if not cells.dtype.is_numeric() or cells.has_nulls():
-            cells = self._with_decimal_points(header)
-        numbers = cells.cast(pl.Float64, strict=False)
+        numbers = self.column(header).cast(pl.Float64, strict=False)
+        if numbers.has_nulls():
+            numbers = self._with_decimal_points(header).cast(pl.Float64, strict=False)
         if numbers.has_nulls() or numbers.is_nan().any():
             row = numbers.is_nan().fill_null(True).arg_true()[0]
             raise self.error(f'"{self.raw(header)[row]}" in the column "{header}" is not a number.', row)
@@ -113,9 +113,10 @@ class Sheet:
     def where(self, keep: pl.Series) -> "Sheet":
         return replace(self, cells=self.cells.filter(keep), lines=self.lines.filter(keep))
 
-    def error(self, problem: str, row: int) -> InputError:
+    def error(self, problem: str, row: int, advice: Iterable[Advice] = ()) -> InputError:
         line = self.lines[row]
-        return InputError(problem, self.source if line else f"{self.source}, row {row + 1}", line or None)
+        source = self.source if line else f"{self.source}, row {row + 1}"
+        return InputError(problem, source, line or None, advice=advice)
 
     def place(self, row: int) -> str:
         return f"on line {self.lines[row]}" if self.lines[row] else f"in row {row + 1}"

@@ -1,6 +1,5 @@
 """The passages of an import, and how they stand to a corpus."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import polars as pl
@@ -17,7 +16,6 @@ from annotation.importing.chunkings import is_cut_differently
 from annotation.importing.stored import corpora as stored
 
 _STRAY_COPIES = 2
-_LONGEST_TITLE = 500
 _NEARLY_ALL = 0.8
 """A table of passages that lists this share of a corpus lists all that is left of it, and not only what changed."""
 
@@ -155,25 +153,3 @@ def has_project_ids(contents: Contents, bundle: Bundle) -> bool:
     return all(
         len(ids.filter(~is_among(contents.members(each), "own_id"))) for each in contents.corpora[::-1]
     )
-
-
-def without_titles_as_texts(contents: Contents, bundle: Bundle) -> Bundle:
-    """A table with titles and no texts, such as a price list, does not put each title in the place of its text."""
-    untitled = bundle.passages.filter(
-        pl.col("title").is_null(), pl.col("text").str.len_chars() <= _LONGEST_TITLE
-    )
-    if untitled.is_empty() or not contents.passages_with_text:
-        return bundle
-    members = contents.members(contents.corpus()).filter(pl.col("own_id").is_in(untitled["doc_id"].implode()))
-    titles = members.select("doc_id", "own_id").join(
-        stored.titles(contents.tx, members["doc_id"].to_list()), "doc_id"
-    )
-    same = untitled.join(titles, left_on=["doc_id", "text"], right_on=["own_id", "title"], how="semi")
-    # Where most are known titles, so are the rest, though they have changed.
-    if 2 * len(same) > len(titles):
-        same = untitled.filter(pl.col("doc_id").is_in(titles["own_id"].implode()))
-    is_title = is_among(same, "doc_id")
-    passages = bundle.passages.with_columns(
-        text=pl.when(~is_title).then("text"), title=pl.when(is_title).then("text").otherwise("title")
-    )
-    return replace(bundle, passages=passages)

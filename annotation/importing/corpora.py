@@ -196,6 +196,9 @@ class CorpusChanges:
                 *(pl.coalesce(name, f"{name}_stored") for name in _COLUMNS), doc_id="own_id"
             )
             passages = passages.update(whole.select(PASSAGES.names()), on="doc_id", maintain_order="left")
+            # Where only the title is left, it has become the text.
+            is_repeated = is_among(whole, "doc_id") & pl.col("title").eq_missing(pl.col("text"))
+            passages = passages.with_columns(pl.when(~is_repeated).then("title"))
         self.bundle = replace(
             bundle,
             passages=translated(passages, "doc_id"),

@@ -69,8 +69,7 @@ def choose(arrivals: Arrivals, request: CorpusRequest, replace: bool) -> CorpusC
     ):
         return CorpusChoice(fit.corpus, fit)
 
-    newest = {corpus.chunking: corpus for corpus in contents.corpora}.values()
-    fits = [Fit(arrivals, corpus) for corpus in sorted(newest, key=lambda corpus: -corpus.number)]
+    fits = [Fit(arrivals, corpus) for corpus in contents.newest_of_each_chunking]
     fit = fits[0] if len(fits) == 1 else max(fits, key=lambda each: each.likeness)
     is_recut = fit.is_cut_differently(ids_are_stable=request.keeps_labels)
     if is_recut:

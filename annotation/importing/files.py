@@ -12,7 +12,8 @@ from annotation.corpus.contents import Contents
 from annotation.corpus.stored import texts
 from annotation.errors import InputError
 from annotation.formats.bundle import Bundle
-from annotation.formats.reading import StoredTexts, read_bundle
+from annotation.formats.columns.catalog import StoredTexts
+from annotation.formats.reading import read_bundle
 from annotation.formats.request import ImportRequest, Input, Progress
 from annotation.formats.roles import Kind
 from annotation.formats.text import File

@@ -8,10 +8,11 @@ import polars as pl
 
 from annotation.errors import InputError
 from annotation.formats.bundle import Bundle
-from annotation.frames import IDS
-from annotation.importing import journal
+from annotation.frames import IDS, is_among
+from annotation.importing import journal, marked_evidence
 from annotation.importing.stored import labels as stored
 from annotation.qrels.labels import ProjectLabels, has_label, latest
+from annotation.qrels.stored.labels import judgment_evidence
 from annotation.scale import Scale
 from annotation.settings import clean_name
 from annotation.store.transactions import Transaction
@@ -22,7 +23,7 @@ from annotation.wording import counted
 class NewLabels:
     """Each table has query_id, doc_id, judge, label, note, and pair_pk where the pair is stored already.
 
-    People's labels also have `after`, the time of the row that each corrects, if any. Those and gold
+    People's labels also have `evidence`, and `after`, the time of the row that each corrects, if any. Those and gold
     labels say whether each `replaces` an answer.
     """
 
@@ -33,17 +34,23 @@ class NewLabels:
     """The same three, with those that the project has."""
     replaced: pl.DataFrame
     """pair_pk, judge, label and note of the stored model labels that give way."""
+    notes: list[str]
 
     @classmethod
     def plan(
-        cls, tx: Transaction, bundle: Bundle, known_pairs: pl.DataFrame, read_on: Scale | None
+        cls,
+        tx: Transaction,
+        bundle: Bundle,
+        known_pairs: pl.DataFrame,
+        new_texts: pl.DataFrame,
+        read_on: Scale | None,
     ) -> "NewLabels":
         def placed(given: pl.DataFrame) -> pl.DataFrame:
             for name in given["judge"].unique(maintain_order=True):
                 clean_name(name, "judge")
             keys = known_pairs.select(*IDS, "pair_pk")
             note = pl.col("note").str.replace_all("\0", "\N{REPLACEMENT CHARACTER}", literal=True)
-            return given.select(*IDS, "judge", "label", note).join(
+            return given.select(*IDS, "judge", "label", note, "evidence").join(
                 keys, IDS, how="left", maintain_order="left"
             )
 
@@ -52,6 +59,7 @@ class NewLabels:
         )
         if read_on and (len(labels) or len(gold) or len(by_models)):
             _require_same(read_on, tx.settings.scale)
+        labels, notes = marked_evidence.located(tx, labels, new_texts)
         anew = _without(by_models, stored.model_labels(tx)) if len(by_models) else by_models
         replaced = stored.model_reasons(tx, anew["pair_pk"].drop_nulls().unique().to_list())
         return cls(
@@ -60,6 +68,7 @@ class NewLabels:
             anew,
             (labels, gold, by_models),
             replaced.join(anew, ["pair_pk", "judge"], how="semi"),
+            notes,
         )
 
     def changes(self) -> Iterator[str]:
@@ -93,7 +102,7 @@ class NewLabels:
         for given, add in (
             (self.labels, partial(stored.add_labels, number=number)),
             (self.gold, partial(stored.add_gold, number=number)),
-            (self.model_labels, partial(stored.add_model_labels)),
+            (self.model_labels, stored.add_model_labels),
         ):
             if len(given):
                 keyed = given.join(new_pairs, IDS, how="left", suffix="_new", maintain_order="left")
@@ -113,9 +122,14 @@ def _not_yet_given(labels: ProjectLabels, given: pl.DataFrame) -> pl.DataFrame:
     # A file that was imported before must not overtake what its judge has corrected since.
     from_files = latest(labels.log.filter("imported")).join(last.filter(answers), seat, how="semi")
     known = pl.concat([last, from_files]).filter(answers).select(*seat, pl.col("label").cast(pl.Int64))
-    new = _without(
-        given.with_columns(judge_pk=pl.col("judge").replace_strict(keys, return_dtype=pl.Int64)), known
-    )
+    given = given.with_columns(judge_pk=pl.col("judge").replace_strict(keys, return_dtype=pl.Int64))
+    new = _without(given, known)
+    if given[
+        "evidence"
+    ].count():  # The same file may have come before the texts in which its evidence is found.
+        unmarked = last.filter("imported", ~is_among(judgment_evidence(labels.tx), "judgment_pk"))
+        unmarked = unmarked.select(*seat, pl.col("label").cast(pl.Int64))
+        new = pl.concat([new, given.drop_nulls("evidence").join(unmarked, unmarked.columns, how="semi")])
     return new.join(
         last.select(*seat, after="made_at", replaces=answers), seat, how="left", maintain_order="left"
     )

@@ -13,7 +13,7 @@ import polars as pl
 from annotation.corpus.contents import Contents
 from annotation.formats.bundle import PAIRS, Bundle
 from annotation.frames import is_among
-from annotation.importing import answers, arrivals, corpora, edited, journal, own_ids
+from annotation.importing import answers, arrivals, corpora, edited, journal, own_ids, titles
 from annotation.importing.corpus_choice import CorpusRequest
 from annotation.importing.display import DisplayChanges
 from annotation.importing.labels import NewLabels
@@ -123,9 +123,7 @@ class ImportPlan:
             None if change.corpus is None or arrivals.has_project_ids(contents, bundle) else change.corpus
         )
         if request:
-            bundle = answers.with_references_as_quotes(
-                contents, arrivals.without_titles_as_texts(contents, bundle)
-            )
+            bundle = answers.with_references_as_quotes(contents, titles.settled(contents, bundle))
         self.quotes = answers.given_quotes(contents, bundle)
         if request:
             self.corpus = corpora.CorpusChanges(contents, bundle, request, change.replace)
@@ -167,13 +165,14 @@ class ImportPlan:
         self.passages = replace(self.passages, new=new)
         unlisted = PAIRS.to_frame() if unlisted is None else unlisted
         self.pairs = PairChanges.plan(contents, wanted, bundle.pairs, self.queries.after, self.runs, unlisted)
-        self.labels = NewLabels.plan(tx, bundle, self.pairs.known, change.scale)
+        self.labels = NewLabels.plan(tx, bundle, self.pairs.known, self.passages.new_texts, change.scale)
         removed = contents.queries.join(contents.removed_queries, "query_pk")
         absent = removed.filter(~is_among(self.queries.returning, "query_pk"))["query_id"].sort().to_list()
         absent = sorted({*absent, *contents.retired_queries["query_id"]})
         notes = (
             *(self.corpus.notes() if self.corpus else ()),
             *bundle.notes,
+            *self.labels.notes,
             *self.display.notes([self.passages.changed, self.pairs.described]),
             *self.runs.note_absent(len(self.queries.after), absent),
         )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from annotation.wording import counted, quoted
+from annotation.wording import counted, listed, quoted
 
 _OBJECTS = {"tags": "tag", "fields": "field", "hidden": "hidden field"}
 _NAMES_SHOWN = 3
@@ -71,9 +71,7 @@ def amounts(counts: Mapping[str, int]) -> list[str]:
 def sentences(phrases_by_verb: Mapping[str, Sequence[str]]) -> str:
     """`Added a, b and c. Changed d.`"""
     return " ".join(
-        f"{verb} {' and '.join(filter(None, [', '.join(phrases[:-1]), phrases[-1]]))}."
-        for verb, phrases in phrases_by_verb.items()
-        if phrases
+        f"{verb} {listed([*phrases], len(phrases))}." for verb, phrases in phrases_by_verb.items() if phrases
     )
 
 

@@ -74,6 +74,11 @@ class TextChanges:
         return int(self.after["has_text"].sum()) - int(self.known["has_text"].sum())
 
     @property
+    def new_texts(self) -> pl.DataFrame:
+        """The id and text of those that are added or changed. The text is null where none is given."""
+        return pl.concat(rows.select(self.kind.id, "text") for rows in (self.new, self.changed))
+
+    @property
     def reworded(self) -> pl.DataFrame:
         return self.changed.filter("reworded", ~pl.col("removed"))
 

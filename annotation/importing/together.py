@@ -110,5 +110,6 @@ def _summed(parts: Sequence[Imported]) -> Imported:
         parts[-1],
         notes=tuple(note for part in parts for note in part.notes),
         changes=tuple(change for part in parts for change in part.changes),
+        run_names=tuple(name for part in parts for name in part.run_names),
         **counts,
     )

@@ -66,8 +66,7 @@ def _with_bare_ids(contents: Contents, rows: pl.DataFrame) -> pl.DataFrame:
     bare = rows.filter("is_bare").select(own_id="text").unique()
     if bare.is_empty():
         return rows
-    newest = {corpus.chunking: corpus for corpus in contents.corpora}.values()
-    members = pl.concat(contents.members(corpus) for corpus in newest)
+    members = pl.concat(map(contents.members, contents.newest_of_each_chunking))
     are_ids = 2 * len(bare.filter(is_among(members, "own_id"))) >= len(bare) or (
         bare["own_id"].str.contains(_LIKE_AN_ID).all()
         and not texts.passages(contents.tx)["text"].is_in(bare["own_id"].implode()).any()

@@ -48,10 +48,12 @@ def drafted(database: Database, name: str, settings: Mapping[str, Any]) -> Retri
     """The retriever with these settings changed. None or an empty text takes a setting out."""
     path, name = file_of(database), clean_name(name, "retriever")
     table = _read(path).unwrap().get(name, {})
+    if not isinstance(table, dict):
+        raise InputError(f'"{name}" must be a table of settings, under the heading [{name}].', path.name)
     if settings.get("kind", table.get("kind")) != table.get("kind"):
         table = {}
     given = dict(settings)
-    if kind := KINDS.get(given.get("kind") or table.get("kind", "")):
+    if kind := KINDS.get(str(given.get("kind") or table.get("kind"))):
         given |= {key: _from(path.parent, value) for key, value in kind.paths_in(given).items()}
     return _checked(name, _merged(table, given))
 
@@ -105,10 +107,10 @@ def _checked(name: str, table: object) -> Retriever:
         raise InputError(problems.get(error["type"], f"{key}: {said}" if key else said), source) from None
 
 
-def _merged(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(table)
+def _merged(table: object, changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(table) if isinstance(table, Mapping) else {}
     for key, value in changes.items():
-        merged[key] = _merged(merged.get(key, {}), value) if isinstance(value, Mapping) else value
+        merged[key] = _merged(merged.get(key), value) if isinstance(value, Mapping) else value
     return {key: value for key, value in merged.items() if value not in (None, "")}
 
 

@@ -242,7 +242,8 @@ def test_logs_of_two_chunkings_in_one_import_get_a_corpus_each(db):
         for name, size in (("a", 4), ("b", 2), ("c", 4))
     }
     assert "cut differently" in project.import_data(runs=logs, dry_run=True).notes[0]
-    assert project.import_data(runs=logs).runs == 3
+    imported = project.import_data(runs=logs)
+    assert (imported.runs, imported.run_names) == (3, ("a", "c", "b"))
     assert project.runs()[["name", "corpus"]].values.tolist() == [["a", "v1"], ["c", "v1"], ["b", "v2"]]
     judge_all(project, "ann", lambda pair: 3 * (SENTENCES[0] in pair.passage))
     assert project.evaluate("nDCG@10").scores["score"].tolist() == [1, 1, 1]
@@ -310,3 +311,36 @@ def test_references_that_are_cut_otherwise_are_never_passages(db):
     assert (
         project.import_data(runs={"other": log}, labels=log, **asked.value.advice[0].arguments).carried == 1
     )
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize(("way", "count"), [("table", 12), ("table", 4), ("pull", 4)])
+def test_a_product_that_loses_its_description_is_judged_again(db, way, count):
+    project = Workspace(db).create_project("shop", "graded")
+    project.import_data(queries=[{"id": "q", "text": "kettle"}])
+    rows = [{"id": f"p{n}", "name": f"Product {n}", "description": SENTENCES[n]} for n in range(count)]
+
+    def week(name):
+        if way == "pull":
+            return project.pull("site", lambda query: rows)
+        return project.import_data(passages=rows, runs={name: ranking(*(row["id"] for row in rows))})
+
+    week("first")
+    judge_all(project, "ann", by_word)
+    rows[1]["description"] = ""
+    assert week("second").changes == ("the text of 1 passage",)
+    (pair,) = judge_all(project, "ann", by_word)
+    assert (pair.title, pair.passage, pair.fields) == (None, "Product 1", {})
+    assert week("third").added == ["1 run"]
+    rows[1]["description"] = SENTENCES[1]
+    week("fourth")
+    assert project.next_pairs("ann") == []
+
+
+@pytest.mark.sqlite
+def test_a_reference_with_an_id_of_its_own_stays_a_passage(db):
+    project = Workspace(db).create_project("rag", "graded")
+    reference = {"id": "shop-0123456789abcdef", "text": SENTENCES[2]}
+    log = [{"question": "what", "contexts": chunks(2)[:3], "reference_contexts": [reference]}]
+    imported = project.import_data(runs={"log": log}, labels=log)
+    assert (imported.quotes, imported.labels) == (0, 1)

@@ -65,3 +65,45 @@ def test_the_number_of_statements_does_not_grow_with_the_judges(workspace, proje
     project.import_data(labels=[row for number in range(500) for row in label(1, judge=f"judge {number}")])
     assert len(statements) < 100
     assert (len(project.team()), len(project.judgments())) == (500, 500)
+
+
+def exported_evidence(project, path):
+    """Two judges have marked different words of one passage, and one label has no evidence."""
+    pairs = [
+        {"query_id": "x", "query": "when", "doc_id": each, "text": f'We open at "7", {each}.'}
+        for each in "ab"
+    ]
+    project.import_data(pairs=pairs)
+    project.record("ann", "x", "a", 3, evidence=["We open", '"7", a'])
+    project.record("bo", "x", "a", 2, evidence="at")
+    project.record("ann", "x", "b", 0)
+    project.export(path, "judgments")
+    return pairs
+
+
+def marked(project):
+    return sorted(project.trace().dropna(subset="evidence")[["judge", "label", "evidence"]].values.tolist())
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
+def test_exported_evidence_comes_back_with_its_label(workspace, project, tmp_path, suffix):
+    pairs = exported_evidence(project, path := tmp_path / f"labels.{suffix}")
+    assert project.import_data(labels=path).number is None
+    copy = workspace.create_project("copy", "graded")
+    imported = copy.import_data(pairs=pairs, labels=path)
+    assert (imported.labels, imported.quotes) == (3, 0)
+    assert marked(copy) == [["ann", 3, ["We open", '"7", a']], ["bo", 2, ["at"]]]
+    assert copy.import_data(labels=path).number is None
+
+
+def test_evidence_that_came_before_its_passage_is_added_by_a_second_import(workspace, project, tmp_path):
+    pairs = exported_evidence(project, path := tmp_path / "labels.csv")
+    copy = workspace.create_project("copy", "graded")
+    first = copy.import_data(labels=path)
+    assert first.labels == 3 and first.notes[0].startswith("The evidence of 2 labels was left out")
+    copy.import_data(pairs=pairs)
+    copy.record("bo", "x", "a", 2)
+    second = copy.import_data(labels=path)
+    assert marked(copy) == [["ann", 3, ["We open", '"7", a']]]
+    copy.undo_import(second.number)
+    assert (marked(copy), len(copy.judgments())) == ([], 3)

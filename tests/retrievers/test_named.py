@@ -169,3 +169,13 @@ def test_the_file_keeps_its_comments_and_says_what_is_wrong(workspace, project, 
         with pytest.raises(InputError, match=problem):
             project.try_retriever("site", **settings)
     assert server.requests == []
+
+
+def test_a_setting_of_the_wrong_shape_is_refused_with_a_message(workspace):
+    path = Path(workspace.define_retriever("site", kind="http", url="http://127.0.0.1/?q={{query}}"))
+    for settings in ({"url": {"x": "1"}}, {"kind": {"x": "1"}}, {"kind": "python", "folder": {"x": "1"}}):
+        with pytest.raises(InputError, match='The retriever "site"'):
+            workspace.define_retriever("site", **settings)
+    path.write_text('site = "http"\n')
+    with pytest.raises(InputError, match="must be a table of settings"):
+        workspace.define_retriever("site", kind="bm25")

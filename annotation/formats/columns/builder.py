@@ -10,6 +10,7 @@ from annotation.formats.columns.grading import Grading
 from annotation.formats.columns.label_lists import with_a_label_a_row
 from annotation.formats.columns.labels import NO_GRADE, label_cells, without_repeats
 from annotation.formats.columns.mapped_sheet import MappedSheet
+from annotation.formats.columns.quotes import marked_evidence
 from annotation.formats.columns.rankings import runs_in
 from annotation.formats.columns.texts import as_objects, merged, merged_texts
 from annotation.formats.roles import FIELD_ROLES, Kind, Role
@@ -41,6 +42,7 @@ class BundleBuilder:
             fields, hidden = as_objects(table, *FIELD_ROLES), as_objects(table, Role.HIDDEN)
             self._pairs.append(pairs.with_columns(fields=fields, hidden=hidden))
         if table.kind.is_labels or table.has(Role.LABEL, Role.RATER):
+            pairs = pairs.with_columns(evidence=marked_evidence(table))
             self._add_labels(table, label_cells(table, pairs, name, unnamed_judges), grading)
 
     def named_doc_ids(self) -> pl.Series:

@@ -15,11 +15,11 @@ from annotation.formats.columns.earlier import EarlierTexts
 from annotation.formats.columns.guess import answers
 from annotation.formats.columns.lists import spread
 from annotation.formats.columns.mapped_sheet import MappedSheet
-from annotation.formats.columns.other_columns import GIVE_AS_LABELS
 from annotation.formats.columns.quotes import quotes_in
 from annotation.formats.columns.rankings import first_answers
 from annotation.formats.columns.texts import passages_in, queries_in, stated_query_ids
 from annotation.formats.columns.weights import refuse_two_weights
+from annotation.formats.readers.part import GIVE_AS_LABELS
 from annotation.formats.roles import (
     ADDRESSES,
     FIELD_ROLES,
@@ -108,7 +108,7 @@ class Catalog:
             table, blank = table.filled_down()
             if blank:
                 self.note(table, f"a blank query means the one above, in {counted(blank, 'row')}.")
-        if table.has(Role.EVIDENCE):
+        if table.has(Role.EVIDENCE) and not table.has_marked_evidence:
             self.evidence.append(quotes_in(table, self._add_queries(table)))
         if not table.has(*NAMING_PASSAGES, Role.TITLE):
             self._add_queries(table)

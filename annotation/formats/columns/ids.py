@@ -11,7 +11,6 @@ from annotation.folding import comparable
 
 WORD = re.compile(r"[A-Za-z0-9_.-]{1,40}")
 MADE_PASSAGE_ID = "^p-[0-9a-f]{16}$"
-MADE_PASSAGE_ID = r"p-[0-9a-f]{16}"
 
 
 def query_id(text: str) -> str:

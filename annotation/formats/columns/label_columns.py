@@ -2,7 +2,7 @@
 
 from annotation.advice import Advice, Note
 from annotation.formats.columns.guess import NUMBER, ColumnGuess, answers, is_unnamed
-from annotation.formats.roles import RELEVANT, USUAL_NAMES, WORDS, Kind, Role, plain, words
+from annotation.formats.roles import MARKED_EVIDENCE, RELEVANT, USUAL_NAMES, WORDS, Kind, Role, plain, words
 from annotation.wording import quoted
 
 
@@ -35,6 +35,12 @@ def find_labels(guess: ColumnGuess, all_relevant: bool) -> None:
         if header in guess.free and len(guess.values(header)) and "score" not in words(header):
             question = f'is "{header}" a judge? It was not taken as one.'
             guess.notes.append(Note(question, answers([header], Role.RATER)))
+
+
+def find_marked_evidence(guess: ColumnGuess) -> None:
+    is_judgments = guess.kind is Kind.LABELS and all(map(guess.has, (Role.JUDGE, Role.LABEL, Role.DOC_ID)))
+    if is_judgments and MARKED_EVIDENCE in guess.free and guess.sheet.has_match(MARKED_EVIDENCE, r'^\["'):
+        guess.take(Role.EVIDENCE, [MARKED_EVIDENCE])
 
 
 def _may_hold_labels(guess: ColumnGuess, header: str) -> bool:

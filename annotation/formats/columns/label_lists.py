@@ -5,7 +5,6 @@ from dataclasses import replace
 import polars as pl
 
 from annotation.advice import Advice
-from annotation.errors import InputError
 from annotation.formats.columns.list_cells import items_in
 from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.roles import RELEVANT, USUAL_NAMES, Role, plain
@@ -40,8 +39,8 @@ def with_a_label_a_row(table: MappedSheet, unnamed_judges: bool) -> MappedSheet:
                 )
             named = [_value(name, Role.JUDGE) for name in names][: len(items)]
         if len(items) > 1 and not any(named) and not unnamed_judges:
-            error = table.sheet.error("a cell has several labels. Is each another judge's?", row)
-            raise InputError(error.problem, error.source, error.line, advice=[Advice(unnamed_judges=True)])
+            question = "a cell has several labels. Is each label from a different judge?"
+            raise table.sheet.error(question, row, [Advice(unnamed_judges=True)])
         rows += [row] * (len(items) or 1)
         labels += [_value(item, Role.LABEL, item) for item in items] or [""]
         judges += named or [""]

@@ -12,7 +12,7 @@ from annotation.formats.columns.guess import ColumnGuess, answers
 from annotation.formats.columns.list_cells import items_in
 from annotation.formats.columns.mapped_sheet import MappedSheet
 from annotation.formats.columns.mapping import ColumnMapping, find_passage
-from annotation.formats.columns.other_columns import GIVE_AS_LABELS
+from annotation.formats.readers.part import GIVE_AS_LABELS
 from annotation.formats.roles import QUERY_ROLES, RELEVANT, RETRIEVED, WORDS, Kind, Role, words
 from annotation.formats.sheet import Sheet, as_text, combine, sheets_from_records
 from annotation.frames import spaced_alike

@@ -7,7 +7,7 @@ import polars as pl
 
 from annotation.formats import limits
 from annotation.formats.columns.mapping import ColumnMapping
-from annotation.formats.roles import Kind, Role, Roles
+from annotation.formats.roles import MARKED_EVIDENCE, Kind, Role, Roles
 from annotation.formats.sheet import Sheet, text_bytes
 
 
@@ -29,6 +29,12 @@ class MappedSheet:
 
     def has(self, *roles: Role) -> bool:
         return bool(self.mapping.columns(*roles))
+
+    @property
+    def has_marked_evidence(self) -> bool:
+        """Whether its quotes belong to the judge's label in their row, as in the export `judgments`."""
+        has_all = all(map(self.has, (Role.EVIDENCE, Role.JUDGE, Role.LABEL, Role.DOC_ID)))
+        return self.kind is Kind.LABELS and has_all and self.header(Role.EVIDENCE) == MARKED_EVIDENCE
 
     def header(self, role: Role) -> str:
         return self.mapping.columns(role)[0]

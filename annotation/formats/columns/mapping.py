@@ -5,12 +5,23 @@ from dataclasses import dataclass, field
 
 from annotation.advice import Advice, Note
 from annotation.formats.columns.guess import ID, ColumnGuess, answers, is_unnamed
-from annotation.formats.columns.label_columns import find_labels
+from annotation.formats.columns.label_columns import find_labels, find_marked_evidence
 from annotation.formats.columns.list_columns import find_lists, has_only_quotes, is_ground_truth
 from annotation.formats.columns.other_columns import place_others
 from annotation.formats.columns.run_columns import find_order, find_retriever
 from annotation.formats.columns.weights import find_weight
-from annotation.formats.roles import ANSWERS, RELEVANT, RETRIEVED, WORDS, Kind, Role, Roles, name_tiers, words
+from annotation.formats.roles import (
+    ANSWERS,
+    DESCRIPTIONS,
+    RELEVANT,
+    RETRIEVED,
+    WORDS,
+    Kind,
+    Role,
+    Roles,
+    name_tiers,
+    words,
+)
 from annotation.formats.sheet import Sheet
 from annotation.wording import quoted
 
@@ -52,6 +63,7 @@ def recognise(
         find_order(guess)
     elif kind.is_labels and not only_quotes:
         find_labels(guess, all_relevant)
+        find_marked_evidence(guess)
     place_others(guess)
     return ColumnMapping(
         {header: guess.roles[header] for header in sheet.header}, guess.notes, guess.question
@@ -86,7 +98,7 @@ def find_passage(guess: ColumnGuess) -> None:
     if guess.kind is Kind.PASSAGES:
         guess.assign(Role.PASSAGE, "answer", guess.is_mostly_filled)
     # A shop's table often has a name for every product, and a description for a few.
-    guess.assign(Role.PASSAGE, "product_description description", guess.is_mostly_filled)
+    guess.assign(Role.PASSAGE, DESCRIPTIONS, guess.is_mostly_filled)
     if not guess.has(Role.PASSAGE) and not (guess.has(Role.DOC_ID) and guess.kind is Kind.RUN):
         for header in filter(guess.is_mostly_filled, guess.named(ANSWERS, "summary")):
             question = f'is "{header}" the passage to judge? A generated answer is not one.'
@@ -137,6 +149,13 @@ def _require(guess: ColumnGuess, text: Role, its_id: Role) -> None:
         )
         if its_id is not text:
             offered += answers([header for header in guess.free if guess.matches(header, r"\S+")], its_id)
+        question = f"which of the columns {quoted(guess.sheet.header)} holds the {text}?"
         if all(map(is_unnamed, guess.sheet.header)):
             offered.insert(0, Advice(header_row="ROW"))
-        guess.ask(f"which of the columns {quoted(guess.sheet.header)} holds the {text}?", *offered)
+            first_row = quoted(
+                (guess.sheet.first(1).raw(header).str.join().item() for header in guess.sheet.header), 6
+            )
+            question = (
+                f"no header was found, and the first row is {first_row}. Which column holds the {text}?"
+            )
+        guess.ask(question, *offered)

@@ -2,10 +2,10 @@
 
 from annotation.advice import Note
 from annotation.formats.columns.guess import ColumnGuess, is_unnamed
+from annotation.formats.readers.part import GIVE_AS_LABELS
 from annotation.formats.roles import ADDRESSES, ANSWERS, RELEVANT, RETRIEVED, WORDS, Kind, Role, plain, words
 from annotation.wording import quoted
 
-GIVE_AS_LABELS = "give this file as labels."
 _FRACTION = r"-?0[.,]\d+|-?\d+[.,]\d{3,}(e-?\d+)?|[01](\.0)?"
 
 

@@ -1,5 +1,8 @@
 """The quotes in a log or golden set: the words that answer each query."""
 
+from collections.abc import Iterator
+from itertools import chain
+
 import polars as pl
 
 from annotation.formats import limits
@@ -16,24 +19,34 @@ _QUOTE_KEYS = [*USUAL_NAMES[Role.EVIDENCE], "fact", *USUAL_NAMES[Role.PASSAGE], 
 
 def quotes_in(table: MappedSheet, query_ids: pl.Series) -> pl.DataFrame:
     """A row like `EVIDENCE` for each quote. `query_ids` are those of the table's rows."""
-    header, rows, quotes = table.header(Role.EVIDENCE), [], []
+    lists = list(_quotes_by_row(table))
+    rows = [row for row, quotes in enumerate(lists) for _ in quotes]
+    origins = pl.DataFrame({"query_id": query_ids.cast(pl.String)}).with_columns(**table.places())
+    return origins[rows].select("query_id", as_cells(chain(*lists)).alias("quote"), "source", "line")
+
+
+def marked_evidence(table: MappedSheet) -> pl.Expr:
+    """The column `evidence` of `LABELS`, for each row of the table."""
+    if not table.has_marked_evidence:
+        return pl.lit(None, pl.String)
+    return pl.lit(as_cells(_quotes_by_row(table)).replace("[]", None))
+
+
+def _quotes_by_row(table: MappedSheet) -> Iterator[list[str]]:
     for row, items in enumerate(items_in(table, Role.EVIDENCE)):
         table.sheet.allowance.spend(rows=len(items))
-        for item in filter(None, items):
-            by_name = {plain(str(key)): value for key, value in item.items()}
-            key = next((key for key in _QUOTE_KEYS if key in by_name), None)
-            if key is None or isinstance(by_name[key], list | dict):
-                keys = quoted(map(str, item))
-                raise table.sheet.error(
-                    f'"{header}" has an object with {keys}, but no "quote" or "text".', row
-                )
-            if len(quote := as_text(by_name[key]).strip()) > limits.TEXT_CHARACTERS:
-                raise table.sheet.error(f"a quote may have {limits.TEXT_CHARACTERS:,} characters.", row)
-            rows.append(row)
-            quotes.append(quote)
-    origins = pl.DataFrame({"query_id": query_ids.cast(pl.String)}).with_columns(**table.places())
-    found = origins[rows].select("query_id", as_cells(quotes).alias("quote"), "source", "line")
-    return found.filter(pl.col("quote") != "")
+        yield [quote for item in items if item and (quote := _quote(table, row, item))]
+
+
+def _quote(table: MappedSheet, row: int, item: dict[str, object]) -> str:
+    by_name = {plain(str(key)): value for key, value in item.items()}
+    key = next((key for key in _QUOTE_KEYS if key in by_name), None)
+    if key is None or isinstance(by_name[key], list | dict):
+        header, keys = table.header(Role.EVIDENCE), quoted(map(str, item))
+        raise table.sheet.error(f'"{header}" has an object with {keys}, but no "quote" or "text".', row)
+    if len(quote := as_text(by_name[key]).strip()) > limits.TEXT_CHARACTERS:
+        raise table.sheet.error(f"a quote may have at most {limits.TEXT_CHARACTERS:,} characters.", row)
+    return quote
 
 
 def with_holders_as_references(

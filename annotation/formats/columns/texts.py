@@ -99,9 +99,8 @@ def as_objects(table: MappedSheet, *roles: Role) -> pl.Expr:
 
 def merged(rows: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
     """One row for each key, with the first value that each column has for it."""
-    if rows.select(keys).hash_rows().n_unique() == len(
-        rows
-    ):  # Hashes take a third of the memory of the keys.
+    # Hashes take a third of the memory of the keys.
+    if rows.select(keys).hash_rows().n_unique() == len(rows):
         return rows
     return rows.lazy().group_by(keys, maintain_order=True).agg(pl.all().first(ignore_nulls=True)).collect()
 

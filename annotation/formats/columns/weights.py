@@ -67,12 +67,8 @@ def weights_in(sheet: Sheet, header: str) -> pl.Series:
     by_point, by_comma = ({cell: _number(cell, point) for cell in typed} for point in ".,")
 
     def error(cell: str, problem: str) -> InputError:
-        found = sheet.error(
-            f'the weight "{cell}" in the column "{header}" {problem}', (cells == cell).arg_true()[0]
-        )
-        return InputError(
-            found.problem, found.source, found.line, advice=answers([header], Role.TAG, Role.IGNORE)
-        )
+        row, advice = (cells == cell).arg_true()[0], answers([header], Role.TAG, Role.IGNORE)
+        return sheet.error(f'the weight "{cell}" in the column "{header}" {problem}', row, advice)
 
     for cell in typed:
         if by_point[cell] is None and by_comma[cell] is None:

@@ -7,7 +7,7 @@ import polars as pl
 
 from annotation.advice import Note
 from annotation.errors import InputError
-from annotation.formats.readers.part import Part
+from annotation.formats.readers.part import GIVE_AS_LABELS, Part
 from annotation.formats.roles import USUAL_NAMES, Kind, Role, plain
 from annotation.formats.sheet import Sheet, map_distinct
 
@@ -50,7 +50,7 @@ def read_goldens(part: Part, sheet: Sheet) -> Part:
                 f'nothing was retrieved, and "{ideal}" holds the relevant passages. Give this file as labels.'
             )
             raise InputError(problem, sheet.source)
-        notes.append(Note(f'to import "{ideal}" as relevant passages, give this file as labels.'))
+        notes.append(Note(f'to import "{ideal}" as relevant passages, {GIVE_AS_LABELS}'))
     return replace(part, batches=iter([sheet]), roles=roles, notes=notes)
 
 

@@ -84,20 +84,30 @@ def _without_fences(sheet: Sheet) -> Sheet:
 def _plain_rows(
     source: str, block: Block, first: int, separator: str, names: Sequence[str], header: list[str]
 ) -> Sheet | None:
-    """A block's rows from line `first`, split by Polars. None if any has a quote, or too few or many cells."""
-    if block.text.count(b'"') > 2 * len(header):  # More than the header's.
+    """A block's rows from line `first`, read by Polars. None if any has a quote or too many cells."""
+    skipped = max(first - block.first_line, 0)
+    text = b"".join(block.text.split(b"\n", skipped)[skipped:])
+    # Short rows are filled up, so a few bytes could become very many cells.
+    if not text or b'"' in text or len(header) * text.count(b"\n") > len(text):
         return None
-    text = pl.col("text")
-    is_blank = ~text.str.contains(rf"[^\s{separator}]")
-    rows = _numbered_lines(block).filter(pl.col("line") >= first, ~is_blank, text != separator.join(names))
-    cells = text.str.count_matches(separator, literal=True) + 1
-    if (
-        rows.is_empty()
-        or rows.select(((cells != len(header)) | text.str.contains('"', literal=True)).any()).item()
-    ):
+    schema = {str(place): pl.String for place in range(len(header))}
+    try:
+        # A header of our own keeps Polars from taking the first line for a blank, a width or a packed file.
+        cells = pl.read_csv(
+            separator.join(schema).encode() + b"\n" + text,
+            separator=separator,
+            quote_char=None,
+            schema=schema,
+        ).fill_null("")
+    except pl.exceptions.ComputeError:
         return None
-    fields = rows["text"].str.splitn(separator, len(header)).struct.unnest()
-    return Sheet(source, pl.DataFrame(dict(zip(header, fields, strict=True))), rows["line"])
+    lines = pl.int_range(len(cells), dtype=pl.UInt32, eager=True) + block.first_line + skipped
+    sheet = Sheet(source, cells.rename(dict(zip(schema, header, strict=True))), lines)
+    if cells["0"].str.strip_chars().is_in(["", names[0].strip()]).any():
+        is_blank = pl.all_horizontal(pl.all().str.strip_chars() == "")
+        is_header = pl.all_horizontal(pl.nth(place) == name for place, name in enumerate(names))
+        sheet = sheet.where(cells.select(~is_blank & ~is_header).to_series())
+    return sheet if len(sheet) else None
 
 
 def _numbered_lines(block: Block) -> pl.DataFrame:
@@ -143,6 +153,7 @@ def _sniff(start: list[str]) -> str:
     sniffer.preferred = list(_SEPARATORS)
     # Without the quoted cells: on a row of many empty ones, the sniffer's patterns take minutes.
     sample = re.sub(r""" ?"[^"]*"|["']""", "_", "".join(start)[:_SNIFFED_CHARACTERS])
+    sample = re.sub(r"(?m)(;-?\d+),(?=\d+(;|$))", r"\1.", sample)  # A decimal comma is no separator.
     try:
         return sniffer.sniff(sample, _SEPARATORS).delimiter
     except csv.Error:

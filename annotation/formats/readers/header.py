@@ -1,6 +1,6 @@
 """Find the header of a table that may have a title above it, or no header at all."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from annotation.advice import Advice
 from annotation.errors import InputError
 from annotation.formats.escapes import unguard_cells
 from annotation.formats.roles import Kind, Role, Roles, plain
-from annotation.formats.sheet import Row, Sheet
+from annotation.formats.sheet import Row, Sheet, as_number
 from annotation.formats.text import File
 from annotation.wording import quoted
 
@@ -26,6 +26,13 @@ _LAYOUTS: dict[tuple[Kind, int], tuple[Role, ...]] = {
     (Kind.PAIRS, 2): (Role.QUERY_ID, Role.DOC_ID),
     (Kind.PAIRS, 4): (Role.QUERY_ID, Role.DOC_ID, Role.QUERY, Role.PASSAGE),
     (Kind.LABELS, 3): (Role.QUERY_ID, Role.DOC_ID, Role.LABEL),
+}
+# TREC's, MS MARCO's and ColBERT's lines, saved as a table. Other tables are as wide, so the cells must fit too.
+_NUMERIC_LAYOUTS: dict[tuple[Kind, int], tuple[Role, ...]] = {
+    (Kind.LABELS, 4): (Role.QUERY_ID, Role.IGNORE, Role.DOC_ID, Role.LABEL),
+    (Kind.RUN, 3): (Role.QUERY_ID, Role.DOC_ID, Role.RANK),
+    (Kind.RUN, 4): (Role.QUERY_ID, Role.DOC_ID, Role.RANK, Role.SCORE),
+    (Kind.RUN, 6): (Role.QUERY_ID, Role.IGNORE, Role.DOC_ID, Role.IGNORE, Role.SCORE, Role.IGNORE),
 }
 
 
@@ -81,7 +88,8 @@ def ask_about_header(head: Sequence[Row], columns: int, file: File) -> None:
 
 def roles_by_place(head: Sequence[Row], columns: int, kind: Kind) -> Roles:
     """For a table without a header; empty unless it has a usual layout."""
-    layout = _LAYOUTS.get((Kind.LABELS if kind.is_labels else kind, columns), ())
+    kind = Kind.LABELS if kind.is_labels else kind
+    layout = _LAYOUTS.get((kind, columns)) or _numeric_layout(head, columns, kind)
     ids = sum(role in (Role.QUERY_ID, Role.DOC_ID) for role in layout)
     spaced = sum(any(" " in cell.strip() for cell in cells[:ids]) for _, cells in head)
     if spaced >= len(head) / 2 or (
@@ -89,6 +97,24 @@ def roles_by_place(head: Sequence[Row], columns: int, kind: Kind) -> Roles:
     ):
         return {}  # That is text, or an unknown header, where the layout has ids.
     return {f"column {place}": role for place, role in enumerate(layout, 1)}
+
+
+def _numeric_layout(head: Sequence[Row], columns: int, kind: Kind) -> tuple[Role, ...]:
+    """TREC's second column is `Q0` or `0`. Without it, the third has to count each query's rows."""
+    layout = _NUMERIC_LAYOUTS.get((kind, columns), ())
+    rows = [cells for _, cells in head if width(cells) == columns]
+    if not (layout and rows):
+        return ()
+    is_trec = all(cells[1].strip() in ("Q0", "0") for cells in rows)
+    if Role.RANK not in layout:
+        return layout if is_trec else ()
+    ranks: defaultdict[str, list[float]] = defaultdict(list)
+    for cells in rows:
+        ranks[cells[0]].append(as_number(cells[2]))
+    counts_up = any(
+        all(own == [*range(first, first + len(own))] for own in ranks.values()) for first in (0, 1)
+    )
+    return layout if counts_up and not is_trec and len(ranks) < len(rows) else ()
 
 
 def _heads_numbers(rows: list[Sequence[str]]) -> bool:

@@ -10,6 +10,8 @@ from annotation.formats.sheet import Sheet
 POSITIVE = "positive"
 """The label of a pair that a data set lists as relevant, without a grade."""
 CANNOT_JUDGE = "can't judge"
+GIVE_AS_LABELS = "give this file as labels."
+"""Ends the notes that are dropped if the same import does so."""
 
 
 @dataclass(frozen=True)

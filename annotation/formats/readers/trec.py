@@ -186,9 +186,8 @@ def _single_spaced(text: bytes) -> bytes:
     A regular expression that splits at any white space adds two CPU seconds to the one that 7,000,000 lines take.
     """
     codes = np.frombuffer(text, np.uint8)
-    if codes[0] > ord(" ") and np.maximum(codes[1:], codes[:-1]).min(initial=255) > ord(
-        " "
-    ):  # No two blanks meet.
+    no_two_blanks_meet = np.maximum(codes[1:], codes[:-1]).min(initial=255) > ord(" ")
+    if codes[0] > ord(" ") and no_two_blanks_meet:
         return text.replace(b"\t", b" ")
     text = text.translate(_TO_SPACES)
     while b"  " in text:

@@ -43,6 +43,7 @@ def add_labels(tx: Transaction, given: pl.DataFrame, number: int | None) -> None
         "pair_pk",
         "label",
         "note",
+        "evidence",
         _made_at(),
         judge_pk=pl.col("judge").replace_strict(keys),
         kind=pl.when(pl.col("label").is_null()).then(pl.lit("cannot")).otherwise(pl.lit("label")),
@@ -74,14 +75,15 @@ def add_model_labels(tx: Transaction, given: pl.DataFrame) -> None:
     for (name,), rows in given.group_by("judge", maintain_order=True):
         known = tx.execute(select(ModelRow.pk).where(*_imported_model, ModelRow.name == name)).scalar()
         model_pk = known or tx.insert(ModelRow, name=name)
-        for some in bulk.chunks(rows["pair_pk"].to_list() if known else []):
-            tx.execute(
-                delete(ModelLabelRow).where(
-                    ModelLabelRow.model_pk == model_pk, ModelLabelRow.pair_pk.in_(some)
-                )
-            )
+        remove_model_labels(tx, name, rows["pair_pk"].to_list() if known else [])
         rows = rows.select("pair_pk", "label", reason="note")
         bulk.insert(tx.connection, ModelLabelRow.__table__, rows, project_pk=tx.project_pk, model_pk=model_pk)
+
+
+def remove_model_labels(tx: Transaction, model: str, pair_pks: list[int]) -> None:
+    own = ModelLabelRow.model_pk.in_(select(ModelRow.pk).where(*_imported_model, ModelRow.name == model))
+    for some in bulk.chunks(pair_pks):
+        tx.execute(delete(ModelLabelRow).where(own, ModelLabelRow.pair_pk.in_(some)))
 
 
 def _made_at() -> pl.Expr:

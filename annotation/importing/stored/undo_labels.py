@@ -11,13 +11,10 @@ from annotation.store.tables import (
     DecisionRow,
     JudgeRow,
     JudgmentRow,
-    ModelLabelRow,
-    ModelRow,
     PairRow,
     ReservationRow,
     metadata,
 )
-from annotation.store.tables.models import IMPORTED
 from annotation.store.transactions import PROJECT, Transaction
 
 _Table = type[JudgmentRow] | type[DecisionRow]
@@ -86,15 +83,7 @@ def restore_model_labels(tx: Transaction, rows: pl.DataFrame) -> int:
         return 0
     rows = rows.join(labels.model_labels(tx), ["pair_pk", "judge"], how="semi")  # A model may be gone since.
     for (name,), theirs in rows.group_by("judge"):
-        model = select(ModelRow.pk).where(
-            ModelRow.project_pk == PROJECT, ModelRow.prompt_version == IMPORTED, ModelRow.name == name
-        )
-        for some in bulk.chunks(theirs["pair_pk"].to_list()):
-            tx.execute(
-                delete(ModelLabelRow).where(
-                    ModelLabelRow.model_pk.in_(model), ModelLabelRow.pair_pk.in_(some)
-                )
-            )
+        labels.remove_model_labels(tx, name, theirs["pair_pk"].to_list())
     labels.add_model_labels(tx, rows.drop_nulls("label"))
     return len(rows)
 

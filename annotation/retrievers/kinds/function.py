@@ -3,6 +3,7 @@
 import pkgutil
 import sys
 from contextlib import AbstractContextManager, nullcontext
+from os import PathLike
 from typing import Any
 
 from annotation.errors import InputError
@@ -18,7 +19,12 @@ class PythonFunction(Retriever):
 
     @classmethod
     def paths_in(cls, settings: dict[str, Any]) -> dict[str, str]:
-        return {"folder": settings.get("folder", ".")} if settings.keys() & {"function", "folder"} else {}
+        folder = settings.get("folder") or "."
+        return (
+            {"folder": folder}
+            if settings.keys() & {"function", "folder"} and isinstance(folder, str | PathLike)
+            else {}
+        )
 
     def opened(self, context: Context) -> AbstractContextManager[Search]:
         folder = str((context.folder / self.folder).resolve())

@@ -149,3 +149,16 @@ def test_rows_keep_their_lines_where_quotes_begin_far_down():
     passages = read(passages=file).passages
     assert len(passages) == 12_002
     assert cells(passages[[0, -2, -1]], "doc_id", "line") == [("0", 3), ("x", 12_005), ("y", 12_007)]
+
+
+def test_a_table_without_quotes_keeps_its_line_numbers_and_drops_what_is_no_row():
+    bundle = read(
+        passages="Our products\n\nid,text,price\na,Lamp,9\n\n , ,\nid,text,price\nb,Mug\n,,\nc,Pan,3"
+    )
+    assert cells(bundle.passages, "doc_id", "text", "line") == [
+        ("a", "Lamp", 4),
+        ("b", "Mug", 8),
+        ("c", "Pan", 10),
+    ]
+    with pytest.raises(InputError, match="line 3: this row has 3 cells"):
+        read(passages="id,text\na,Lamp\nb,Mug,blue\n")

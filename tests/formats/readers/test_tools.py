@@ -191,3 +191,23 @@ def test_opensearchs_reply_is_read_as_what_it_found():
 def test_opensearchs_reference_answer_is_no_part_of_the_query(stored, query, answer):
     bundle = read(queries=reply({"querySetQueries": [{"queryText": stored}]}))
     assert cells(bundle.queries, "text", "description") == [(query, answer)]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "q1,b,1,22.5\nq1,a,2,19.1\n",
+        "q1;b;0;22,5\nq1;a;1;19,1\n",
+        "q1,b,1\nq1,a,2\n",
+        "q1,Q0,a,1,19.1,bm25\nq1,Q0,b,2,22.5,bm25\n",
+    ],
+)
+def test_a_ranking_with_no_header_may_be_saved_with_commas(lines):
+    bundle = read(run=lines)
+    assert (ranking(bundle), list(bundle.runs)) == ({"q1": ["b", "a"]}, ["file"])
+
+
+def test_qrels_may_be_saved_with_commas_but_are_no_run():
+    assert labels(read(labels="q1,0,1,2\nq1,0,2,0\n")) == [("q1", "1", "file", 2), ("q1", "2", "file", 0)]
+    with pytest.raises(InputError, match='no header was found, and the first row is "q1", "0", "1", "2"'):
+        read(run="q1,0,1,2\nq1,0,2,0\n")
