@@ -1,4 +1,4 @@
-"""The command that lists corpora, and how carrying fares in them."""
+"""The command that lists corpora, and the checks of their carried labels."""
 
 from dataclasses import asdict
 
@@ -12,7 +12,7 @@ commands = typer.Typer()
 
 @commands.command("corpora")
 def list_corpora(context: typer.Context, project: ProjectName = None, as_json: AsJson = False) -> None:
-    """List the corpora, and how often judges have matched the labels that were carried to each."""
+    """List the corpora, and how often judges agreed with the labels that were carried to each one."""
     opened = open_project(context, project)
     corpora, checks = records(opened.corpora()), opened.carrying_checks()
     if as_json:

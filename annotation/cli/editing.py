@@ -18,9 +18,9 @@ commands = typer.Typer()
 
 _CHARACTERS_SHOWN = 200
 
-Search = Annotated[str, typer.Argument(help="Part of an id, or words that must all be there.")]
+Search = Annotated[str, typer.Argument(help="Part of an id, or words that must all be in the text.")]
 Retired = Annotated[bool | None, typer.Option("--retired/--not-retired", help="Default: both.")]
-Offset = Annotated[int, typer.Option(min=0, help="How many to pass over.")]
+Offset = Annotated[int, typer.Option(min=0, help="How many to skip.")]
 Limit = Annotated[int, typer.Option(min=1, help="How many to list.")]
 Description = Annotated[str | None, typer.Option(help='What the searcher wants. "" removes it.')]
 Weight = Annotated[
@@ -96,7 +96,7 @@ def edit_query(
         bool | None,
         typer.Option(
             "--labels-hold/--no-labels-hold",
-            help="Whether its labels still count, as after a typo, or its pairs are judged again.",
+            help="Whether its labels still count, for example after a typo. If not, its pairs are judged again.",
         ),
     ] = None,
     project: ProjectName = None,
@@ -122,8 +122,8 @@ def edit_query(
 @commands.command()
 def retire(
     context: typer.Context,
-    query: Annotated[str | None, typer.Option(metavar="ID")] = None,
-    passage: Annotated[str | None, typer.Option(metavar="ID")] = None,
+    query: Annotated[str | None, typer.Option(metavar="ID", help="The query to retire.")] = None,
+    passage: Annotated[str | None, typer.Option(metavar="ID", help="The passage to retire.")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Restore it, with its labels.")] = False,
     corpus: CorpusName = None,
     project: ProjectName = None,

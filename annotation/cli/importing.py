@@ -37,7 +37,8 @@ Files = list[str] | None
 Depth = Annotated[
     int | None,
     typer.Option(
-        metavar="K", help="Pool each run's top K; 0 only scores it. Default: 10, then the last used."
+        metavar="K",
+        help="Pool each run's first K results. With 0, the run is only scored. Default: the last depth used, or 10.",
     ),
 ]
 TargetCorpus = Annotated[
@@ -47,7 +48,7 @@ ON_CHANGE = typer.Option(
     metavar="rejudge|keep",
     help="Whether a passage whose text has changed is judged again, or keeps its labels.",
 )
-Replace = Annotated[bool, typer.Option("--replace", help="Let a run take the place of one of the same name.")]
+Replace = Annotated[bool, typer.Option("--replace", help="Replace a run that has the same name.")]
 
 
 @commands.command("import", cls=GlobCommand)
@@ -60,12 +61,16 @@ def import_data(
     ] = None,
     depth: Depth = None,
     pairs: Annotated[Files, _files("A table of pairs to judge, a Quepid book or a BEIR folder.")] = None,
-    labels: Annotated[Files, _files("People's labels: qrels, a row a label, or a column a judge.")] = None,
+    labels: Annotated[
+        Files, _files("People's labels: qrels, or a table with a row per label or a column per judge.")
+    ] = None,
     gold: Annotated[Files, _files("Labels that are known to be right.")] = None,
-    model_labels: Annotated[Files, _files("A model's labels. They never count as people's.")] = None,
+    model_labels: Annotated[Files, _files("A model's labels. They never count as people's labels.")] = None,
     judge: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Who gave labels that name nobody. Default: the file's name."),
+        typer.Option(
+            metavar="NAME", help="The judge of labels that have no judge's name. Default: the file's name."
+        ),
     ] = None,
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="The run's name. Default: the file's name.")
@@ -78,19 +83,23 @@ def import_data(
     all_relevant: AllRelevant = False,
     unnamed_judges: UnnamedJudges = False,
     only_named: Annotated[
-        bool, typer.Option("--only-named", help="Keep just the passages that runs, pairs or labels name.")
+        bool,
+        typer.Option("--only-named", help="Keep only the passages that are in a run, a pair or a label."),
     ] = False,
     corpus: TargetCorpus = None,
     on_change: Annotated[str, ON_CHANGE] = "rejudge",
     series: Annotated[str | None, typer.Option(metavar="NAME", help="The series that the runs join.")] = None,
     date: RunDate = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Say what would be added; change nothing.")
+        bool, typer.Option("--dry-run", help="Show what would be added, and change nothing.")
     ] = False,
     project: ProjectName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Import queries, passages, runs, pairs and labels: all or nothing. Each file option takes several."""
+    """Import queries, passages, runs, pairs and labels. After an error, nothing is saved.
+
+    Each file option takes several files.
+    """
     with progress_bar() as progress:
         imported = open_project(context, project).import_data(
             queries=queries,
@@ -132,7 +141,7 @@ def bm25(
     project: ProjectName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Make a BM25 run from the project's queries and passages, and pool from it."""
+    """Make a BM25 run from the project's queries and passages, and pool its results."""
     report_import(
         context,
         open_project(context, project).add_bm25_run(name, depth=depth, replace=replace, corpus=corpus),
@@ -154,10 +163,10 @@ def list_runs(context: typer.Context, project: ProjectName = None, as_json: AsJs
 def pool(
     context: typer.Context,
     run: str,
-    depth: Annotated[int, typer.Option(metavar="K", help="0 only scores the run.")],
+    depth: Annotated[int, typer.Option(metavar="K", help="With 0, the run is only scored.")],
     project: ProjectName = None,
 ) -> None:
-    """Pool one run deeper or less deep. Labels stay."""
+    """Change how many of a run's results are pooled. Labels are kept."""
     opened = open_project(context, project)
     opened.set_depth(run, depth)
     say(f"{run} is pooled to depth {depth}. Pairs in the pool: {opened.status().pairs:,}.")
@@ -165,7 +174,7 @@ def pool(
 
 @commands.command("remove-run")
 def remove_run(context: typer.Context, run: str, project: ProjectName = None) -> None:
-    """Remove a run, and the unjudged pairs that only it had pooled. Labels stay."""
+    """Remove a run, and the unjudged pairs that only this run pooled. Labels are kept."""
     opened = open_project(context, project)
     opened.remove_run(run)
     say(f"Removed {run}. Pairs in the pool: {opened.status().pairs:,}.")
@@ -176,7 +185,7 @@ def search(
     context: typer.Context,
     query_id: str,
     words: Annotated[str | None, typer.Argument(help="Default: the query's own text.")] = None,
-    limit: Annotated[int, typer.Option(metavar="N")] = 10,
+    limit: Annotated[int, typer.Option(metavar="N", help="How many passages to list.")] = 10,
     project: ProjectName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -198,7 +207,7 @@ def search(
 def add_pair(
     context: typer.Context, query_id: str, doc_id: str, corpus: CorpusName = None, project: ProjectName = None
 ) -> None:
-    """Pool a passage that no run found, at the front of the queue."""
+    """Add a passage that no run found to the pool, and put it first in the queue."""
     report_import(
         context, open_project(context, project).add_pair(query_id, doc_id, corpus=corpus), as_json=False
     )

@@ -13,7 +13,7 @@ commands = typer.Typer()
 
 @commands.command("imports")
 def list_imports(context: typer.Context, project: ProjectName = None, as_json: AsJson = False) -> None:
-    """List the imports: who brought what, and when."""
+    """List the imports: who imported what, and when."""
     imports = records(open_project(context, project).imports())
     if as_json:
         print_json({"imports": imports})
@@ -24,17 +24,17 @@ def list_imports(context: typer.Context, project: ProjectName = None, as_json: A
         if row["undone_by"]:
             say(f"    Undone by {row['undone_by']} at {row['undone_at']}.")
     if not imports:
-        say("No import is on record.")
+        say("No import has been recorded.")
 
 
 @commands.command("undo-import")
 def undo_import(
     context: typer.Context,
-    number: Annotated[int, typer.Argument(help="As `annotation imports` lists it.")],
+    number: Annotated[int, typer.Argument(help="The number that `annotation imports` shows.")],
     project: ProjectName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Remove what an import added, and restore what it replaced. Labels that people gave here stay."""
+    """Remove what an import added, and restore what it replaced. Labels given in this project are kept."""
     undone = open_project(context, project).undo_import(number)
     if as_json:
         print_json(asdict(undone))

@@ -67,6 +67,6 @@ def parse_least_scores(specs: Iterable[str], measures: Sequence[str]) -> list[tu
         except ValueError:
             least = -1
         if not 0 <= least <= 1:
-            raise InputError(f'"{spec}" is not a least score. Write 0.6 or nDCG@10=0.6, from 0 to 1.')
+            raise InputError(f'"{spec}" is not a minimum score. Write 0.6 or nDCG@10=0.6, from 0 to 1.')
         least_scores += [(measure, least) for measure in ([name] if name else measures)]
     return least_scores

@@ -22,7 +22,10 @@ def pull(
     context: typer.Context,
     series: str,
     retriever: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The one to ask. Default: that of the series' name.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The retriever to ask. Default: the one with the name of the series."
+        ),
     ] = None,
     date: RunDate = None,
     depth: Depth = None,
@@ -31,12 +34,17 @@ def pull(
     concurrency: Annotated[
         int | None, typer.Option(metavar="N", help="How many queries to ask at once.")
     ] = None,
-    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="For one answer.")] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Ask, and say what would be added.")] = False,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="How long to wait for one answer.")
+    ] = None,
+    dry_run: Annotated[
+        bool,
+        typer.Option("--dry-run", help="Ask the retriever and show what would be added, but save nothing."),
+    ] = False,
     project: ProjectName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Ask a named retriever every query, and add a dated run to the series: all or nothing."""
+    """Send every query to a named retriever, and add a dated run to the series. After an error, nothing is saved."""
     with progress_bar() as progress:
         pulled = open_project(context, project).pull(
             series,
@@ -67,7 +75,7 @@ def set_up_retriever(
     remove: Annotated[bool, typer.Option("--remove", help="Remove the retriever. Its runs stay.")] = False,
     project: ProjectName = None,
 ) -> None:
-    """Set up or change a retriever, and show its results for a trial query. KEY= takes a setting out.
+    """Set up or change a retriever, and show its results for a trial query. KEY= removes a setting.
 
     \b
     kind=opensearch url=http://HOST:9200/INDEX body=query.json text=description
@@ -125,7 +133,10 @@ def _parsed(settings: list[str]) -> dict[str, Any]:
         outer, dot, inner = key.partition(".")
         if not (equals and outer.isidentifier()) or not isinstance(parsed.get(outer, {}), dict):
             # It is not quoted, as it may be a secret that has slipped out of its quotes.
-            raise InputError(f"Setting {place} is not a new KEY=VALUE. Put one that has spaces in quotes.")
+            raise InputError(
+                f"Setting {place} repeats a key, or does not have the form KEY=VALUE. "
+                "Put quotes around a setting that has spaces."
+            )
         if not dot:
             parsed[key] = value
         elif outer == "params" and value:

@@ -48,7 +48,7 @@ def pin(store: ProjectStore, name: str, run: str | None) -> None:
         known = stored.listed(tx)
         own = series.named(series.by_name(known), name)
         if run is not None and runs.named(known, run) not in own:
-            raise InputError(f'The run "{run}" is not of the series "{name}", so it cannot be pinned there.')
+            raise InputError(f'The run "{run}" is not in the series "{name}", so it cannot be pinned there.')
         for each in own:
             if run is not None and each.check_outcome:
                 stored.mark_check(tx, each, None, None)

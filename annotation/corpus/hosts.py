@@ -23,7 +23,7 @@ def notices(rows: pl.DataFrame, image_fields: Sequence[str], link_fields: Sequen
     said = []
     if hosts := _hosts(rows, image_fields):
         said.append(
-            f"Judges' browsers will load images from {hosts}. Whoever runs such a host sees each judge's "
+            f"Judges' browsers will load images from {hosts}. The owner of each host can see each judge's "
             "IP address, and which images they load."
         )
     if hosts := _hosts(rows, link_fields):

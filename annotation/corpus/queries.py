@@ -33,10 +33,12 @@ class Query:
     def sentence_since(self, before: "Query") -> str:
         """What an edit did."""
         if self == before:
-            return f'Nothing changed: query "{self.query_id}" is so already.'
+            return f'Nothing changed: query "{self.query_id}" already has these values.'
         saved = f'Saved query "{self.query_id}".'
         if self.wording != before.wording:
-            return f"{saved} Only labels for this wording count now. The trace keeps the others."
+            return (
+                f"{saved} Only labels for this wording count now. The earlier labels are still in the trace."
+            )
         return f"{saved} Its labels still count." if before.has_labels else saved
 
 

@@ -34,9 +34,9 @@ class Browsing(NamedTuple):
         if not all(
             isinstance(number, Integral) and 0 <= number < 2**31 for number in (self.offset, self.limit)
         ):
-            raise InputError("The offset and the limit must be whole numbers, from 0 up.")
+            raise InputError("The offset and the limit must be whole numbers, 0 or more.")
         if len(search := storable(str(self.search)).strip()) > MAX_SEARCH:
-            raise InputError(f"Search for up to {MAX_SEARCH} characters.")
+            raise InputError(f"A search may have at most {MAX_SEARCH} characters.")
         return self._replace(search=search)
 
     @property

@@ -82,7 +82,8 @@ def edit(
             if labels_hold is None and before.has_labels:
                 raise InputError(
                     f'Query "{before.query_id}" has labels, or has been given to judges. Say whether its labels '
-                    "still hold for the new wording, as after a typo, or its pairs are to be judged again.",
+                    "still hold for the new wording, for example after a typo. If they do not, "
+                    "its pairs are judged again.",
                     advice=[Advice(labels_hold=True), Advice(labels_hold=False)],
                 )
             returns = not before.has_labels and wordings.same_as(tx, after)
@@ -157,7 +158,7 @@ def _new_id(store: ProjectStore, text: str) -> str:
     key = comparable(text)
     with store.read() as tx:
         if known := ids.KnownIds(lambda: texts.queries(tx)).id_of(key):
-            raise _taken(named(tx, known), "Give this one an id if it is to stand beside that.")
+            raise _taken(named(tx, known), "To add a second query with this text, give it an id.")
     return ids.query_id(key)
 
 

@@ -25,6 +25,6 @@ class Allowance:
         if self.spent > self.total:
             raise InputError(
                 f"the file unpacks to more than {limits.UNPACKED_RATIO} times its size, "
-                "with every repeated value written out.",
+                "when every repeated value is counted. Save it as plain CSV or JSON Lines.",
                 self.source,
             )

@@ -55,7 +55,7 @@ class FileMappings:
     def require_all_met(self) -> None:
         said = {**self._columns, **self._label_maps, **self._sheets, **self._header_rows}
         if unknown := [key for key in said if key not in self._met and key != EVERY_FILE]:
-            raise InputError(f"There is a mapping for {quoted(unknown)}, but no such file was given for it.")
+            raise InputError(f"There is a mapping for {quoted(unknown)}, but no such file was given.")
 
     def _keys(self, said: Iterable[str], source: Source, name: str | None) -> list[str]:
         path = _path(source)

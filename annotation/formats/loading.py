@@ -35,7 +35,7 @@ from annotation.formats.roles import Columns, Kind, Role
 from annotation.formats.sheet import as_text, map_distinct
 from annotation.formats.sources import HeaderRows, Sheets, Source, run_files, several
 from annotation.frames import IDS
-from annotation.wording import quoted
+from annotation.wording import counted, quoted
 
 RunSources: TypeAlias = "Iterable[Source] | Mapping[str, Source]"
 """Runs by name, or a list of them in which a folder stands for its files."""
@@ -146,7 +146,9 @@ class Loader:
         first, *others = self._runs_in(source, name)
         if others:
             held = quoted(called for called, _ in (first, *others))
-            raise InputError(f"This table holds the runs {held}. Score them together, or give each a file.")
+            raise InputError(
+                f"This table holds the runs {held}. Score them together, or put each run in its own file."
+            )
         return first
 
     def scores(self, source: Source) -> pl.DataFrame:
@@ -158,7 +160,10 @@ class Loader:
                 raise InputError("this table has no column of scores.", table.sheet.source, advice=advice)
             first, *others = runs_in(*_pairs(table, self._catalog)).values()
         if others:
-            raise InputError("this table holds several runs' scores. Give each a file.", table.sheet.source)
+            raise InputError(
+                "this table holds the scores of several runs. Put each run in its own file.",
+                table.sheet.source,
+            )
         return first.select(pl.col(IDS).cast(pl.String), "score")
 
     def _runs_in(self, source: Source, name: str | None) -> list[tuple[str, pl.DataFrame]]:
@@ -182,8 +187,9 @@ class Loader:
         if count := int((found["doc_id"] != pairs["doc_id"].cast(pl.String)).sum()):
             catalog.note(
                 table,
-                f"references are quotes, so the first passage that holds each counts in its place ({count:,} here). "
-                "One that holds two counts once; a project scores that exactly.",
+                "the references are quotes, so the first passage that contains each quote counts as "
+                f"relevant ({counted(count, 'passage')}). "
+                "A passage with two quotes counts only once. Import the files into a project to count both.",
             )
         return found
 
@@ -219,7 +225,11 @@ class Loader:
         tables = self._tables(source, kind, catalog, name)
         if len(tables) != 1:
             found = quoted(table.sheet.source for table in tables)
-            raise InputError(f"Name one of {found}." if tables else f"There is no run or qrels in {source}.")
+            raise InputError(
+                f"Only one table can be read here. Name one of {found}."
+                if tables
+                else f"There is no run or qrels in {source}."
+            )
         return tables[0]
 
 

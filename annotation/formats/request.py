@@ -83,7 +83,7 @@ def _runs(given: Given, name: str | None) -> list[Input]:
         return [Input(Kind.RUN, source, str(called)) for called, source in given.items()]
     sources = run_files(several(given))
     if name and len(sources) > 1:
-        raise InputError(f'One name, "{name}", cannot serve {len(sources)} runs. Import them one at a time.')
+        raise InputError(f'{len(sources)} runs cannot all be named "{name}". Import them one at a time.')
     inputs = []
     for place, source in enumerate(sources, 1):
         numbered = len(sources) > 1 and not isinstance(source, str | os.PathLike | File)

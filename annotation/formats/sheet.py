@@ -193,7 +193,7 @@ def refuse_half_characters(text: str, source: str, line: int | None) -> None:
 
 def check_width(columns: int, source: str, line: int | None) -> None:
     if columns > limits.COLUMNS:
-        raise InputError(f"a table may have {limits.COLUMNS:,} columns.", source, line)
+        raise InputError(f"a table may have at most {limits.COLUMNS:,} columns.", source, line)
 
 
 def sheets_from_rows(source: str, header: list[str], rows: Iterable[Row]) -> Iterator[Sheet]:

@@ -53,10 +53,10 @@ class File:
 
     def __post_init__(self) -> None:
         if self.header_row is not None and not (isinstance(self.header_row, int) and self.header_row >= 0):
-            raise InputError("the header's row is a number from 1, or 0 if there is no header.", self.name)
+            raise InputError("the header row must be a row's number, or 0 if there is no header.", self.name)
         if isinstance(self.content, bytes) and len(self.content) > limits.UPLOAD_BYTES:
             raise InputError(
-                f"an upload may hold {limits.UPLOAD_BYTES // limits.MEGABYTE} MB. Import it by its path.",
+                f"an upload may hold at most {limits.UPLOAD_BYTES // limits.MEGABYTE} MB. Import it by its path.",
                 self.name,
             )
 
@@ -68,7 +68,7 @@ class File:
         if not os.path.exists(path):  # noqa: PTH110 - `Path.exists` raises on a name that is too long
             raise InputError("there is no such file.", str(source))
         if path.is_dir():
-            raise InputError("this is a folder, where a file is needed.", str(source))
+            raise InputError("this is a folder, but a file is needed.", str(source))
         return cls(str(source), path if path.is_file() else path.read_bytes())  # A pipe can be read once.
 
     @property
@@ -162,7 +162,7 @@ class File:
                     else:
                         yield piece
             except UnicodeError as error:
-                problem = f"the file starts as {self.encoding} but does not go on that way. Save it as UTF-8."
+                problem = f"the file starts as {self.encoding} but has another encoding further down. Save it as UTF-8."
                 raise InputError(problem, self.name) from error
             yield newlines.decode("", final=True).encode()
 
@@ -198,7 +198,7 @@ class File:
             whole.write(piece)
             if whole.tell() > limits.WHOLE_FILE_BYTES:
                 raise InputError(
-                    f"a file of this kind may hold {limits.WHOLE_FILE_BYTES // limits.MEGABYTE} MB. "
+                    f"a file of this kind may hold at most {limits.WHOLE_FILE_BYTES // limits.MEGABYTE} MB. "
                     "JSON Lines, CSV, TSV and Parquet have no such limit.",
                     self.name,
                 )
@@ -206,7 +206,9 @@ class File:
 
     def _check_length(self, line: bytes, number: int) -> None:
         if len(line.decode()) > limits.LINE_CHARACTERS:
-            raise InputError(f"a line may hold {limits.LINE_CHARACTERS:,} characters.", self.name, number)
+            raise InputError(
+                f"a line may hold at most {limits.LINE_CHARACTERS:,} characters.", self.name, number
+            )
 
 
 class _Meter(io.RawIOBase):
@@ -224,7 +226,7 @@ class _Meter(io.RawIOBase):
         try:
             count = self._unpacked.readinto(buffer)
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise InputError("this gzip file is damaged or cut short.", self._file.name) from error
+            raise InputError("this gzip file is damaged or incomplete.", self._file.name) from error
         if self._allowance:
             self._allowance.file_size = self._file.zip_size or self._raw.tell()
             # Millions of empty rows, cells or lists cost far more than their bytes.

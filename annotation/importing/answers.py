@@ -60,7 +60,8 @@ def with_references_as_quotes(contents: Contents, bundle: Bundle) -> Bundle:
     )
     stays = ~is_among(quoted, "doc_id")
     note = (
-        f"Taken as evidence, since they are not cut as the passages are: {counted(len(quoted), 'reference')}."
+        f"The import uses {counted(len(quoted), 'reference')} as evidence, "
+        "because references and passages are chunked differently."
     )
     return replace(
         bundle,

@@ -92,7 +92,7 @@ class CorpusChanges:
         choice, name = self.choice, self.corpus.name
         elsewhere = [] if self._request.name else [Advice(corpus="NAME")]
         if choice.is_new:
-            reason = f", as {choice.reason}" if choice.reason else ""
+            reason = f", because {choice.reason}" if choice.reason else ""
             yield Note(
                 f'This starts the corpus "{name}"{reason}. Earlier runs keep their own passages.', elsewhere
             )
@@ -106,10 +106,14 @@ class CorpusChanges:
             yield "Passages whose text has changed keep their labels."
         elif len(unjudged):
             examples = quoted(unjudged["own_id"].head(3))
-            yield Note(f"A new text is judged again, as for {examples}.", [Advice(on_change="keep")])
+            yield Note(
+                f"Passages with a new text, such as {examples}, will be judged again.",
+                [Advice(on_change="keep")],
+            )
         elif self._request.keeps_labels and self.is_one_of_several and not choice.is_new:
             yield Note(
-                "No text changes here. To keep the labels across an earlier change, undo that import and repeat it.",
+                "This import changes no text. To keep the labels after an earlier change, "
+                "undo that import and repeat it.",
                 [Advice("imports")],
             )
         if (
@@ -119,7 +123,8 @@ class CorpusChanges:
             and len(fit.missing)
         ):
             yield Note(
-                f"Not in the table, and kept unless you start a new corpus: {counted(len(fit.missing), 'passage')}.",
+                f"The table lacks {counted(len(fit.missing), 'known passage')}. "
+                "Missing passages are kept unless you start a new corpus.",
                 [Advice(corpus="NEW")],
             )
         for run in self.rankings if choice.is_new else ():
@@ -157,7 +162,7 @@ class CorpusChanges:
         )
         for row in labels.head(1).to_dicts() if self._request.name is None else ():
             raise InputError(
-                f'passage "{row["doc_id"]}" has a different text in each corpus. To which do these labels belong?',
+                f'passage "{row["doc_id"]}" has a different text in each corpus. Which corpus are these labels for?',
                 row["source"],
                 row["line"],
                 advice=[Advice(corpus=each.name) for each in self._contents.corpora[:-4:-1]],

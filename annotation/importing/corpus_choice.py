@@ -73,11 +73,11 @@ def choose(arrivals: Arrivals, request: CorpusRequest, replace: bool) -> CorpusC
     fit = fits[0] if len(fits) == 1 else max(fits, key=lambda each: each.likeness)
     is_recut = fit.is_cut_differently(ids_are_stable=request.keeps_labels)
     if is_recut:
-        reason = f'its passages are cut differently from those of "{fit.corpus.name}"'
+        reason = f'its passages are chunked differently from those of "{fit.corpus.name}"'
     elif len(fit.reworded) and not _is_correction(fit):
         reason = f"the text of {counted(len(fit.reworded), 'known id')} has changed"
     elif fit.has_new_ids:
-        reason = f"{counted(len(fit.renamed), 'known passage')} came under new ids"
+        reason = f"{counted(len(fit.renamed), 'known passage')} came with new ids"
     elif request.has_passage_table and arrivals.bundle.runs and fit.lists_nearly_all and len(fit.missing):
         reason = f"its table lacks {counted(len(fit.missing), 'known passage')}"
     elif name is None:

@@ -69,8 +69,8 @@ class DisplayChanges:
             cells = pl.concat(tables).select(cell=addresses.cells_of([name])).drop_nulls()
             if len(others := cells.filter(addresses.address_in(pl.col("cell")).is_null())):
                 yield (
-                    f'"{name}" is no http or https address in {counted(len(others), "row")}, such as '
-                    f"{quoted(others['cell'].head(1))}. Nothing is loaded or linked for those."
+                    f'"{name}" is not an http or https address in {counted(len(others), "row")}, such as '
+                    f"{quoted(others['cell'].head(1))}. Judges get no image or link for those rows."
                 )
         if not images:
             yield from _offer_images(tables)
@@ -78,7 +78,7 @@ class DisplayChanges:
         new, old = (addresses.address_in(addresses.cells_of(images, suffix)) for suffix in ("", "_stored"))
         if count := sum(len(rows.filter(new != old)) for rows in changed):
             yield (
-                f"The image has a new address in {counted(count, 'row')}. Labels stay, as with a new price. "
+                f"The image has a new address in {counted(count, 'row')}. The labels still count. "
                 "To have a product judged again, give it a new id."
             )
 

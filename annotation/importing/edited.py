@@ -52,10 +52,10 @@ def with_edits_kept(tx: Transaction, bundle: Bundle) -> Bundle:
     moved = {name: getattr(bundle, name).with_columns(pl.col("query_id").replace(rows)) for name in _LABELS}
 
     labelled = is_among(pl.concat(getattr(bundle, name).select("query_id") for name in _LABELS), "query_id")
-    kept = "Labels and quotes that come with such a wording do not count, as its own no longer hold:"
-    taken = "These were reworded, and the labels here are taken to be for today's wording:"
+    kept = "The imported labels and quotes do not count, because they are for a wording that was replaced:"
+    taken = "These queries were reworded. The imported labels count for the current wording:"
     said = {
-        "These were edited, and keep today's wording although this import has an earlier one:": met,
+        "This import has an earlier wording of edited queries. They keep their current wording:": met,
         kept: void.filter(labelled),
         taken: edits.filter(~pl.col("holds"), labelled, ~is_among(met, "query_id")),
     }
@@ -78,7 +78,7 @@ def about_retired(contents: Contents, named: Sequence[pl.DataFrame]) -> Iterator
         found = pl.concat(rows.filter(is_among(retired, id_)) for rows in tables)
         if len(found):
             yield Note(
-                f"Retired, and so kept out of the queue and the scores: {_named(found, noun, id_)}.",
+                f"These are retired, so they stay out of the queue and the scores: {_named(found, noun, id_)}.",
                 [Advice("retire", **{noun: "ID"}, undo=True)],
             )
 

@@ -97,7 +97,7 @@ def save(
             asking.plan(store)
             with store.read() as tx:
                 carried = len(_carried(tx).filter(~is_among(carried_before)))
-            note = f"Carried from quotes or from text that was judged, with nobody asked: {counted(carried, 'label')}."
+            note = f"The import carried {counted(carried, 'label')} from quotes or from text that was already judged."
             return replace(
                 summary, number=number, carried=carried, notes=(*summary.notes, *[note] * bool(carried))
             )
@@ -238,7 +238,7 @@ class ImportPlan:
         waiting = Contents.of(tx).not_retired(self.pairs.pooled.filter(pl.any_horizontal(lacks_text)))
         if len(waiting):
             held = "1 pair is" if len(waiting) == 1 else f"{len(waiting):,} pairs are"
-            notes += (f"{held} held out of the queue until the missing text is imported.",)
+            notes += (f"{held} kept out of the queue until the missing text is imported.",)
             notes += tuple(note for each in texts for note in _about_missing(each, waiting))
         described = [*self.queries.described(), *self.passages.described(), *self.pairs.field_changes()]
         notes += tuple(example for _, example in described if example)
@@ -286,9 +286,9 @@ def _about_missing(texts: TextChanges, waiting: pl.DataFrame) -> Iterator[str]:
     if missing.is_empty():
         return
     more = f" and {len(missing) - _EXAMPLES:,} more" if len(missing) > _EXAMPLES else ""
-    yield f"No text for {noun} {', '.join(missing[id_].head(_EXAMPLES))}{more}."
+    yield f"There is no text for {noun} {', '.join(missing[id_].head(_EXAMPLES))}{more}."
     if twins := texts.near_misses(missing):
         yield (
-            f'Ids must match exactly, and {len(twins):,} only nearly do: {noun} "{twins[0][0]}" '
-            f'has no text, but "{twins[0][1]}" has.'
+            f"Ids must match exactly, and there is only a near match for {counted(len(twins), 'id')}: "
+            f'{noun} "{twins[0][0]}" has no text, but "{twins[0][1]}" has one.'
         )

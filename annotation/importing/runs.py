@@ -163,9 +163,9 @@ class RunChanges:
             if absent:
                 lacks = f'The run "{name}" lacks {absent:,} of the project\'s {queries:,} queries'
                 yield (
-                    f"{lacks}, so it is scored only on its own."
+                    f"{lacks}, so it is scored only on the queries that it has."
                     if is_partial
-                    else f"{lacks}. It scores 0 there."
+                    else f"{lacks}. It scores 0 on those."
                 )
 
     def changes(self) -> Iterator[str]:
@@ -234,8 +234,8 @@ class RunChanges:
             replace = True  # It only says more about which queries it was asked.
         if name in self.known and not replace:
             raise InputError(
-                f'The project already has a run "{name}" with other content. '
-                "Give this one another name, or say to replace it.",
+                f'The project already has a run "{name}" with different content. '
+                "Give this one another name, or choose to replace it.",
                 advice=[Advice(name="NAME"), Advice(replace=True)],
             )
         queries = ranking["query_id"].n_unique()

@@ -33,7 +33,9 @@ class SeriesRequest:
     def of(cls, name: str, when: Date | None, *, is_pull: bool = False) -> "SeriesRequest":
         name = clean_name(name, "series")
         if len(name) > MAX_NAME - _LONGEST_SUFFIX:
-            raise InputError(f"The name of a series may have {MAX_NAME - _LONGEST_SUFFIX} characters.")
+            raise InputError(
+                f"The name of a series may have at most {MAX_NAME - _LONGEST_SUFFIX} characters."
+            )
         return cls(name, None if when is None else _parsed(when), is_pull=is_pull)
 
     def with_run_named(self, contents: Contents, bundle: Bundle) -> Bundle:

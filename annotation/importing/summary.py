@@ -61,7 +61,7 @@ class Imported:
     def sentence(self, dry_run: bool = False) -> str:
         verbs = ("Would add", "Would change") if dry_run else ("Added", "Changed")
         said = sentences(dict(zip(verbs, (self.added, self.changes), strict=True)))
-        return said or "Nothing new: the project has all of this."
+        return said or "Nothing new: the project already has all of this."
 
 
 def amounts(counts: Mapping[str, int]) -> list[str]:

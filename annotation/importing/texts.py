@@ -125,14 +125,15 @@ class TextChanges:
                 _refuse(
                     self.kind,
                     rows,
-                    "has been judged or given to judges, and its wording here is different. Edit the query, on the "
-                    "page Data or by command, and say whether its labels still hold; or give the new text a new id.",
+                    "has been judged or given to judges, and its wording here is different. Edit the query on the "
+                    "Data page or with a command, and say whether its labels still count. "
+                    "Or give the new text a new id.",
                     Advice("edit-query ID", text="TEXT", labels_hold=True),
                 )
             _refuse(
                 self.kind,
                 rows,
-                "has been given to judges, and its text here is different. Give it a new corpus.",
+                "has been given to judges, and its text here is different. Import it into a new corpus.",
                 Advice(corpus="NEW"),
             )
 

@@ -60,7 +60,7 @@ def _parts(store: ProjectStore, change: Change) -> list[Change]:
     own = _ranked(bundle, [name for name in bundle.runs if name not in later])
     theirs = _ranked(bundle, later).filter(~is_among(own, "doc_id"))
     note = (
-        f"These runs are cut differently, so each chunking is an import and a corpus of its own: "
+        f"These runs are chunked differently, so each chunking gets its own import and its own corpus: "
         f"{quoted(names[0] for names in (first, *others))}."
     )
     bundles = [

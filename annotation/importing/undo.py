@@ -46,8 +46,15 @@ class Undone:
     """What stays because it has been judged."""
 
     def sentence(self) -> str:
-        verbs = {"Removed": self.removed, "Restored": self.restored, "Kept, as they have labels:": self.kept}
-        said = sentences(verbs) or "Nothing changed: what it gave is gone, or other imports gave it too."
+        verbs = {
+            "Removed": self.removed,
+            "Restored": self.restored,
+            "Kept because of their labels:": self.kept,
+        }
+        said = (
+            sentences(verbs)
+            or "Nothing changed: its data was already removed, or other imports have the same data."
+        )
         return f"Undid import {self.number}. {said}"
 
 

@@ -31,7 +31,7 @@ class Pace:
             raise InputError(f"The concurrency must be from 1 to {_MOST_AT_ONCE}, not {self.concurrency!r}.")
         if not (isinstance(self.timeout, Real) and 0 < self.timeout <= _LONGEST_TIMEOUT):
             raise InputError(
-                f"The time-out must be above 0 and at most {_LONGEST_TIMEOUT:,} s, not {self.timeout!r}."
+                f"The timeout must be above 0 and at most {_LONGEST_TIMEOUT:,} s, not {self.timeout!r}."
             )
 
 
@@ -64,7 +64,9 @@ class Asking:
         if not self._errors:
             return ()
         first = brief(next(iter(self._errors.values())).message)
-        slowed = f" The rest were asked {self._at_once} at a time." * (self._at_once < self._pace.concurrency)
+        slowed = f" The other queries were asked {self._at_once} at a time." * (
+            self._at_once < self._pace.concurrency
+        )
         return (f"Asked {counted(len(self._errors), 'query')} again. {first}{slowed}",)
 
     def _together(self, caller: Caller) -> str | None:

@@ -49,9 +49,17 @@ def bundle_of(contents: Contents, answers: Mapping[str, Sequence[Hit]], shown: C
     run = rows.unique(IDS, keep="first", maintain_order=True)
     notes = []
     if repeats := len(rows) - len(run):
-        notes.append(Note(f"The lists repeat a passage {counted(repeats, 'time')}; no other moves up."))
+        notes.append(
+            Note(
+                f"The lists repeat a passage {counted(repeats, 'time')}. The other passages keep their ranks."
+            )
+        )
     if unmet := [key for key in shown if not any(key in each for each in others.values())]:
-        notes.append(Note(f"No result has the field {quoted(unmet)}, with one value for its passage."))
+        notes.append(
+            Note(
+                f"Judges cannot see the field {quoted(unmet)}: no result has it, or its value changes with the query."
+            )
+        )
     return Bundle(
         passages=passages.match_to_schema(PASSAGES, missing_columns="insert"),
         runs={"": run.select(*IDS, score=-pl.col("rank").cast(pl.Float64), rank="rank")},

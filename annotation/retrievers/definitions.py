@@ -102,7 +102,7 @@ def _checked(name: str, table: object) -> Retriever:
         key, said = ".".join(map(str, error["loc"])), error["msg"].removeprefix("Value error, ")
         problems = {
             "missing": f'it needs "{key}".',
-            "extra_forbidden": f'"{key}" is none of its settings, which are {quoted(kind.model_fields)}.',
+            "extra_forbidden": f'"{key}" is not one of its settings, which are {quoted(kind.model_fields)}.',
         }
         raise InputError(problems.get(error["type"], f"{key}: {said}" if key else said), source) from None
 

@@ -99,7 +99,7 @@ def _hit(item: Any) -> Hit:
             return _hit(passage)
         case [doc_id, str(text)] | [doc_id, str(text), Real()] if not isinstance(doc_id, float | Mapping):
             return Hit(_id(doc_id), _text(text))
-    raise RetrieverError(f"is {item!r:.60}, which is no passage. Return {_EXPECTED}.")
+    raise RetrieverError(f"is {item!r:.60}, which is not a passage. Return {_EXPECTED}.")
 
 
 def _checked(hit: Hit) -> Hit:

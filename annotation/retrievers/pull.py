@@ -40,9 +40,9 @@ class Pulled(Imported):
     p95_ms: float
 
     def sentence(self, dry_run: bool = False) -> str:
-        empty = f", and {self.no_results:,} found nothing" if self.no_results else ""
+        empty = f", and {self.no_results:,} had no results" if self.no_results else ""
         return (
-            f'Asked {counted(self.asked, "query")} for the run "{self.run}"{empty}. An answer took '
+            f'Asked {counted(self.asked, "query")} for the run "{self.run}"{empty}. The median answer took '
             f"{self.median_ms:,.0f} ms (95th percentile: {self.p95_ms:,.0f} ms). {super().sentence(dry_run)}"
         )
 

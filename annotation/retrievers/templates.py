@@ -56,7 +56,7 @@ def parsed_body(template: str, source: str | None) -> Any:
         return json.loads(template)
     except json.JSONDecodeError as error:
         is_place = "{{" in template[max(error.pos - 1, 0) : error.pos + 2]
-        hint = ' The place for the query stands in quotes: "{{query}}".' * is_place
+        hint = ' Put the placeholder for the query in quotes: "{{query}}".' * is_place
         raise InputError(f"the body is not JSON: {error.msg}.{hint}", source, error.lineno) from None
 
 

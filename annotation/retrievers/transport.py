@@ -34,7 +34,7 @@ class Transport:
             server = httpx.URL()
         if server.scheme not in ("http", "https") or not server.host:
             raise InputError(
-                "A retriever's url is an address such as http://127.0.0.1:9200/products/_search."
+                "A retriever's url must be an address such as http://127.0.0.1:9200/products/_search."
             )
         self._timeout, self._secrets = pace.timeout, [*secret_values]
         if server.password:

@@ -49,7 +49,7 @@ def try_out(
     keys = list(dict.fromkeys(key for hit in hits for key in hit.others))
     hidden, notes = [key for key in keys if key not in retriever.fields], []
     if hits and not any(hit.text or hit.title for hit in hits):
-        notes.append("The results have no text, so judges get the project's passages of the same ids.")
+        notes.append("The results have no text, so judges get the project's passages with the same ids.")
     if hidden:
-        notes.append(f"Stored, but not shown to judges: {quoted(hidden)}.")
+        notes.append(f"These fields are stored, but not shown to judges: {quoted(hidden)}.")
     return RetrieverTrial(query, tuple(hits), seconds * clock.SECOND, tuple(notes))

@@ -36,7 +36,7 @@ def test_after_a_typo_all_stays_and_the_old_wording_meets_the_same_query(project
 
     project.import_data(runs={"two": log("reset my  pasword"), "three": log("reset my password")})
     old = {"query_id": query_id, "query": "reset my pasword", "description": "Locked\nout"}
-    assert "keep today's wording" in project.import_data(queries=[old]).notes[-1]
+    assert "keep their current wording" in project.import_data(queries=[old]).notes[-1]
     run = {"query_id": query_id, "query": "Reset my pasword?", "doc_id": qrels.doc_id[0], "score": 1}
     project.import_data(runs={"four": [run]})
     assert (project.query(query_id), project.status().queries) == (edited, 1)

@@ -80,15 +80,15 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(tmp_path):
             "unpacks to more than 250 times",
         ),
         "passages-packed": (gzip.compress(b'[{"text": "') + gigabytes, "unpacks to more than 250 times"),
-        "labels-line": (gigabytes, "a line may hold 16,000,000"),
+        "labels-line": (gigabytes, "a line may hold at most 16,000,000"),
         "run-id": (b"q Q0 " + b"1" * 501 + b" 1 1 x", "more than 500 characters"),
-        "passages-line": (b"a" * (limits.LINE_CHARACTERS + 1), "a line may hold 16,000,000"),
+        "passages-line": (b"a" * (limits.LINE_CHARACTERS + 1), "a line may hold at most 16,000,000"),
         "passages-text": (b"1\t" + b"a" * (limits.TEXT_CHARACTERS + 1), "more than 1,000,000 characters"),
         "passages-id": (b"1" * 501 + b"\ttext", "more than 500 characters"),
-        "passages-deep": (b"[" * 10**6, "nested 32 deep"),
-        "passages-nested": (b'[{"text": ' + b"[" * 40 + b"]" * 40 + b"}]", "nested 32 deep"),
+        "passages-deep": (b"[" * 10**6, "nested at most 32 levels deep"),
+        "passages-nested": (b'[{"text": ' + b"[" * 40 + b"]" * 40 + b"}]", "nested at most 32 levels deep"),
         "passages-wide": (b"id,text" + b"," * 10**4 + b"\n", "2,000 columns"),
-        "passages-sparse": (saved.getvalue(), "it may span 20,000,000 cells"),
+        "passages-sparse": (saved.getvalue(), "may span at most 20,000,000 cells"),
     }
     check_under_a_cap(tmp_path, cases)
 
@@ -108,9 +108,9 @@ def test_a_small_workbook_cannot_fill_the_memory(tmp_path):
         "passages-shared": (workbook_of(down(6000, cell)), GROWS),
         "passages-formulas": (workbook_of(down(6000, lambda _: "<c t='s'><f>A1</f><v>0</v></c>")), GROWS),
         "passages-merged": (workbook_of(numbers, after=merged), GROWS),
-        "passages-sheets": (workbook_of(far, far, far, shared="x"), "it may span"),
+        "passages-sheets": (workbook_of(far, far, far, shared="x"), "may span at most"),
         "passages-widest": (workbook_of(far, shared="x"), "this row has 19 cells"),
-        "passages-unplaced": (workbook_of(unplaced), "it may span"),
+        "passages-unplaced": (workbook_of(unplaced), "may span at most"),
         "passages-binary": (zipped({"[Content_Types].xml": "", "xl/workbook.bin": ""}), "plain xlsx"),
         "passages-usual": (workbook_of(down(6000, cell), shared="A sentence. " * 100), "was read"),
     }
@@ -161,8 +161,11 @@ def test_small_text_files_cannot_fill_the_memory(tmp_path):
     sparse = "".join(f'{{"k{number % 1990}": 1}}\n' for number in range(100_000))
     cases = {
         "passages-lists": (gzip.compress(lists), GROWS),
-        "passages-plain": (lists, "next to nothing"),
-        "passages-line": (b'{"text": "a"}\n{"text": ' + lists[:15_000_001] + b"[]]}\n", "next to nothing"),
+        "passages-plain": (lists, "too many for a file"),
+        "passages-line": (
+            b'{"text": "a"}\n{"text": ' + lists[:15_000_001] + b"[]]}\n",
+            "too many for a file",
+        ),
         "passages-objects": (gzip.compress(b"{}\n" * 20_000_000), GROWS),
         "passages-blank": (gzip.compress(b"id,text\n" + b"\n" * 60_000_000), GROWS),
         "passages-commas": (gzip.compress((b"," * 15_000_000 + b"\n") * 4), GROWS),
@@ -179,8 +182,11 @@ def test_small_text_files_cannot_fill_the_memory(tmp_path):
         "labels-tool": (json.dumps(tool).encode(), GROWS),
         "run-id": (json.dumps({LONG: list(range(6000))}).encode(), GROWS),
         "run-question": (log(LONG, list(range(6000))) * 2, GROWS),
-        "run-list": (log("q", [1] * 1_000_000) * 2, "may hold 100,000 values"),
-        "run-python": (b'query,doc_ids\nq,"[' + b"1," * 3_000_000 + b']"\n', "may hold 100,000 values"),
+        "run-list": (log("q", [1] * 1_000_000) * 2, "may hold at most 100,000 values"),
+        "run-python": (
+            b'query,doc_ids\nq,"[' + b"1," * 3_000_000 + b']"\n',
+            "may hold at most 100,000 values",
+        ),
         "run-lists": (gzip.compress(log("q", [1] * 90_000) * 30), GROWS),
     }
     check_under_a_cap(tmp_path, cases)

@@ -94,7 +94,7 @@ def test_a_label_on_its_way_lands_on_the_text_that_its_judge_saw(shop):
     assert (qrels(shop, "v1"), qrels(shop)) == ({"k": 3, "m": 0, "p": 0}, {"m": 0, "p": 0})
     (pair,) = shop.next_pairs("ann")
     assert (pair.passage, pair.doc_id) == ("A steel teapot.", shop.doc_id("k"))
-    with pytest.raises(InputError, match="Give it a new corpus"):
+    with pytest.raises(InputError, match="Import it into a new corpus"):
         shop.import_data(passages=products(k="A jug."), corpus="v1")
 
 
@@ -152,7 +152,7 @@ def test_a_corpus_may_get_its_run_before_its_texts(shop):
 def test_labels_for_an_id_with_two_texts_get_a_question(shop):
     judge_all(shop, "ann", by_word)
     shop.import_data(passages=products(k="A steel teapot."))
-    with pytest.raises(InputError, match="To which do these labels belong"):
+    with pytest.raises(InputError, match="Which corpus are these labels for"):
         shop.import_data(labels={"q": {"k": 1}}, judge="bob")
     shop.import_data(labels={"q": {"k": 1}}, judge="bob", corpus="v2")
     assert (qrels(shop, "v1")["k"], qrels(shop)["k"]) == (3, 1)
@@ -241,7 +241,7 @@ def test_logs_of_two_chunkings_in_one_import_get_a_corpus_each(db):
         name: [{"question": "what", "contexts": chunks(size)[:4]}]
         for name, size in (("a", 4), ("b", 2), ("c", 4))
     }
-    assert "cut differently" in project.import_data(runs=logs, dry_run=True).notes[0]
+    assert "chunked differently" in project.import_data(runs=logs, dry_run=True).notes[0]
     imported = project.import_data(runs=logs)
     assert (imported.runs, imported.run_names) == (3, ("a", "c", "b"))
     assert project.runs()[["name", "corpus"]].values.tolist() == [["a", "v1"], ["c", "v1"], ["b", "v2"]]
@@ -290,7 +290,7 @@ def test_a_price_list_with_titles_changes_no_text_and_a_dropped_product_leaves(d
     project.import_data(passages=rows, labels={"q": {"0": 3, "5": 3}})
     prices = project.import_data(passages=[{"doc_id": "0", "title": "Title 0", "price": "9"}])
     assert (prices.changes, prices.corpus) == (('the field "price" of 1 passage',), None)
-    assert "Not in the table" in project.import_data(passages=rows[:5]).notes[0]
+    assert "The table lacks 1 known passage" in project.import_data(passages=rows[:5]).notes[0]
     project.import_data(passages=rows[:5], runs={"week2": ranking("0")})
     assert qrels(project) == {"0": 3}
 

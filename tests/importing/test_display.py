@@ -79,10 +79,10 @@ def test_a_new_image_keeps_the_label_and_its_host_is_named(project):
     add_products(project, columns={"image": "thumb"})
     project.record("ann", "q", "s1", 3)
     notes = " ".join(project.import_data(passages=products(thumb="https://new.test/1.jpg")).notes)
-    assert "images from new.test" in notes and "new address in 1 row. Labels stay" in notes
+    assert "images from new.test" in notes and "new address in 1 row. The labels still count" in notes
     assert (project.qrels()["relevance"].tolist(), project.next_pairs("ann")) == ([3], [])
     notes = " ".join(project.import_data(passages=products(thumb="ftp://new.test/1.jpg")).notes)
-    assert '"thumb" is no http or https address in 1 row' in notes
+    assert '"thumb" is not an http or https address in 1 row' in notes
 
 
 @pytest.mark.parametrize(("image", "labels"), [(LAMP, [3]), ("https://cdn.shop.test/red.jpg", [])])
@@ -108,7 +108,7 @@ def test_a_price_that_is_the_same_within_each_query_stays_on_the_card(project):
 
 def test_products_without_ids_that_differ_only_in_their_image_are_refused(project):
     rows = [{"query": "shirt", "name": "T-shirt", "photo": f"https://a.test/{each}.jpg"} for each in "rb"]
-    with pytest.raises(InputError, match="same text and another image"):
+    with pytest.raises(InputError, match="same text and a different image"):
         project.import_data(pairs=rows, columns={"image": "photo"})
 
 

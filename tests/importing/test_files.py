@@ -75,13 +75,13 @@ def test_runs_are_named_by_file_by_name_or_by_place(project):
     project.import_data(runs=[upload("q1 Q0 a 1 1 tag\n", "dense.txt.gz"), RUN])
     project.import_data(runs=RUN, name="mine")
     assert project.runs()["name"].tolist() == ["dense", "run2", "mine"]
-    with pytest.raises(InputError, match="cannot serve 2 runs"):
+    with pytest.raises(InputError, match="2 runs cannot all be named"):
         project.import_data(runs=[RUN, RUN], name="both")
 
 
 def test_a_corpus_can_be_thinned_to_what_earlier_and_present_runs_name(project):
     corpus = upload("".join(f"d{number}\ttext {number}\n" for number in range(5000)), "corpus.tsv")
-    with pytest.raises(InputError, match="none would be kept"):
+    with pytest.raises(InputError, match="no passage would be kept"):
         project.import_data(passages=corpus, only_named=True)
     project.import_data(runs={"old": {"q1": {"d1": 2, "d4999": 1}}}, depth=1)
     steps = []

@@ -95,7 +95,7 @@ def test_text_may_change_until_it_is_judged(pooled):
 
 
 def test_a_known_run_name_with_other_content_needs_replace(pooled):
-    with pytest.raises(InputError, match='run "one" with other content'):
+    with pytest.raises(InputError, match='run "one" with different content'):
         store(pooled, runs={"one": run(*"cf")})
     store(pooled, replace=True, runs={"one": run(*"cf")})
     assert queued(pooled) == "bcdf"

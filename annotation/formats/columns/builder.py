@@ -50,7 +50,9 @@ class BundleBuilder:
         columns = [table["doc_id"] for table in (*self._pairs, *self._runs.values(), *labels)]
         named = pl.concat([*columns, self._stored.named_doc_ids()]).unique()
         if named.is_empty():
-            raise InputError("No run, pair or label names a passage yet, so none would be kept.")
+            raise InputError(
+                "No run, pair or label names a passage yet, so no passage would be kept. Import a run first."
+            )
         return named
 
     def bundle(self) -> Bundle:
@@ -76,7 +78,10 @@ class BundleBuilder:
         for own_name, run in runs_in(table, pairs).items():
             called = own_name or name or table.name or "run"
             if called in self._runs and not self._runs[called].equals(run):
-                raise InputError(f'another run in this import is named "{called}" too.', table.sheet.source)
+                raise InputError(
+                    f'another run in this import is named "{called}" too. Rename one file.',
+                    table.sheet.source,
+                )
             self._runs[called] = run
             if asked is not None:
                 self._asked[called] = (asked.filter(run=own_name) if own_name else asked)["query_id"]

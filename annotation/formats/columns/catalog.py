@@ -93,7 +93,9 @@ class Catalog:
     def note_encoding(self, source: Source) -> None:
         if isinstance(source, File) and (encoding := source.unusual_encoding):
             self.notes.append(
-                Note(f"{source.name}: read as {encoding}. If its letters look wrong, save it as UTF-8.")
+                Note(
+                    f"{source.name}: the file was read as {encoding}. If its letters look wrong, save it as UTF-8."
+                )
             )
 
     def add(self, table: MappedSheet) -> PairedSheet | None:
@@ -107,7 +109,10 @@ class Catalog:
         if not table.has(*RETRIEVED) and (table.kind is not Kind.QUERIES or table.has(Role.EVIDENCE)):
             table, blank = table.filled_down()
             if blank:
-                self.note(table, f"a blank query means the one above, in {counted(blank, 'row')}.")
+                self.note(
+                    table,
+                    f"the query is blank in {counted(blank, 'row')}, so the query of the row above is used.",
+                )
         if table.has(Role.EVIDENCE) and not table.has_marked_evidence:
             self.evidence.append(quotes_in(table, self._add_queries(table)))
         if not table.has(*NAMING_PASSAGES, Role.TITLE):
@@ -160,7 +165,7 @@ class Catalog:
             if plain(own) != plain(comparable(text)):
                 raise InputError(
                     f'query "{query_id}" is {quoted([own])}, but {quoted([text])} in this run. '
-                    f'If it is the same query, leave out "{table.header(Role.QUERY)}".',
+                    f'If it is the same query, ignore the column "{table.header(Role.QUERY)}".',
                     table.sheet.source,
                     advice=answers([table.header(Role.QUERY)], Role.IGNORE),
                 )
@@ -197,7 +202,7 @@ def _refuse_two_images(table: MappedSheet, keys: pl.DataFrame) -> None:
         differs = pl.col("image") != pl.col("image").first(ignore_nulls=True).over(keys.columns)
         table.sheet.refuse(
             rows.select(differs.fill_null(False)).to_series(),
-            "an earlier row has the same text and another image. Add a column of ids to tell the products apart.",
+            "an earlier row has the same text and a different image. Add a column with an id for each product.",
         )
 
 

@@ -78,7 +78,9 @@ class Grading:
         top = len(self.scale) - 1
         used = sorted(set(labels["label"].unique()) - {NO_GRADE})
         if cannot := (labels["label"] == NO_GRADE).sum():
-            yield Note(f'"{CANNOT_JUDGE}" stands for {cannot:,} of the labels, and is no grade.')
+            yield Note(
+                f'"{CANNOT_JUDGE}" is the answer for {cannot:,} of the labels. It does not count as a grade.'
+            )
         if self.mapping:
             return
         if len(self.scale) > 2 and POSITIVE in labels["cell"]:
@@ -88,7 +90,7 @@ class Grading:
         elif used[-1:] == [1] and self.scale.relevant_from > 1:
             yield Note(
                 f"no label is above 1, and this project counts passages as relevant from "
-                f"{self.scale.relevant_from}. If 1 means relevant, map it.",
+                f"grade {self.scale.relevant_from}. If 1 means relevant, map it to a higher grade.",
                 [Advice(label_map={"1": top})],
             )
         elif note := counts_from_1(used):

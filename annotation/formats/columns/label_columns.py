@@ -33,7 +33,7 @@ def find_labels(guess: ColumnGuess, all_relevant: bool) -> None:
         _ask_about(guess, [header for header in of_people if len(guess.values(header))], as_judges)
     for header in possible if may_be_wide and guess.has(Role.LABEL, Role.RATER) else ():
         if header in guess.free and len(guess.values(header)) and "score" not in words(header):
-            question = f'is "{header}" a judge? It was not taken as one.'
+            question = f'is "{header}" a judge? Its values were not imported as labels.'
             guess.notes.append(Note(question, answers([header], Role.RATER)))
 
 

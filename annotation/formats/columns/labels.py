@@ -67,7 +67,7 @@ def counts_from_1(used: Sequence[int]) -> Note | None:
     if len(used) <= 2 or used[0] != 1:
         return None
     return Note(
-        "no label is 0. Grades count from 0 here; if the file counts from 1, map it.",
+        "no label is 0. Grades start at 0 here. If they start at 1 in the file, map each label to the grade below it.",
         [Advice(label_map={str(label): label - 1 for label in used})],
     )
 
@@ -101,7 +101,9 @@ def without_repeats(labels: pl.DataFrame, by_judge: bool) -> pl.DataFrame:
         where += f" on line {first['line']}" if first["line"] else " earlier"
         who = f" from {this['judge']}" if by_judge else ""
         may_be_judges = by_judge and not this["is_named"] and first["source"] == this["source"]
-        remedy = "Keep one of them" + (", or say that each is another judge's" if may_be_judges else "")
+        remedy = "Keep one of them" + (
+            ", or say that they are from different judges" if may_be_judges else ""
+        )
         raise InputError(
             f'passage "{this["doc_id"]}" has two labels{who} for query "{this["query_id"]}": '
             f'"{this["cell"]}" here and "{first["cell"]}"{where}. {remedy}.',

@@ -34,7 +34,7 @@ def items_in(table: MappedSheet, role: Role) -> Iterator[list[dict[str, object]]
     are_lists = 2 * cells.str.contains(f"(?s)^(?:{LIST})$").sum() >= (cells != "").sum()
     for row, (cell, line) in enumerate(zip(cells, sheet.lines, strict=True)):
         if is_too_long(cell):
-            raise sheet.error(f"a list in a cell may hold {limits.LIST_ITEMS:,} values.", row)
+            raise sheet.error(f"a list in a cell may hold at most {limits.LIST_ITEMS:,} values.", row)
         try:
             if cell in ("", "None", "null", "nan"):
                 items: object = []

@@ -64,7 +64,9 @@ def list_items(table: MappedSheet) -> ListItems:
     origins = pl.DataFrame({LIST_NUMBER: rows, _PLACE: places})
     _settle_keys(guess, column, origins, is_run=roles == RETRIEVED)
     if empty:
-        guess.notes.append(Note(f"the lists have {counted(empty, 'empty item')}; no passage moves up."))
+        guess.notes.append(
+            Note(f"the lists have {counted(empty, 'empty item')}. The passages after them keep their ranks.")
+        )
     # The rest may tell which system found the passage, so judges see it only if a lead says so.
     named = {f"{column}.{key}": guess.roles.get(key, Role.HIDDEN) for key in items.header}
     cells = pl.DataFrame(dict(zip(named, map(items.column, items.header), strict=True)))
@@ -124,7 +126,7 @@ def _settle_keys(guess: ColumnGuess, column: str, places: pl.DataFrame, is_run: 
         guess.ask(question, *answers(keys, Role.PASSAGE, Role.DOC_ID))
     if (key := guess.header(Role.DOC_ID)) and key not in guess.given and _has_several_texts(guess, key):
         ask(
-            "different passages have the same KEY. Leave it out to tell them apart by their text.",
+            "different passages have the same KEY. Ignore this key, so that passages are identified by their text.",
             key,
             Role.IGNORE,
         )
@@ -139,7 +141,7 @@ def _settle_keys(guess: ColumnGuess, column: str, places: pl.DataFrame, is_run: 
             ranks = places.with_columns(rank=guess.sheet.column(key).cast(pl.Float64, strict=False))
             if ranks.select(falls.any()).item():
                 ask(
-                    "KEY contradicts the order of the lists. Does it order the run?",
+                    "KEY contradicts the order of the lists. Should the run be sorted by it?",
                     key,
                     Role.RANK,
                     Role.IGNORE,

@@ -84,7 +84,9 @@ def _find_query(guess: ColumnGuess, has_row_a_query: bool) -> None:
         guess.assign(Role.QUERY_ID, "id number num no nr")
     guess.assign(Role.QUERY_ID, "id", lambda header: guess.matches(header, r"(?i)q(uery|uestion)?[-_]?\d+"))
     for header in () if guess.has(Role.QUERY_ID) else guess.named("id"):
-        note = f'in a log, "{header}" names the request, so questions are matched by their text.'
+        note = (
+            f'in a log, "{header}" is read as the id of the request, so questions are matched by their text.'
+        )
         guess.notes.append(Note(note, answers([header], Role.QUERY_ID)))
     if guess.kind is Kind.QUERIES:
         guess.assign(Role.DESCRIPTION, "description desc")
@@ -101,7 +103,7 @@ def find_passage(guess: ColumnGuess) -> None:
     guess.assign(Role.PASSAGE, DESCRIPTIONS, guess.is_mostly_filled)
     if not guess.has(Role.PASSAGE) and not (guess.has(Role.DOC_ID) and guess.kind is Kind.RUN):
         for header in filter(guess.is_mostly_filled, guess.named(ANSWERS, "summary")):
-            question = f'is "{header}" the passage to judge? A generated answer is not one.'
+            question = f'is "{header}" the passage to judge? If it is a generated answer, ignore it.'
             guess.ask(question, *answers([header], Role.PASSAGE, Role.IGNORE))
     for tier in () if guess.question else name_tiers(Role.TITLE):
         guess.take(Role.PASSAGE, guess.named(*tier))
@@ -137,7 +139,7 @@ def _find_own_id(guess: ColumnGuess, role: Role) -> None:
     guess.take(role, [h for h in named if guess.is_mostly_filled(h) and guess.values(h).is_unique().all()])
     if not guess.has(role):
         guess.notes.append(
-            Note("no column was taken as the id, so ids are made from the text.", answers(["HEADER"], role))
+            Note("no column of ids was found, so ids are made from the text.", answers(["HEADER"], role))
         )
 
 

@@ -49,10 +49,13 @@ def first_answers(table: MappedSheet, pairs: pl.DataFrame) -> tuple[pl.Series, l
     )
     notes = []
     if asked_again := pairs["query_id"].filter(~is_first_list).n_unique():
-        notes.append(f"the log repeats {counted(asked_again, 'question')}; the first list counts.")
+        notes.append(
+            f"the log repeats {counted(asked_again, 'question')}. Only the first list of each is used."
+        )
     if twice := int((is_first_list & ~is_first_place).sum()):
         notes.append(
-            f"the lists repeat {counted(twice, 'passage')}; the first place counts, and none moves up."
+            f"the lists repeat {counted(twice, 'passage')}. Only the first rank of each counts, "
+            "and the other passages keep their ranks."
         )
     return is_first_list & is_first_place, notes
 

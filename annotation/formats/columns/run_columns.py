@@ -43,7 +43,7 @@ def find_retriever(guess: ColumnGuess) -> None:
     for header in () if guess.has(Role.RUN) else guess.with_word(WORDS["system"]):
         queries, combinations = guess.per_query(header)
         if combinations > queries and header in short and not is_unnamed(header):
-            question = f'questions are repeated with another "{header}". Does it name the retriever?'
+            question = f'questions are repeated with a different "{header}". Does it name the retriever?'
             guess.ask(question, *answers([header], Role.RUN, Role.IGNORE))
 
 

@@ -54,7 +54,10 @@ class SheetReader:
         """The passages with these ids, and how many there were in all. The others pass through in batches."""
         start = _settled(self.start_of(part, own))
         if not start.has(Role.DOC_ID):
-            raise InputError("no column holds the ids by which to keep passages.", start.sheet.source)
+            raise InputError(
+                "the table has no column of ids, so the named passages cannot be found in it.",
+                start.sheet.source,
+            )
         kept, total, wanted = [], 0, doc_ids.implode()
         # Each look-up starts by hashing all the ids, so it has to serve a number of rows in step with them.
         for sheet in _at_least(len(doc_ids) // 8, chain([start.sheet], part.batches)):
@@ -68,7 +71,7 @@ class SheetReader:
         for name, role in (*self.stated, *of_files):
             if (name, role) not in self._used:
                 raise InputError(
-                    f'No table that can have a {role} column has one named "{name}". '
+                    f'There is no column named "{name}" that can have the role {role}. '
                     f"The columns are {quoted(dict.fromkeys(self._seen))}."
                 )
 

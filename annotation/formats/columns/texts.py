@@ -125,7 +125,8 @@ def merged_texts(rows: pl.DataFrame) -> pl.DataFrame:
         where = row["source_first"] + (f", line {row['line_first']}" if row["line_first"] else "")
         raise InputError(
             f'{key} "{row[key]}" has a different text here than in {where}. '
-            "Each text needs an id of its own. Import different chunkings or weeks one at a time.",
+            "Each text needs an id of its own. If these are different chunkings or versions, "
+            "import them one at a time.",
             row["source"],
             row["line"] or None,
         )

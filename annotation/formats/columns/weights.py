@@ -12,7 +12,7 @@ from annotation.formats.columns.guess import ColumnGuess, answers
 from annotation.formats.roles import Kind, Role, words
 from annotation.formats.sheet import Sheet, as_text, map_distinct
 
-WEIGHTS_QUERIES = "weights the queries in every mean."
+WEIGHTS_QUERIES = "is used as the weight of each query in every mean."
 _COUNTS = "count volume traffic hits impressions popularity"
 """These are about the query only in a table of queries."""
 _BLANKS = ("", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null")
@@ -76,14 +76,16 @@ def weights_in(sheet: Sheet, header: str) -> pl.Series:
     readings = [numbers for numbers in (by_point, by_comma) if None not in numbers.values()]
     if not readings:
         odd = next(cell for cell in typed if by_point[cell] is None)
-        raise error(odd, "has another decimal mark than other rows have.")
+        raise error(odd, "has a different decimal mark from the other rows.")
     unclear = [cell for cell in typed if readings[0][cell] != readings[-1][cell]]
     if unclear and not sheet.column(header).dtype.is_numeric():
         # Beside counts such as 35, 1,200 is one too. Beside 1 and 2, 1.125 is a fraction.
         largest = max((by_point[cell] or 0 for cell in {*typed} - {*unclear}), default=None)
         has_fractions = largest is not None and largest < 10 and "weight" in words(header)
         if has_fractions if "," in unclear[0] else (largest or 0) >= 10:
-            raise error(unclear[0], "could have a mark for thousands or for decimals. Write 1234 or 1.2340.")
+            raise error(
+                unclear[0], "is unclear: its mark could separate thousands or decimals. Write 1234 or 1.2340."
+            )
     weights = map_distinct(cells, lambda cell: as_text(readings[0].get(cell)) or None)
     _refuse_total(sheet, weights.cast(pl.Float64).fill_null(0))
     return weights
@@ -94,7 +96,7 @@ def _refuse_total(sheet: Sheet, weights: pl.Series) -> None:
     for row in (0, len(sheet) - 1) if len(sheet) > 2 else ():
         is_named = any(words(as_text(cell)) & _TOTALS for cell in sheet.cells.row(row))
         if is_named and math.isclose(2 * weights[row], weights.sum(), rel_tol=1e-3):
-            raise sheet.error("this row is the total of the others, and no query. Take it out.", row)
+            raise sheet.error("this row is the total of the other rows, and not a query. Remove it.", row)
 
 
 def parse_weight(typed: float | str) -> float | None:
@@ -105,7 +107,7 @@ def parse_weight(typed: float | str) -> float | None:
         weight = weights_in(Sheet.without_lines("", cells), "weight")[0]
     except (InputError, ValueError):
         raise InputError(
-            f"A query's weight is a number from 0, such as 1200 or 0.25, not {typed!r:.60}."
+            f"A query's weight must be a number that is 0 or more, such as 1200 or 0.25, not {typed!r:.60}."
         ) from None
     return None if weight is None else float(weight)
 

@@ -35,7 +35,7 @@ def read_items(items: Sequence[Item], source: str, kind: Kind, free_text: Collec
     questions = list({question: None for answers in given for said in answers.values() for question in said})
     if kind.is_labels and not set(questions).difference(free_text):
         raise InputError(
-            "nobody has given a choice, rating or number in this export. To judge it, give it as pairs.",
+            "nobody has given a choice, rating or number in this export. To judge its pairs here, give it as pairs.",
             source,
         )
     blank = dict.fromkeys([*questions, _JUDGE], "")

@@ -60,7 +60,7 @@ def _as_lists(sheet: Sheet, header: str) -> pl.Series:
     is_joined = (cells != "") & ~cells.str.contains(_LIST)
     sheet.refuse(
         is_joined & cells.str.contains(_BAR_IN_TEXT),
-        f'"|" separates the passages in "{header}", and seems to stand inside one too. Save the data as JSON.',
+        f'"|" separates the passages in "{header}", and it also seems to be part of a passage. Save the data as JSON.',
     )
     lists = map_distinct(cells, lambda cell: json.dumps(cell.split("|"), ensure_ascii=False))
     return lists.zip_with(is_joined, cells)

@@ -208,7 +208,7 @@ def _parse(
             line = first + reader.line_num
     except csv.Error as error:
         raise InputError(
-            'a quote opens a cell and does not close it at the cell\'s end. Inside a quoted cell, write " as "".',
+            'a cell starts with a quotation mark, but does not end with one. Inside a quoted cell, write " as "".',
             source,
             line,
         ) from error
@@ -235,7 +235,7 @@ def _ids_then_text(file: File, header: list[str]) -> Iterator[Sheet]:
             for number, text in rows.filter(last.is_null(), ~line.str.starts_with("#"))[:1, :2].rows():
                 tabs = counted(text.count("\t"), "tab")
                 raise InputError(
-                    f"this line has {tabs}, where the others have {len(header) - 1}. "
+                    f"this line has {tabs}, but the other lines have {len(header) - 1}. "
                     "A title, or a text with line breaks, needs a file with a header.",
                     file.name,
                     number,

@@ -24,7 +24,9 @@ def laid_out_as(what: str, source: str) -> Iterator[None]:
         yield
     except (KeyError, TypeError, AttributeError) as error:
         fault = f"{error} is missing" if isinstance(error, KeyError) else "a value has the wrong type"
-        raise InputError(f"{what} is not laid out as its tool writes it: {fault}.", source) from error
+        raise InputError(
+            f"{what} does not have the structure that its tool writes: {fault}.", source
+        ) from error
 
 
 def read_json_lines(candidate: Candidate) -> list[Part]:
@@ -72,7 +74,7 @@ def _by_column(document: Mapping[Any, Any], source: str) -> list[Mapping[Any, An
     if not all(isinstance(column, list | tuple) for column in columns):
         return [document]
     if len(set(map(len, columns))) > 1:
-        raise InputError("the columns are not all of one length.", source)
+        raise InputError("the columns do not all have the same length.", source)
     return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
 
 

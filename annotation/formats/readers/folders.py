@@ -79,5 +79,5 @@ def _passages(whole: Candidate, texts: list[str], others: list[str], fetch: Call
     top = top if is_wrapped else ""
     files = {name.removeprefix(top): fetch(name) for name in texts}
     others = [name.removeprefix(top) for name in others]
-    left_out = f"left out {counted(len(others), 'file')} other than text or Markdown: {quoted(others, 3)}."
+    left_out = f"only text and Markdown are read. This leaves out {counted(len(others), 'file')}: {quoted(others, 3)}."
     return text_files.read_files(files, whole.name, [Note(left_out)] if others else [])

@@ -33,7 +33,7 @@ def parse_json(text: str, source: str, line: int | None = None) -> Any:
     parts = text.count("[") + text.count("{")
     if parts > max(limits.JSON_PARTS_FREE, len(text) / limits.JSON_PART_CHARACTERS):
         raise InputError(
-            f"there are {parts:,} lists and objects, with next to nothing in them.", source, line
+            f"there are {parts:,} lists and objects, which is too many for a file of this size.", source, line
         )
     try:
         value = (_LINE if line else _DOCUMENT).decode(text)
@@ -44,7 +44,7 @@ def parse_json(text: str, source: str, line: int | None = None) -> Any:
         key = json.dumps(error.args[0], ensure_ascii=False)
         line = line or _line_of_repeat(text, key)
         raise InputError(
-            f"the key {key} stands twice in one object, with two values.", source, line
+            f"the key {key} appears twice in one object, with two values.", source, line
         ) from error
     except RecursionError as error:
         raise _too_deep(source, line) from error
@@ -74,7 +74,7 @@ def check_nesting(value: object, source: str, line: int | None) -> None:
 
 
 def _too_deep(source: str, line: int | None) -> InputError:
-    return InputError(f"lists and objects may be nested {limits.NESTING} deep.", source, line)
+    return InputError(f"lists and objects may be nested at most {limits.NESTING} levels deep.", source, line)
 
 
 def _line_of_repeat(text: str, key: str) -> int | None:

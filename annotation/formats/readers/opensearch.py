@@ -29,7 +29,7 @@ def read_judgments(document: Mapping[str, Any], source: str, kind: Kind) -> list
     part = _with_queries(rows, source, kind, may_be_joined=not is_own)
     if kind is Kind.LABELS and document.get("type") == "LLM_JUDGMENT":
         note = Note(
-            "a model made these ratings. To keep them apart from people's, give them as model labels."
+            "a model made these ratings. To keep them separate from people's labels, give them as model labels."
         )
         part = replace(part, notes=[*part.notes, note])
     return [part]
@@ -51,7 +51,7 @@ def _with_queries(rows: Sequence[dict[str, Any]], source: str, kind: Kind, may_b
         split = {query: _split(query, source) for query in queries}
         rows = [row | split[as_text(row["query"])] for row in rows]
         roles[_WHOLE] = Role.IGNORE
-        sentence = 'what follows "#" in a query was taken as its reference answer.'
+        sentence = 'the text after "#" in a query was read as its reference answer.'
         notes.append(Note(sentence, [Advice(columns={"query": _WHOLE})]))
     if any(_ANSWER in row for row in rows):
         rows = [{**row, _ANSWER: row.get(_ANSWER)} for row in rows]

@@ -46,4 +46,6 @@ def _rows(file: File) -> Iterator[Row]:
                 doc_id, comment = doc_id[:-1], comment[1:-1]
             yield number, [query_id, queries.get(query_id, ""), doc_id, label, "" if is_letor else comment]
         else:
-            raise InputError('a RankLib line reads "LABEL qid:ID … # DOC_ID".', file.name, number)
+            raise InputError(
+                'a RankLib line must have the form "LABEL qid:ID … # DOC_ID".', file.name, number
+            )

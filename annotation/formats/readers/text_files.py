@@ -40,7 +40,7 @@ def _rows(files: Mapping[str, File]) -> Iterator[Row]:
     for path, file in files.items():
         text = file.read_text().strip()
         if len(text) > limits.TEXT_CHARACTERS:
-            problem = f"a file is one passage, and may have {limits.TEXT_CHARACTERS:,} characters. Divide it."
+            problem = f"a file is one passage, and may have at most {limits.TEXT_CHARACTERS:,} characters. Split it."
             raise InputError(problem, file.name)
         yield 0, [path, *(_title_and_text(text) if file.suffix in MARKDOWN else ("", text))]
 

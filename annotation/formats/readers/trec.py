@@ -26,7 +26,8 @@ _RUN_LAYOUTS = {
 }
 _QRELS_LAYOUTS = {4: "query_id 0 doc_id grade", 3: "query_id doc_id grade"}
 _SWAPPED = (
-    "Give qrels as labels and a run as a run. To score them, the qrels come first: they may be swapped."
+    "The files may be swapped. To score a run, give the qrels first. "
+    "To import them, give qrels as labels and a run as a run."
 )
 _SWAPPED_WIDTHS = {
     4: f"a run has 6 fields ({_RUN_LAYOUTS[6]}), but this has 4, as qrels do. {_SWAPPED}",
@@ -119,7 +120,8 @@ def _read_qrels(file: File) -> pl.DataFrame:
     qrels, width = _read(file, _qrels_rows, swapped=6)
     if width == 3 and _are_ranks(qrels):
         raise InputError(
-            f"the third column counts up through each query, as a run's ranks do. {_SWAPPED}", file.name
+            f"the third column counts upwards within each query, like the ranks of a run. {_SWAPPED}",
+            file.name,
         )
     firsts = qrels.unique(IDS, keep="first", maintain_order=True)
     if len(firsts) < len(qrels):
@@ -271,8 +273,8 @@ def _from_ranks(run: pl.DataFrame, source: str) -> pl.DataFrame:
         faulty = run.filter(value == value.min(), ~value.is_in([0.0, 1.0]))
     for rank, line in faulty.select("score", "line").head(1).rows():
         raise InputError(
-            f"{rank:g} does not fit as a rank: in a run of three columns, each query's ranks are "
-            f"1, 2, 3, … For scores, write {_RUN_LAYOUTS[6]}. If these are grades: {_SWAPPED}",
+            f"{rank:g} cannot be a rank: in a run of three columns, each query's ranks are "
+            f"1, 2, 3, … For scores, write {_RUN_LAYOUTS[6]}. Or are these grades? {_SWAPPED}",
             source,
             line,
         )

@@ -71,7 +71,7 @@ def _text(candidate: Candidate) -> Refusal | None:
     if _is_prels(candidate.first_lines):
         return (
             "a TREC prels file (topic, document, grade, method and sampling probability)",
-            "Its labels are a sample, which these measures do not weigh. "
+            "Its labels are a sample, and the measures here do not use sampling probabilities. "
             "To use them as they are, keep the first three columns.",
         )
     if candidate.starts_with(r"(?is)(<[^<>]*>\s*){0,5}<doc\b[^<>]*>.*<docno>"):

@@ -41,7 +41,7 @@ def open_zip(file: File) -> Iterator[zipfile.ZipFile]:
             file.allowance().spend(unpacked)
             if unpacked > limits.WHOLE_FILE_BYTES:
                 megabytes = limits.WHOLE_FILE_BYTES // limits.MEGABYTE
-                raise InputError(f"a workbook or zip file may unpack to {megabytes} MB.", file.name)
+                raise InputError(f"a workbook or zip file may unpack to at most {megabytes} MB.", file.name)
             yield archive
     except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise InputError("this workbook or zip file is damaged or has a password.", file.name) from error
@@ -108,7 +108,7 @@ def read_workbook(candidate: Candidate) -> list[Part]:
     if kind is Kind.PAIRS and sorted(kinds.get(name, "") for name in tables) == [Kind.PASSAGES, Kind.QUERIES]:
         return [_table(file, kinds[name], heads[name], sheets[name], known) for name in tables]
     if len(tables) > 1:
-        question = f"the sheets {quoted(tables)} each hold a table. Which is to be read?"
+        question = f"the sheets {quoted(tables)} each hold a table. Which one should be read?"
         raise InputError(question, file.name, advice=[Advice(sheet=name) for name in tables])
     if not tables:
         raise InputError("the workbook is empty.", file.name)

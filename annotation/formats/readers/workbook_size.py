@@ -35,8 +35,9 @@ def check_size(archive: zipfile.ZipFile, allowance: Allowance) -> None:
         spanned += rows * columns
         if spanned > limits.WORKBOOK_CELLS:
             raise InputError(
-                f"a sheet spans {rows:,} rows and {columns:,} columns; with the workbook's other sheets, it may "
-                f"span {limits.WORKBOOK_CELLS:,} cells. Delete what lies far from the table, or save it as CSV.",
+                f"a sheet spans {rows:,} rows and {columns:,} columns. All sheets together may "
+                f"span at most {limits.WORKBOOK_CELLS:,} cells. "
+                "Delete the cells that are far from the table, or save it as CSV.",
                 allowance.source,
             )
 

@@ -101,7 +101,9 @@ class HttpEndpoint(Retriever):
         parameters, body = self.completed(sized, self._body(context, size), size)
         strings = [address, *(value for _, value in (*parameters, *templates.strings_in(body)))]
         if not any(map(templates.query_places, strings)):
-            raise InputError("The retriever's url, params or body needs a place for the query: {{query}}.")
+            raise InputError(
+                "The retriever's url, params or body must contain {{query}}, where the query's text goes."
+            )
         headers = {name: templates.filled(value, "") for name, value in self.headers.items()}
         variables = (
             name for each in (*strings, *self.headers.values()) for name in templates.variables(each)
@@ -138,7 +140,7 @@ class HttpEndpoint(Retriever):
         if not isinstance(results, list):
             keys = f" {transport.safe(_about_keys(answer))}" if isinstance(answer, dict) else ""
             raise RetrieverError(
-                f'Its answer has no list at "{self.results}". Set results to where it is.{keys}'
+                f'Its answer has no list at "{self.results}". Set results to the path of the list.{keys}'
             )
         return [
             self._hit(each, rank) if isinstance(each, dict) else each for rank, each in enumerate(results, 1)
@@ -175,7 +177,7 @@ def _refuse_secrets(values: Parameters) -> None:
             and not (templates.variables(value) or templates.query_places(value))
         ):
             raise InputError(
-                f'"{name}" looks like a secret, and those are never stored. '
+                f'"{name}" looks like a secret, and secrets are never stored. '
                 "Put it in an environment variable, and write {{env.NAME}} in its place."
             )
 

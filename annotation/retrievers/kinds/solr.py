@@ -58,7 +58,7 @@ def _escape_at(name: str, value: str, place: int, parameters: Parameters) -> Esc
                 each.start() < place < each.end()
                 for each in re.compile(_QUOTED).finditer(value, local.start())
             ):
-                raise InputError("Within Solr's local params, the query stands in quotes: v='{{query}}'.")
+                raise InputError("Within Solr's local params, put the query in quotes: v='{{query}}'.")
             return lambda text: re.sub(r"""['"\\]""", r"\\\g<0>", _as_text(_parser(local[1]), text))
     referring = (
         local

@@ -48,8 +48,9 @@ def test_repeats_in_a_log_count_once_and_a_question_without_results_stays():
     bundle = read(run=log(question=["why", "how", "why"], contexts=[["x", "y", "x"], [], ["z"]]))
     assert (ranking(bundle), len(bundle.queries)) == ({"why": ["x", "y"]}, 2)
     assert [note for note in bundle.notes if "repeat" in note] == [
-        "file.csv: the log repeats 1 question; the first list counts.",
-        "file.csv: the lists repeat 1 passage; the first place counts, and none moves up.",
+        "file.csv: the log repeats 1 question. Only the first list of each is used.",
+        "file.csv: the lists repeat 1 passage. Only the first rank of each counts, "
+        "and the other passages keep their ranks.",
     ]
 
 

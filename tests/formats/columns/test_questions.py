@@ -110,7 +110,7 @@ def test_grades_among_retrieved_passages_count_as_labels():
 @pytest.mark.parametrize("found", [["a", "a", "a", "z"], ["a", "", None, "z"]])
 def test_no_passage_moves_up_for_a_repeat_or_a_gap(found):
     log = [{"question": "why", "retrieved_ids": found, "relevant_ids": ["z"]}]
-    with pytest.warns(UserWarning, match="moves up"):
+    with pytest.warns(UserWarning, match="keep their ranks"):
         scores = evaluate(log, log, ["RR@10", "Success@2", "Judged@10", "P@4"])
     assert scores == {"RR@10": 0.25, "Success@2": 0, "Judged@10": 0.5, "P@4": 0.25}
     report = score_runs({"why": {"a": 0, "z": 1}}, {"log": log}, ["RR@10", "P@4"])
@@ -162,7 +162,7 @@ def test_a_run_does_not_reword_its_queries():
         "1": "Pool hours?"
     }
     other = "qid,docno,rank,query\n1,a,0,sauna\n"
-    with pytest.raises(InputError, match='leave out "query"'):
+    with pytest.raises(InputError, match='ignore the column "query"'):
         read(queries=topics, run=other)
     assert texts(read(queries=topics, run=other, columns={"ignore": "query"}).queries) == {"1": "Pool hours?"}
 

@@ -45,7 +45,7 @@ def test_a_weight_that_is_wrong_or_unclear_is_refused_with_its_line(imported):
     for cell, problem in {
         "-3": "is negative",
         "lots": "is not a number",
-        "1.200": "thousands or for decimals",
+        "1.200": "thousands or decimals",
     }.items():
         with pytest.raises(
             InputError, match=f'line 4: the weight "{cell}" in the column "frequency" .*{problem}'

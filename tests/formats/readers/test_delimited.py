@@ -124,8 +124,8 @@ def test_a_guess_at_a_rarer_encoding_is_stated():
 @pytest.mark.parametrize(
     ("file", "message"),
     [
-        ('id,text\n1,a\n2,"never closed\n3,c\n', "line 3: a quote opens"),
-        ('id,text\n1,"open\n2,"b"\n', "line 2: a quote opens"),
+        ('id,text\n1,a\n2,"never closed\n3,c\n', "line 3: a cell starts with a quotation mark"),
+        ('id,text\n1,"open\n2,"b"\n', "line 2: a cell starts with a quotation mark"),
         ("id,text\n1,a\n2,b, and more\n", "line 3: this row has 3 cells"),
         ("id,text,text\n1,a,b\n", 'line 1: two columns are named "text"'),
         ("id,text\n1,a\n,b\n", 'line 3: "id" is empty'),
@@ -135,7 +135,7 @@ def test_a_guess_at_a_rarer_encoding_is_stated():
         ("id,text\n", "there are no rows"),
         ("", "the file is empty"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a text file"),
-        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged or cut short"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged or incomplete"),
     ],
 )
 def test_a_faulty_file_is_refused_with_its_place_and_cause(file, message):

@@ -34,7 +34,7 @@ def test_a_folder_of_texts_has_a_passage_a_file(tmp_path, is_zipped):
         ("guides/towels.md", "Towels", "Two pounds."),
         ("hours.txt", None, "# 1 rule\nWe open at 7."),
     ]
-    assert 'left out 1 file other than text or Markdown: "plan.png"' in bundle.notes[0]
+    assert 'leaves out 1 file: "plan.png"' in bundle.notes[0]
 
 
 def test_a_markdown_file_alone_is_one_passage():

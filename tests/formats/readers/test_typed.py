@@ -73,7 +73,7 @@ def test_one_workbook_can_hold_a_sheet_of_each_kind():
     [
         ('{"query": "a"}\n{"query": "b",}\n', "line 2: this is not valid JSON"),
         ('[\n{"query": "a"}\n{"query": "b"}]', "line 3: this is not valid JSON"),
-        ('{"q1": "a",\n"q1": "b"}', 'line 2: the key "q1" stands twice'),
+        ('{"q1": "a",\n"q1": "b"}', 'line 2: the key "q1" appears twice'),
         ('{"query": "a"}\n{"query": "cut \\ud83d"}\n', "line 2: a text holds half of a character"),
         (upload("[1, 2]", "a.json"), "each row must be an object"),
         (pd.DataFrame({"id": [1, None], "query": ["a", "b"]}), 'the queries, row 2: "id" is empty'),
