@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from annotation import InputError
-from tests.formats.inputs import cells, labels, objects, ranking, read, texts
+from tests.formats.inputs import cells, labels, objects, ranking, read, texts, workbook
 
 SGML = """<top>
 <num> Number: 051
@@ -211,3 +211,9 @@ def test_qrels_may_be_saved_with_commas_but_are_no_run():
     assert labels(read(labels="q1,0,1,2\nq1,0,2,0\n")) == [("q1", "1", "file", 2), ("q1", "2", "file", 0)]
     with pytest.raises(InputError, match='no header was found, and the first row is "q1", "0", "1", "2"'):
         read(run="q1,0,1,2\nq1,0,2,0\n")
+
+
+def test_a_ranking_with_no_header_may_be_saved_as_a_workbook():
+    assert ranking(read(run=workbook(Sheet=[["q1", "b", 1, 22.5], ["q1", "a", 2, 19.1]]))) == {
+        "q1": ["b", "a"]
+    }
