@@ -20,11 +20,8 @@ class PythonFunction(Retriever):
     @classmethod
     def paths_in(cls, settings: dict[str, Any]) -> dict[str, str]:
         folder = settings.get("folder") or "."
-        return (
-            {"folder": folder}
-            if settings.keys() & {"function", "folder"} and isinstance(folder, str | PathLike)
-            else {}
-        )
+        is_given = settings.keys() & {"function", "folder"} and isinstance(folder, str | PathLike)
+        return {"folder": str(folder)} if is_given else {}
 
     def opened(self, context: Context) -> AbstractContextManager[Search]:
         folder = str((context.folder / self.folder).resolve())
