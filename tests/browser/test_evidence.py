@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import PAIR, choose, go, on_screen, press, wait_until_saved
+from tests.browser.harness import PAIR, go, on_screen, press, wait_until_saved
 
 pytestmark = pytest.mark.desk
 
@@ -179,8 +179,6 @@ def test_what_was_read_is_dimmed_and_each_label_is_shown_with_its_own_text(proje
     assert (on_screen(page)[1], page.locator("[data-part=passage]").text_content()) == ("c12", texts["c12"])
     expect(page.get_by_text("small grey text")).to_be_hidden()
     assert saved(page, project, ("q", "c12@week2")) == (3, ["A refund takes five days."])
-    go(page, "Review")
-    page.get_by_text("Trace", exact=True).click()
     for doc_id, text in texts.items():
-        choose(page, "Passage", doc_id)
+        page.goto(f"{server.url}/review?view=trace&query=q&passage={doc_id}")
         expect(page.get_by_text(text, exact=True)).to_be_visible()

@@ -161,7 +161,7 @@ def test_practice_and_evidence_show_their_pair_alone_and_lead_back_to_the_list(p
     press(page, "Enter")
     docs = listed(page, 4)
     press(page, "3")
-    expect(page.get_by_test_id("evidence")).to_contain_text("Which words answer?")
+    expect(page.get_by_test_id("evidence")).to_contain_text("Which words answer the query?")
     press(page, "a", "r", "2")
     expect(page.locator(".desk-last")).to_contain_text("needs evidence")
     assert on_screen(page)[1] == docs[1]
