@@ -14,7 +14,7 @@ def test_a_lead_reads_a_score_compares_two_runs_and_takes_the_table(project, ser
     judge_all(project, "ann", lambda pair: 3 * (pair.doc_id == ("a" if pair.query_id == "q1" else "b")))
     page = visit(server.link())
     go(page, "Evaluate")
-    expect(page.get_by_text(f"{NAME} is ahead on MRR@10, with 0.67")).to_be_visible()
+    expect(page.get_by_role("row", name=f"{NAME} 0.67")).to_be_visible()
 
     page.get_by_text("Compare runs").click()
     expect(page.get_by_text(f"No significant difference between {NAME} and old")).to_be_visible()
