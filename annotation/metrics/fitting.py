@@ -20,7 +20,7 @@ def fitting_measure(study: Study, coverage: Coverage, settings: Settings) -> str
     relevant, depths = [], [TOP]
     for part in study.parts:
         assert part.pool is not None
-        relevant += part.qrels.relevant(study.relevant_from)[part.begun & ~part.pool.partly_judged].tolist()
+        relevant += part.qrels.relevant(study.relevant_from)[part.begun].tolist()
         longest = {run: ranking.retrieved.max(initial=0) for run, ranking in part.rankings.items()}
         depths += [depth for run, depth in part.pool.depths.items() if 0 < depth < longest[run]]
     has_one_answer = bool(relevant) and np.median(relevant) <= 1 and not study.has_series

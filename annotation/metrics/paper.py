@@ -95,7 +95,7 @@ class _PaperLayout:
             first_sentence = reason.partition(". ")[0]  # What follows is advice to a lead.
             yield f"A run's score on {listed(list(names))} is withheld where {first_sentence}."
         if not study.cut_alike():
-            yield "The corpora are cut differently, so only Answers tells which chunking is better."
+            yield "The corpora are chunked differently, so only Answers tells which chunking is better."
 
     def _withheld(self, measure: Measure, run: str) -> str | None:
         """A score that cannot be set beside the baseline's is withheld too."""

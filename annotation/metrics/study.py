@@ -29,7 +29,7 @@ Forecaster = Callable[[Measure, str, str, int, bool], Prospect | None]
 """`Contest.forecast`, for a measure, a run, its baseline, how many queries they share, and whether weights count."""
 
 UNFAIR = (
-    "its corpus is cut differently from the baseline's. The measure counts passages, "
+    "its corpus is chunked differently from the baseline's. The measure counts passages, "
     "and smaller chunks spread one answer over more passages"
 )
 

@@ -89,6 +89,7 @@ def _project_picker(who: Visitor, project_key: int) -> None:
     if picked != project_key:  # After a restart there is no callback yet.
         session.choose(picked)
         st.rerun()
-    wanted = session.address_of(entries[project_key])
-    if (len(entries) > 1 or who.sees_results) and st.query_params.get("project") != wanted:
-        st.query_params["project"] = wanted  # A reload or a link then comes back to it, whatever is added.
+    # A reload or a link then comes back to it, whatever is added or renamed.
+    is_named = st.query_params.get("project", "").startswith(f"{project_key}-")
+    if (len(entries) > 1 or who.sees_results) and not is_named:
+        st.query_params["project"] = session.address_of(entries[project_key])

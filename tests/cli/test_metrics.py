@@ -85,7 +85,7 @@ def test_the_exit_code_can_fail_a_build(line, code):
     [
         ("eval good.run qrels", "swapped"),
         ("eval qrels", "qrels and then the runs"),
-        ("eval qrels good.run --fail-under nan", "not a least score"),
+        ("eval qrels good.run --fail-under nan", "not a minimum score"),
         ("eval qrels good.run --relevant-from 0", "1 or more"),
     ],
 )

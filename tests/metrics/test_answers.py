@@ -77,7 +77,7 @@ def test_large_chunks_win_on_mrr_and_lose_for_the_same_amount_of_text(workspace,
     assert "Add the measure Answers" in project.compare("RR@10").regressions()[0]
     assert "large is worse" in project.compare(baseline="small").regressions()[0]
     result = comparison.to_dict()
-    assert "cut differently" in result["withheld"]["small"]["nDCG@10"]
+    assert "chunked differently" in result["withheld"]["small"]["nDCG@10"]
     assert ("known only as a relevant passage" in " ".join(result["notes"])) != marks
     curve = comparison.curve.set_index(["run", "characters"])["share"]
     assert [curve["small", amount] for amount in (90, 135, 180)] == [0, 1, 1]

@@ -40,7 +40,7 @@ def test_a_pinned_baseline_catches_a_slow_slide_and_travels_in_an_archive(projec
     judge_all(project, "ann", grade)
     assert project.check("site").outcome == "passed"
     assert project.check("site", baseline="site-1").outcome == "regression"
-    with pytest.raises(InputError, match="not of the series"):
+    with pytest.raises(InputError, match="not in the series"):
         project.pin_baseline("site", "other-1")
 
     for run in ("site-4", "site-1"):

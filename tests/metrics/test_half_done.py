@@ -304,8 +304,8 @@ def test_a_run_file_scores_0_on_a_few_absent_queries_but_not_on_half_of_them(pro
         name: {query: {"a": 1.0} for query in queries[:count]} for name, count in (("most", 9), ("half", 6))
     }
     assert project.import_data(runs=runs).notes == (
-        'The run "most" lacks 3 of the project\'s 12 queries. It scores 0 there.',
-        'The run "half" lacks 6 of the project\'s 12 queries, so it is scored only on its own.',
+        'The run "most" lacks 3 of the project\'s 12 queries. It scores 0 on those.',
+        'The run "half" lacks 6 of the project\'s 12 queries, so it is scored only on the queries that it has.',
     )
     project.import_data(runs={"all": {query: {"a": 1.0} for query in queries}})
     judge_all(project, "ann", lambda pair: 3)

@@ -108,7 +108,7 @@ def test_a_new_chunking_is_checked_on_answers_and_breaks_the_line(project):
     pull(1, [5, 4, 3, 2, 1, 0])
     assert project.check("site", "Answers@200").outcome == "regression"
     assert project.check("site").comparisons[0].measure == project.trend("site").measure != "nDCG@10"
-    with pytest.raises(InputError, match="cut differently"):
+    with pytest.raises(InputError, match="chunked differently"):
         project.check("site", "RR@10")
 
     pull(1, [])

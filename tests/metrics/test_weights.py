@@ -146,7 +146,7 @@ def test_weights_are_imported_changed_archived_and_undone(shop, workspace, tmp_p
     assert shop.edit_query("q1", weight="").weight is None
     assert shop.add_query("oak table", weight=0).weight == 0
     for wrong in (-1, "many", float("inf"), True):
-        with pytest.raises(InputError, match="a number from 0"):
+        with pytest.raises(InputError, match="a number that is 0 or more"):
             shop.edit_query("q1", weight=wrong)
 
 

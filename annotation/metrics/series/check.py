@@ -129,7 +129,9 @@ def _refusal(study: Study, measure: Measure, run: str, baseline: str) -> InputEr
     """A check that cannot tell must not pass."""
     cannot = f'"{run}" cannot be checked against "{baseline}" on {measure.name}, because'
     if not (measure.family.reads_text or study.cut_alike()):
-        return InputError(f"{cannot} their corpora are cut differently.", advice=[Advice(measures="Answers")])
+        return InputError(
+            f"{cannot} their corpora are chunked differently.", advice=[Advice(measures="Answers")]
+        )
     if reason := study.withheld(measure, run, baseline):
         return InputError(f"{cannot} {reason}.")
     if not study.final_queries(run, baseline).any():
