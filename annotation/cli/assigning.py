@@ -21,19 +21,24 @@ def assign(
     query: Annotated[list[str] | None, typer.Option(metavar="ID...", help="These queries.")] = None,
     tag: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME=VALUE...", help="The queries that have one of these tags, now or later."),
+        typer.Option(
+            metavar="NAME=VALUE...", help="The queries that have one of these tags, or get one later."
+        ),
     ] = None,
     undo: Annotated[
-        bool, typer.Option("--undo", help="Take these back or, with none named, all of the judge's.")
+        bool, typer.Option("--undo", help="Unassign these. If you name none, unassign all of the judge's.")
     ] = False,
     hand_on: Annotated[
-        bool, typer.Option("--hand-on", help="Give the judge's work to the rest of the team, or --to one.")
+        bool,
+        typer.Option(
+            "--hand-on", help="Give the judge's work to the rest of the team, or to the one named by --to."
+        ),
     ] = False,
-    to: Annotated[str | None, typer.Option(metavar="NAME", help="Who takes the work over.")] = None,
+    to: Annotated[str | None, typer.Option(metavar="NAME", help="The judge who gets the work.")] = None,
     project: ProjectName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Give queries to a judge, and to nobody who is not assigned. With none named, list who has what."""
+    """Assign queries to a judge. Only their judges then get them. With no query or tag, list the assignments."""
     from annotation import group_tags
 
     opened, tags = open_project(context, project), group_tags(tag or ()) or None

@@ -27,23 +27,23 @@ def export(
     format: Annotated[str, typer.Option("--format", "-f", metavar="NAME", help=_FORMATS)] = "trec",
     output: Annotated[
         str,
-        typer.Option(
-            "--output", "-o", metavar="PATH", help="By default, standard output.", show_default=False
-        ),
+        typer.Option("--output", "-o", metavar="PATH", help="Default: standard output.", show_default=False),
     ] = "-",
     corpus: CorpusName = None,
     snapshot: Annotated[
         str | None, typer.Option(metavar="NAME", help="Write the qrels that were saved under this name.")
     ] = None,
     fill_from: Annotated[
-        str | None, typer.Option(metavar="MODEL", help="Give unjudged pairs this model's labels.")
+        str | None, typer.Option(metavar="MODEL", help="Give this model's labels to the unjudged pairs.")
     ] = None,
     index: Annotated[
         str | None, typer.Option(metavar="NAME", help="For rank-eval: the Elasticsearch index.")
     ] = None,
     negatives_up_to: Annotated[
         int | None,
-        typer.Option(metavar="GRADE", help="For triplets: a negative's highest grade. Default: 0."),
+        typer.Option(
+            metavar="GRADE", help="For triplets: the highest grade that a negative may have. Default: 0."
+        ),
     ] = None,
     project: ProjectName = None,
 ) -> None:
@@ -74,7 +74,9 @@ def export(
 def import_archive(
     context: typer.Context,
     archive: Annotated[Path, typer.Argument(help="A file from `export --format archive`.")],
-    name: Annotated[str | None, typer.Option(help="For the new project. By default, the one it had.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The new project's name. Default: the name in the archive.")
+    ] = None,
 ) -> None:
     """Add a project from its archive, with its judges and their history."""
     project = open_workspace(context, create=True).import_archive(archive, name)

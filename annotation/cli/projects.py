@@ -1,4 +1,4 @@
-"""Commands that make projects, set them up and show how far they are."""
+"""Commands that make projects, set them up and show their progress."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -15,7 +15,7 @@ ScaleSpec = Annotated[str | None, typer.Option(help='binary, graded (the default
 RelevantFrom = Annotated[
     int | None, typer.Option(metavar="G", help="The first grade that counts as relevant.")
 ]
-Judges = Annotated[int | None, typer.Option(metavar="N", help="How many people judge a pair; 1 at first.")]
+Judges = Annotated[int | None, typer.Option(metavar="N", help="How many people judge each pair. Default: 1.")]
 Overlap = Annotated[
     float | None, typer.Option(help="The share of pairs, 0 to 1, that get more than one judge.")
 ]
@@ -23,7 +23,7 @@ Tiebreak = Annotated[bool | None, typer.Option(help="Ask one more judge where th
 SameJudges = Annotated[bool | None, typer.Option(help="Keep each query with the judges who began it.")]
 OrderName = Annotated[str | None, typer.Option(help="pool (the default), first-hit or estimate.")]
 AskEvidence = Annotated[
-    bool | None, typer.Option(help="Ask judges to mark the words that answer, on relevant grades.")
+    bool | None, typer.Option(help="On a relevant grade, ask judges to mark the words that answer the query.")
 ]
 Guidelines = Annotated[Path | None, typer.Option(metavar="FILE", help="A text file to show to judges.")]
 
@@ -65,13 +65,15 @@ def configure(
     tiebreak: Tiebreak = None,
     same_judges: SameJudges = None,
     order: OrderName = None,
-    cutoff: Annotated[int | None, typer.Option(help="The k that first-hit and estimate work for.")] = None,
+    cutoff: Annotated[
+        int | None, typer.Option(help="The k of MRR@k under first-hit, and of nDCG@k under estimate.")
+    ] = None,
     margin: Annotated[
-        float | None, typer.Option(help="A difference too small to matter; 0.02 at first.")
+        float | None, typer.Option(help="The smallest difference between runs that matters. Default: 0.02.")
     ] = None,
     stop_at_verdict: Annotated[
         bool | None,
-        typer.Option(help="Under first-hit and estimate, ask for no more once the verdict is in."),
+        typer.Option(help="Under first-hit and estimate, stop asking for labels once there is a verdict."),
     ] = None,
     guidelines: Guidelines = None,
     highlight: Annotated[bool | None, typer.Option(help="Mark the query's words in the passage.")] = None,
@@ -84,12 +86,16 @@ def configure(
         typer.Option(
             "--image-field",
             metavar="FIELD",
-            help='Judges\' browsers load the image at its address. "" for none.',
+            help="The field with the image's address, which judges' browsers load. \"\" for none.",
         ),
     ] = None,
     link_fields: Annotated[
         list[str] | None,
-        typer.Option("--link-field", metavar="FIELD", help='Judges can open its address. "" for none.'),
+        typer.Option(
+            "--link-field",
+            metavar="FIELD",
+            help='The field with an address that judges can open. "" for none.',
+        ),
     ] = None,
     show_history: Annotated[
         bool | None, typer.Option(help="Show a conversation's earlier turns with the query.")
@@ -98,16 +104,20 @@ def configure(
         bool | None, typer.Option(help="Show the reference answer with the query.")
     ] = None,
     carry: Annotated[bool | None, typer.Option(help="Carry labels to the passages of other corpora.")] = None,
-    consensus: Annotated[str | None, typer.Option(help="median, highest or lowest.")] = None,
-    gold_rate: Annotated[
-        float | None, typer.Option(help="The share of each queue that is gold pairs.")
+    consensus: Annotated[
+        str | None, typer.Option(help="Which of a pair's labels the qrels take: median, highest or lowest.")
     ] = None,
-    practice: Annotated[int | None, typer.Option(help="Gold pairs to begin with, answers shown.")] = None,
+    gold_rate: Annotated[
+        float | None, typer.Option(help="The share of gold pairs in each judge's queue.")
+    ] = None,
+    practice: Annotated[
+        int | None, typer.Option(help="How many gold pairs each judge practises on first.")
+    ] = None,
     reserve_minutes: Annotated[
-        float | None, typer.Option(help="How long a silent judge keeps pairs.")
+        float | None, typer.Option(help="How long an idle judge keeps their pairs.")
     ] = None,
     archived: Annotated[
-        bool | None, typer.Option(help="Hand out no more pairs, and freeze the qrels.")
+        bool | None, typer.Option(help="Give judges no more pairs, and keep the qrels as they are.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -145,7 +155,7 @@ def projects(context: typer.Context, as_json: AsJson = False) -> None:
 
 @commands.command()
 def status(context: typer.Context, project: ProjectName = None, as_json: AsJson = False) -> None:
-    """Show how far a project has come, and what to do next."""
+    """Show a project's progress, and what to do next."""
     opened = open_project(context, project)
     counts = asdict(opened.status())
     if as_json:

@@ -26,7 +26,8 @@ def invite(
         typer.Option(help="judge (the default for a new name), lead, or viewer, who only sees results."),
     ] = None,
     url: Annotated[
-        str | None, typer.Option(metavar="PUBLIC_URL", help="Default: where the app was last served.")
+        str | None,
+        typer.Option(metavar="PUBLIC_URL", help="Default: the address at which the app was last served."),
     ] = None,
     new: Annotated[bool, typer.Option("--new", help="Refuse a name that is on the team already.")] = False,
 ) -> None:
@@ -38,7 +39,7 @@ def invite(
         promoted = f", who is now a {role}" if role not in (None, known.role) else ""
         say(
             f"{known.name} is on the team already, with {counted(known.labels, 'label')}. "
-            f"This link signs in as that person{promoted}. Give a newcomer another name.",
+            f"This link signs in as that person{promoted}. Give a new person another name.",
             err=True,
         )
     say(f"Send this link to {name}. It works once, within 7 days:", err=True)
@@ -51,14 +52,14 @@ def team(
     project: ProjectName = None,
     sign_out: Annotated[str | None, _person("End this person's sign-ins and links.")] = None,
     remove: Annotated[
-        str | None, _person("Sign them out and give them no more pairs. Their labels count.")
+        str | None, _person("Sign them out and give them no more pairs. Their labels still count.")
     ] = None,
     leave_out: Annotated[
         str | None, _person("Stop their labels from counting, and queue their pairs again.")
     ] = None,
     count_in: Annotated[str | None, _person("Undo --leave-out.")] = None,
-    make_lead: Annotated[str | None, _person("Let them reach every page of the project.")] = None,
-    make_judge: Annotated[str | None, _person("Let them reach only judging.")] = None,
+    make_lead: Annotated[str | None, _person("Let them open every page of the project.")] = None,
+    make_judge: Annotated[str | None, _person("Let them only judge.")] = None,
     make_viewer: Annotated[str | None, _person("Let them see results, and change nothing.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -90,4 +91,4 @@ def team(
             )
             for one in people
         ]
-        print_table(["name", "role", "state", "labels", "seconds a label"], rows)
+        print_table(["name", "role", "state", "labels", "seconds per label"], rows)

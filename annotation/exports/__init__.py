@@ -22,7 +22,7 @@ from annotation.exports import (
     trec,
 )
 from annotation.exports.judgments import raw_judgments
-from annotation.exports.request import Draft, ExportSummary, file_stem
+from annotation.exports.request import Caveat, Draft, ExportSummary, file_stem
 from annotation.exports.request import ExportRequest as ExportRequest
 from annotation.exports.triplets import triplets
 from annotation.qrels import snapshots
@@ -38,7 +38,7 @@ class ExportFormat:
     draft: Callable[[ProjectLabels, ExportRequest, str], Draft]
     """Takes the path as well, for the commands that it suggests."""
     options: tuple[str, ...] = ()
-    """The fields of `ExportRequest` that it heeds."""
+    """The fields of `ExportRequest` that it takes."""
     by_suffix: dict[str, str] = field(default_factory=dict)
     """The formats that take its place in a file whose name ends so."""
     restores_project: bool = False
@@ -49,9 +49,9 @@ class ExportFormat:
         return not self.file_name.endswith((".zip", ".parquet"))
 
 
-_NO_WEIGHTS = (
+_NO_WEIGHTS = Caveat(
     "The queries' weights are not in this file. Other tools count every query alike, "
-    "so their means match the unweighted ones here."
+    "so their means match this app's unweighted means."
 )
 _QRELS = ("corpus", "snapshot", "fill_from")
 EXPORT_FORMATS = {
@@ -60,7 +60,9 @@ EXPORT_FORMATS = {
     "ranx": ExportFormat("ranx qrels (JSON)", "qrels.json", ranx.nested_qrels, _QRELS),
     "beir": ExportFormat("BEIR data set", "beir.zip", beir.data_set, _QRELS),
     "quepid": ExportFormat("Quepid ratings (CSV)", "quepid.csv", quepid.ratings, _QRELS),
-    "quepid-rre": ExportFormat("Quepid ratings (quepid-rre)", "quepid.json", quepid.rre_ratings, _QRELS),
+    "quepid-rre": ExportFormat(
+        "Quepid ratings (JSON, quepid-rre)", "quepid.json", quepid.rre_ratings, _QRELS
+    ),
     "opensearch": ExportFormat("OpenSearch judgments", "opensearch.json", opensearch.judgment_list, _QRELS),
     "opensearch-parts": ExportFormat(
         "OpenSearch judgments (opensearch-parts)", "opensearch.zip", opensearch.judgment_lists, _QRELS

@@ -13,9 +13,9 @@ from annotation.wording import counted
 def whole_project(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:
     status = progress.status(labels)
     notes = [
-        f"{counted(status.pairs, 'pair')}, with {counted(status.judgments, 'label')}.",
+        f"The archive has {counted(status.pairs, 'pair')}, with {counted(status.judgments, 'label')}.",
         *standards(labels.settings.scale, labels.qrels),
         "It also holds the settings, texts, runs, every earlier label, decisions, snapshots and models' labels.",
-        "Left out: sign-ins, links and reserved pairs, so judges need new invitations.",
+        "It holds no sign-ins, links or reservations, so judges need new invitations.",
     ]
     return Draft(archive.files(labels.tx), notes, f"annotation import-archive {shlex.quote(path)}")

@@ -8,7 +8,7 @@ from annotation.advice import Advice
 from annotation.corpus.stored.earlier_texts import TextsAt
 from annotation.exports.output import Folder
 from annotation.exports.qrels import with_query_text
-from annotation.exports.request import Draft, ExportRequest, if_any
+from annotation.exports.request import Caveat, Draft, ExportRequest, if_any
 from annotation.exports.serialising import delimited, json_lines
 from annotation.frames import is_among
 from annotation.qrels.labels import ProjectLabels
@@ -24,8 +24,10 @@ def data_set(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:
     notes = [
         *qrels.notes,
         f"The corpus holds all imported text, judged or not: {counted(len(passages), 'passage')}.",
-        *if_any(len(absent), "pair", "In the qrels but not in the corpus: {} whose passage has no text."),
-        "BEIR gives the app's nDCG. Its other measures count every grade above 0 as relevant.",
+        *if_any(
+            len(absent), "pair", Caveat("In the qrels but not in the corpus: {} whose passage has no text.")
+        ),
+        "BEIR gives the same nDCG as this app. Its other measures count every grade above 0 as relevant.",
     ]
     usage = (
         "import json\n"

@@ -19,9 +19,9 @@ def raw_judgments(
 ) -> Draft:
     given = labels.judgments.filter(has_label)
     notes = [
-        f"{counted(len(given), 'label')} by {counted(given['judge_pk'].n_unique(), 'judge')}.",
+        f"The export has {counted(len(given), 'label')} by {counted(given['judge_pk'].n_unique(), 'judge')}.",
         *standards(labels.settings.scale, labels.qrels),
-        "Left out: corrected labels, skips, practice, leads' decisions and models' labels.",
+        "It leaves out labels that were later corrected, skips, practice pairs, leads' decisions and models' labels.",
         *if_any(
             len(labels.judgments) - len(given),
             "judgment",
@@ -30,7 +30,7 @@ def raw_judgments(
         *if_any(
             len(given) - len(labels.independent),
             "label",
-            "Included, but not in the app's alpha: {} given as a tie-break or by a judge who is left out.",
+            "In this file, but not counted in this app's alpha: {} given as a tie-break or by a judge who is left out.",
         ),
     ]
 

@@ -20,7 +20,7 @@ _FORBIDDEN = re.compile(r'["\\<>]')
 # its metadata, each query and each rating.
 _ROOM = 9_999
 _ENDPOINT = "_plugins/_search_relevance/judgments"
-_SCORES = "The Workbench has its own threshold and gains, so its scores are not the app's."
+_SCORES = "The Workbench has its own threshold and gains, so its scores differ from this app's."
 
 
 def judgment_list(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:
@@ -41,8 +41,8 @@ def judgment_lists(labels: ProjectLabels, request: ExportRequest, path: str) -> 
         for number, part in enumerate(_parts(qrels.table), 1)
     }
     note = (
-        f"{counted(len(files), 'judgment list')}, each small enough for OpenSearch. "
-        "Send each from the folder that holds them, and give an experiment all their ids as its judgmentList."
+        f"The export has {counted(len(files), 'judgment list')}, each small enough for OpenSearch. "
+        "Send each from the folder that holds them, and put all their ids in your experiment's judgmentList."
     )
     return Draft(
         files, [*qrels.notes, note, _SCORES], "\n".join(curl("PUT", _ENDPOINT, name) for name in files)

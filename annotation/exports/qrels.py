@@ -9,7 +9,7 @@ from annotation.advice import Advice
 from annotation.corpus.contents import Contents
 from annotation.corpus.stored.earlier_texts import TextsAt
 from annotation.errors import InputError
-from annotation.exports.request import ExportRequest, if_any, quoted
+from annotation.exports.request import Caveat, ExportRequest, if_any, quoted
 from annotation.frames import IDS, is_among
 from annotation.judging import orders
 from annotation.qrels import models, snapshots
@@ -46,7 +46,7 @@ class ExportedQrels:
     def notes(self) -> list[str]:
         queries = self.table["query_id"].n_unique()
         return [
-            f"{counted(len(self.table), 'labelled pair')} for {counted(queries, 'query')}.",
+            f"The export has {counted(len(self.table), 'labelled pair')} for {counted(queries, 'query')}.",
             *standards(self.scale, self.table),
             *self.remarks,
         ]
@@ -59,7 +59,7 @@ class ExportedQrels:
     def keep(self, rows: pl.Expr, others: str) -> "ExportedQrels":
         """Only these rows, with a note that counts the `others`."""
         kept = self.table.filter(rows)
-        note = if_any(len(self.table) - len(kept), "pair", f"Left out: {{}} {others}.")
+        note = if_any(len(self.table) - len(kept), "pair", Caveat(f"Left out: {{}} {others}."))
         return replace(self, table=kept, remarks=(*self.remarks, *note))
 
     def lacks(self, need: str, advice: Advice) -> InputError:
@@ -68,7 +68,7 @@ class ExportedQrels:
             return InputError(f"This format needs {need}. Import it first.", advice=[advice])
         return InputError(
             f'This format needs {need}, and there was none when the snapshot "{self.snapshot}" was taken. '
-            "Take a new snapshot once there is.",
+            "Import it, and take a new snapshot.",
             advice=[Advice("snapshot NAME")],
         )
 
@@ -77,9 +77,11 @@ def standards(scale: Scale, qrels: pl.DataFrame) -> list[str]:
     """What every export of labels states: the threshold, and how many pairs are disputed."""
     threshold, disputed = scale.relevant_from, int(qrels["disputed"].sum())
     return [
-        f"Grades run from 0 to {len(scale) - 1}. "
-        f"Threshold: relevant from grade {threshold} ({scale.grades[threshold].name}).",
-        f"Not yet reviewed: {counted(disputed, 'disputed pair')}." if disputed else "Disputed pairs: 0.",
+        f"The grades are 0 to {len(scale) - 1}. "
+        f"A pair is relevant from grade {threshold} ({scale.grades[threshold].name}).",
+        Caveat(f"Not yet reviewed: {counted(disputed, 'disputed pair')}.")
+        if disputed
+        else "No pair is disputed.",
     ]
 
 
@@ -89,17 +91,17 @@ def chosen(labels: ProjectLabels, request: ExportRequest) -> ExportedQrels:
     else:
         qrels, unlabelled = _of_snapshot(labels.tx, request.snapshot, request.corpus)
     remarks = [
-        f"A pair's label is a lead's decision, else the {qrels.settings.consensus} of its judges' labels.",
+        f"A pair gets the {qrels.settings.consensus} of its judges' labels, unless a lead has decided it.",
         *if_any(
             len(qrels.table.filter(source="carried")),
             "label",
             "Carried from other texts, with nobody asked: {}.",
         ),
         *qrels.remarks,
-        *if_any(unlabelled, "pooled pair", "Left out, and not written as 0: {} with no label."),
+        *if_any(unlabelled, "pooled pair", Caveat("Left out, and not written as 0: {} with no label.")),
     ]
     if unlabelled and (note := orders.named(qrels.settings.order).export_note):
-        remarks.append(note)
+        remarks.append(Caveat(note))
     return replace(qrels, table=qrels.table.select(*IDS, "relevance", "disputed"), remarks=tuple(remarks))
 
 
@@ -138,7 +140,7 @@ def keyed_by_text(labels: ProjectLabels, request: ExportRequest) -> ExportedQrel
             "The label of the query whose id sorts first is written."
         )
     kept = merged.unique(IDS, keep="first", maintain_order=True).sort(IDS)
-    return replace(qrels, table=kept, remarks=(*qrels.remarks, *remarks))
+    return replace(qrels, table=kept, remarks=(*qrels.remarks, *map(Caveat, remarks)))
 
 
 def _of_snapshot(tx: Transaction, name: str, corpus: str | None) -> tuple[ExportedQrels, int]:
@@ -179,7 +181,9 @@ def _today(labels: ProjectLabels, fill_from: str | None, name: str | None) -> tu
             [table, filling.select("pair_pk", relevance="label", disputed=False, source=pl.lit("model"))]
         )
         remarks.append(
-            f'Filled in from the model "{model.title}": {counted(len(filling), "pair")} that no person labelled.'
+            Caveat(
+                f'Filled in from the model "{model.title}": {counted(len(filling), "pair")} that no person labelled.'
+            )
         )
     empty = {query_id for run in contents.runs if run.corpus == corpus.number for query_id in run.no_results}
     if empty:
@@ -187,7 +191,7 @@ def _today(labels: ProjectLabels, fill_from: str | None, name: str | None) -> tu
     remarks += if_any(
         len(empty),
         "query",
-        "Not in these qrels, though the app scores it 0: {} with no results and no label.",
+        Caveat("Left out: {} with no results and no label. This app scores such a query as 0."),
     )
     texts = TextsAt(labels.tx, contents.texts_version, contents.own_ids(corpus))
     ranks = (lambda: texts.of_corpus(contents.best_ranks)) if contents.runs else None

@@ -10,7 +10,7 @@ from annotation.formats.escapes import FORMULA
 from annotation.qrels.labels import ProjectLabels
 from annotation.wording import counted
 
-_SCORER = "The case's scorer, not this file, sets its scores."
+_SCORER = "Quepid computes the scores with the case's own scorer."
 
 
 def ratings(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:
@@ -20,7 +20,7 @@ def ratings(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:
     if len(refused):
         query, doc_id, _ = refused.row(0)
         raise InputError(
-            f"Quepid would refuse this CSV for the commas and quotes in {counted(len(refused), 'pair')}, "
+            f"Quepid would refuse this CSV because of the commas and quotes in {counted(len(refused), 'pair')}, "
             f"such as the query {quoted(query)} with the passage {quoted(doc_id)}. "
             'Use the format "quepid-rre", which Quepid imports with any text.'
         )

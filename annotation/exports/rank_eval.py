@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote
 
 from annotation.exports.qrels import with_query_text
-from annotation.exports.request import Draft, ExportRequest, curl
+from annotation.exports.request import Caveat, Draft, ExportRequest, curl
 from annotation.exports.serialising import by_query, json_with_list
 from annotation.qrels.labels import ProjectLabels
 
@@ -29,7 +29,7 @@ def body(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:
     )
     metric = {"mean_reciprocal_rank": {"k": 10, "relevant_rating_threshold": qrels.threshold}}
     notes = [
-        f'The ratings count for the index "{index}" only. Give your index\'s own name, not an alias.',
+        Caveat(f'The ratings count only for the index "{index}". Give your index\'s own name, not an alias.'),
         "The body asks for MRR@10 of a search over all fields. Put your own search in its template.",
     ]
     content = json_with_list({"metric": metric, "templates": [_TEMPLATE]}, "requests", requests)

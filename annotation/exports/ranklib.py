@@ -7,7 +7,7 @@ import polars as pl
 
 from annotation.errors import InputError
 from annotation.exports.qrels import ExportedQrels, with_query_text
-from annotation.exports.request import Draft, ExportRequest, quoted
+from annotation.exports.request import Caveat, Draft, ExportRequest, quoted
 from annotation.exports.serialising import spaced
 from annotation.formats.columns.ids import MADE_PASSAGE_ID
 from annotation.formats.escapes import encode_ids
@@ -33,9 +33,9 @@ def judgment_list(labels: ProjectLabels, request: ExportRequest, path: str) -> D
         return _draft(qrels, encode_ids(qrels.table["doc_id"]))
     note = (
         f'hello-ltr cuts an id at a hyphen, so "p-" is written "{_ESCAPED_START}" in {counted(int(made), "id")} made '
-        'from text. Spell them so in your index, or use the format "ranklib-any-id". An import restores them.'
+        'from text. Use the same spelling in your index, or use the format "ranklib-any-id". An import restores them.'
     )
-    return _draft(qrels, encode_ids(qrels.table["doc_id"]).str.replace("^p-", _ESCAPED_START), note)
+    return _draft(qrels, encode_ids(qrels.table["doc_id"]).str.replace("^p-", _ESCAPED_START), Caveat(note))
 
 
 def judgment_list_with_any_id(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:

@@ -35,6 +35,10 @@ class ExportRequest:
     """Whose passages and ids to write; by default the newest."""
 
 
+class Caveat(str):
+    """A note that must be read before the export is used: it changes what other tools compute from it."""
+
+
 @dataclass(frozen=True)
 class ExportSummary:
     """What an export holds and leaves out, a sentence each, and how to use it in the other tool."""
@@ -44,6 +48,11 @@ class ExportSummary:
     file_name: str
     """What a download of it is called."""
 
+    @property
+    def caveats(self) -> list[str]:
+        """Those of the notes that must be read."""
+        return [note for note in self.notes if isinstance(note, Caveat)]
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -51,6 +60,7 @@ class Draft:
 
     content: Content | Folder
     notes: list[str]
+    """The first says what it holds."""
     usage: str = ""
 
 
@@ -60,8 +70,8 @@ def file_stem(name: str) -> str:
 
 
 def if_any(count: int, noun: str, note: str) -> list[str]:
-    """The note with, say, `3 pairs` in place of its `{}`; no note for a count of 0."""
-    return [note.format(counted(count, noun))] if count else []
+    """The note with, say, `3 pairs` in place of its `{}`; no note for a count of 0. A `Caveat` stays one."""
+    return [type(note)(note.format(counted(count, noun)))] if count else []
 
 
 def quoted(text: str) -> str:

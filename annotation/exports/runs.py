@@ -35,7 +35,7 @@ def folder(
             "This project has no runs. Import one first.", advice=[Advice("import", runs="FILE")]
         )
     notes = [
-        f"{counted(len(files), 'run')}, each whole and in a file of its own.",
-        "Scores count down with the rank, in place of the original ones, as tools break ties in different ways.",
+        f"The export has {counted(len(files), 'run')}, each complete and in its own file.",
+        "The original scores are replaced by ones that fall with the rank, because tools break ties in different ways.",
     ]
     return Draft(files, notes)

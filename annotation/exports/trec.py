@@ -7,14 +7,14 @@ import polars as pl
 from annotation.exports import runs
 from annotation.exports.output import Content
 from annotation.exports.qrels import chosen
-from annotation.exports.request import Draft, ExportRequest, is_packed
+from annotation.exports.request import Caveat, Draft, ExportRequest, is_packed
 from annotation.exports.serialising import spaced
 from annotation.formats.escapes import encode_ids
 from annotation.qrels.labels import ProjectLabels
 
-_ESCAPED = (
-    "Some ids cannot stand in a TREC file as they are, so a space is written _x0020_. "
-    "The export `runs` writes them the same way, and an import restores them."
+_ESCAPED = Caveat(
+    "A TREC file cannot hold some of the ids, so they are escaped: a space is written _x0020_. "
+    "Exported runs write them the same way, and an import restores them."
 )
 
 
@@ -26,7 +26,9 @@ def graded_qrels(labels: ProjectLabels, request: ExportRequest, path: str) -> Dr
 def binary_qrels(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:
     qrels = chosen(labels, request)
     table = qrels.table.with_columns((pl.col("relevance") >= qrels.threshold).cast(pl.Int64))
-    note = "Relevant pairs are written as 1 and the others as 0. The app's nDCG needs the graded qrels."
+    note = (
+        "Relevant pairs are written as 1 and the others as 0. To get this app's nDCG, use the graded qrels."
+    )
     return _qrels(table, [*qrels.notes, note], 1, path, graded=False)
 
 

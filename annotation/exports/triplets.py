@@ -46,9 +46,9 @@ def triplets(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:
     )
     rows = rows.sort("query_id", "place", "rank", "negative_place")
     notes = [
-        f"{counted(len(rows), 'triplet')} for {counted(rows['query_id'].n_unique(), 'query')}.",
-        f"Each relevant passage comes with up to {NEGATIVES} negatives: the best-ranked passages in the runs' "
-        f"tops that people graded {f'0 to {worst}' if worst else 0}.",
+        f"The export has {counted(len(rows), 'triplet')} for {counted(rows['query_id'].n_unique(), 'query')}.",
+        f"Each relevant passage comes with up to {NEGATIVES} negatives. These are the highest-ranked "
+        f"pooled passages that people graded {f'0 to {worst}' if worst else 0}.",
         "Unjudged pairs, disputed pairs and passages with no text are never used.",
         *qrels.notes[1:],
     ]

@@ -35,7 +35,7 @@ def test_the_name_of_the_file_picks_parquet_or_json_lines(study, tmp_path, name,
 
 def test_labels_that_alpha_leaves_out_are_counted(study, exported):
     study.leave_out("cy")
-    assert "not in the app's alpha: 1 label " in exported(study, "judgments")[1]
+    assert "not counted in this app's alpha: 1 label " in exported(study, "judgments")[1]
 
 
 def test_importing_its_own_judgments_changes_nothing_in_a_project(study, tmp_path):

@@ -58,7 +58,7 @@ def test_qrels_from_the_first_hit_order_are_called_shallow(study, exported):
 
 @pytest.mark.parametrize("format", ["trec", "ranx", "quepid", "opensearch", "ranklib", "judgments"])
 def test_a_project_with_no_labels_says_so(project, exported, format):
-    assert exported(project, format)[1].startswith("0 label")
+    assert exported(project, format)[1].startswith("The export has 0 label")
 
 
 @pytest.mark.parametrize(

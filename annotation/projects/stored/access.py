@@ -86,7 +86,7 @@ def invite(
             raise InputError(f'"{judges.OWNER}" is the name of whoever runs the server. Choose another.')
         if new and (known or judge.invited):  # On PostgreSQL, another lead may have been just ahead.
             raise InputError(
-                f'"{judge.name}" is on the team already. Give a newcomer another name, '
+                f'"{judge.name}" is on the team already. Give a new person another name, '
                 f"or make a new link for {judge.name}.",
             )
         if judge.role == "lead" and role in ("judge", "viewer"):
