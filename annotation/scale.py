@@ -2,11 +2,18 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from annotation.errors import InputError
 
 MAX_GRADES = 10  # One digit key each.
+_YES_OR_NO = {"yes", "no", "true", "false", "positive"}
+_WORDS_IN_ORDER = (
+    *("irrelevant", "not relevant", "bad", "poor", "complement", "related", "fair", "substitute", "partial"),
+    *("partially relevant", "good", "relevant", "highly relevant", "excellent", "exact", "perfect"),
+)
+"""Names of grades in well-known data sets, from the worst to the best."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +35,9 @@ class Scale:
         names = [grade.name.strip().casefold() for grade in self.grades]
         if not 2 <= len(names) <= MAX_GRADES:
             raise InputError(f"A scale has 2 to {MAX_GRADES} grades, not {len(names)}.")
-        if not all(names) or len(set(names)) < len(names):
-            raise InputError("Each grade of a scale needs a name of its own.")
+        for number, name in enumerate(names):
+            if not name or name in names[:number]:
+                raise InputError(f"Grade {number} of the scale needs a name of its own.")
         if self.relevant_from not in range(1, len(names)):
             raise InputError(
                 f"The first relevant grade must be from 1 to {len(names) - 1}, not {self.relevant_from}."
@@ -46,7 +54,7 @@ class Scale:
     @classmethod
     def of(cls, grades: "list[Grade] | tuple[Grade, ...]", relevant_from: int | None = None) -> "Scale":
         """A custom scale. Unless told otherwise, the grades above the middle are relevant."""
-        threshold = (len(grades) + 1) // 2 if relevant_from is None else relevant_from
+        threshold = usual_threshold(len(grades)) if relevant_from is None else relevant_from
         return cls(tuple(grades), threshold, "nominal" if len(grades) == 2 else "ordinal")
 
     @classmethod
@@ -57,20 +65,53 @@ class Scale:
         )
         return scale if relevant_from is None else replace(scale, relevant_from=relevant_from)
 
+    @classmethod
+    def fitting(cls, values: Iterable[str]) -> "Scale":
+        """A scale to suggest for labels with these values. An import still asks about any value that is not on it."""
+        words = {value.strip().casefold(): value.strip() for value in values}
+        if numbers := {int(number) for number in map(_number, words) if number in range(MAX_GRADES + 1)}:
+            counts_from_1 = 0 not in numbers and max(numbers) >= len(PRESETS["graded"])
+            return _of_size(max(numbers) + (not counts_from_1))
+        if words and words.keys() <= _YES_OR_NO:
+            return PRESETS["binary"]
+        for preset in ("graded", "binary", "likert"):
+            if words.keys() <= {name.casefold() for name in PRESETS[preset].names}:
+                return PRESETS[preset]
+        if len(words) in range(2, MAX_GRADES + 1) and words.keys() <= set(_WORDS_IN_ORDER):
+            return cls.of([Grade(words[word]) for word in _WORDS_IN_ORDER if word in words])
+        return _of_size(len(words))
+
     def grade(self, value: object) -> int:
-        """The grade that `value` stands for: 3, `3`, `3.0`, `3,0` or the grade's name. Never rounded."""
+        """The grade that `value` means: 3, `3`, `3.0`, `3,0` or the grade's name. Never rounded."""
         text = str(int(value) if isinstance(value, bool) else value).strip()
-        try:
-            number = float(text.replace(",", "."))
-        except ValueError:
-            number = math.nan
-        if number in range(len(self)):
+        if (number := _number(text)) in range(len(self)):
             return int(number)
         for index, grade in enumerate(self.grades):
             if grade.name.strip().casefold() == text.casefold():
                 return index
         numbers = ", ".join(map(str, range(len(self))))
         raise InputError(f'label "{text}" is not on this project\'s scale ({numbers}).')
+
+
+def usual_threshold(grades: int) -> int:
+    """The first grade above the middle of a scale with this many."""
+    return (grades + 1) // 2
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return math.nan
+
+
+def _of_size(size: int) -> Scale:
+    """`graded` where no scale has this size."""
+    if size not in range(2, MAX_GRADES + 1):
+        return PRESETS["graded"]
+    between = ["Partly relevant"] if size == 3 else [f"Level {number}" for number in range(1, size - 1)]
+    plain = Scale.of([Grade(name) for name in ("Irrelevant", *between, "Relevant")])
+    return next((preset for preset in PRESETS.values() if len(preset) == size), plain)
 
 
 def _grades(spec: str) -> list[Grade]:
@@ -96,14 +137,14 @@ PRESETS = {
         [
             Grade("Irrelevant", "Has nothing to do with the query."),
             Grade("Related", "On the topic, but does not answer it."),
-            Grade("Answers in part", "Holds some of the answer, or buries it."),
-            Grade("Answers fully", "Gives the whole answer, plainly."),
+            Grade("Answers in part", "Has part of the answer, or hides it in other text."),
+            Grade("Answers fully", "Gives the whole answer clearly."),
         ]
     ),
     "likert": Scale.of(
         [
             Grade("Very poor", "Of no use for this query."),
-            Grade("Poor", "Touches the query, but is of little use."),
+            Grade("Poor", "Near the query's topic, but is of little use."),
             Grade("Fair", "Of some use, with large gaps."),
             Grade("Good", "Useful, with small gaps."),
             Grade("Very good", "Just what the query asks for."),

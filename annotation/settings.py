@@ -1,9 +1,10 @@
 """A project's settings, and what makes them valid."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from functools import cache
+from itertools import chain, count
 from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
@@ -27,7 +28,7 @@ FieldNames = Annotated[
     BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
     AfterValidator(lambda names: tuple(dict.fromkeys(storable(name) for name in names if name))),
 ]
-"""One name or several. "" stands for none."""
+"""One name or several. "" means none."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Settings:
     margin: Annotated[float, Field(ge=0, le=0.5)] = 0.02
     """A smaller difference between two runs does not matter, so their verdict need not wait for it."""
     stop_at_verdict: bool = True
-    """Those two orders ask for no more labels once the verdict is in."""
+    """Those two orders ask for no more labels once there is a verdict."""
     depth: Annotated[int, Field(ge=1, le=MAX_DEPTH)] = 10
     """How deep a new run is pooled."""
     consensus: ConsensusRule = "median"
@@ -56,12 +57,12 @@ class Settings:
     """How many gold pairs each judge begins with, and is shown the answers to."""
     highlight: bool = True
     reserve_minutes: Annotated[float, Field(ge=0.01, le=10_080)] = 10.0
-    """How long a judge who falls silent keeps their pairs."""
+    """How long a judge who is idle keeps their pairs."""
     archived: bool = False
     ask_evidence: bool = False
     """The desk asks for the words that answer the query before it takes a relevant grade."""
     carry: bool = True
-    """Give a passage its label with nobody asked, where the labels of another corpus or a quote settle it."""
+    """Label a passage without a judge, where the labels of another corpus or a quote decide its grade."""
     markdown: bool = False
     """Show passages as Markdown, and not as typed."""
     image_fields: FieldNames = ()
@@ -84,7 +85,7 @@ class Settings:
         return round(self.overlap * OVERLAP_SLOTS)
 
     def require_open(self) -> None:
-        """Stands before whatever could move the qrels."""
+        """Call it before anything that could change the qrels."""
         if self.archived:
             raise InputError(
                 "This project is archived, so its labels and its pool cannot change. Reopen it first.",
@@ -130,3 +131,10 @@ def clean_name(name: object, of: str) -> str:
     if not 0 < len(text) <= MAX_NAME or any(unicodedata.category(char) in ("Cc", "Cs") for char in text):
         raise InputError(f"A {of}'s name needs 1 to {MAX_NAME} characters on one line, not {text[:120]!r}.")
     return text
+
+
+def unused_name(wanted: str, taken: Collection[str], separator: str = " ") -> str:
+    """`shop`, or else `shop 2`, `shop 3`, … Each is short enough to be a name."""
+    endings = chain([""], (f"{separator}{number}" for number in count(2)))
+    names = (wanted[: MAX_NAME - len(ending)].strip() + ending for ending in endings)
+    return next(name for name in names if name not in taken)

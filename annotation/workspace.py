@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from annotation.formats.text import File
 from annotation.judging.stored import judges
@@ -16,6 +16,10 @@ from annotation.scale import Scale
 from annotation.store import backup, copying
 from annotation.store.schema import open_database
 from annotation.store.transactions import ProjectStore
+
+if TYPE_CHECKING:
+    from annotation.formats.request import ImportRequest, Progress
+    from annotation.importing.preview import ImportPreview
 
 
 class Workspace:
@@ -43,6 +47,31 @@ class Workspace:
             name, scale=scale, judges_per_pair=judges_per_pair, order=order, **settings
         )
         return self.project_by_key(projects.create(self._database, draft))
+
+    def import_request(
+        self,
+        request: "ImportRequest",
+        name: str,
+        *,
+        progress: "Progress | None" = None,
+        by: str = judges.OWNER,
+        **settings: object,
+    ) -> Project:
+        """A new project with these settings and this first import. If the import fails, there is no project."""
+        from annotation.projects import starting
+
+        draft = configuring.draft_settings(name, **settings)
+        report = progress or (lambda *_: None)
+        return self.project_by_key(starting.create(self._database, draft, request, by, report))
+
+    def preview_import(
+        self, request: "ImportRequest", *, progress: "Progress | None" = None, **settings: object
+    ) -> "ImportPreview":
+        """What `import_request` would put in a new project with these settings. Changes nothing."""
+        from annotation.projects import starting
+
+        draft = configuring.draft_settings("new", **settings)
+        return starting.preview(draft, request, progress or (lambda *_: None))
 
     def import_archive(self, source: str | Path | File, name: str | None = None) -> Project:
         """A new project from the export `archive`, under its old name unless another is given."""

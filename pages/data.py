@@ -2,10 +2,20 @@
 
 import streamlit as st
 
-from annotation.web import widgets
+from annotation.web import address, widgets
 from annotation.web.auth import session
-from annotation.web.data import browse, imports, pull, runs, search, upload
+from annotation.web.data import browse, importing, imports, pull, runs, search
+from annotation.web.draft import kept
 from annotation.wording import counted
+
+VIEWS = {
+    "Queries": browse.queries,
+    "Passages": browse.passages,
+    "Runs": runs.show,
+    "Pull": pull.show,
+    "Find a passage": search.show,
+    "Past imports": imports.show,
+}
 
 project = session.lead_project()
 st.title("Data")
@@ -17,46 +27,18 @@ if status.queries or status.passages:
         f"{counted(status.passages, 'passage')} and {counted(status.runs, 'run')}."
     )
 else:
-    widgets.text("Nothing is here yet. Upload queries, passages and runs, a table of pairs, or a RAG log.")
+    widgets.text("The project is empty. Import a table of pairs, a RAG log, or queries, passages and runs.")
 
-notices = st.container()  # Always there, so that the tabs keep their place while others change the data.
-if status.waiting_for_text:
-    with notices.expander(
-        f"{counted(status.waiting_for_text, 'pair')} waiting for text", icon=":material/hourglass:"
-    ):
-        st.caption(
-            "Judges get these once you import the text of their queries and passages, under the same ids."
-        )
-        st.dataframe(project.waiting_for_text().head(10_000), hide_index=True)
-
-if status.queries and status.passages and not status.pairs:
-    with notices:
-        widgets.notice(
-            "There is nothing to judge yet. Upload runs, or let keyword search pick passages for each query."
-        )
+with st.container():  # Always there, so that the views keep their place while others change the data.
+    if status.waiting_for_text:
+        browse.waiting_for_text(project, status.waiting_for_text)
+    if status.queries and status.passages and not status.pairs:
+        widgets.notice("There is nothing to judge yet. Import runs, or let keyword search (BM25) make one.")
         runs.bm25_button(project, "first", primary=True)
 
-import_tab, pull_tab, past_tab, queries_tab, passages_tab, runs_tab, search_tab = st.container().tabs(
-    ["Import", "Pull", "Past imports", "Queries", "Passages", "Runs", "Find a passage"],
-    key="data.tab",
-    on_change="rerun",
-)
-with import_tab:
-    upload.show(project, status)
-if pull_tab.open:
-    with pull_tab:
-        pull.show(project)
-if past_tab.open:
-    with past_tab:
-        imports.show(project)
-if queries_tab.open:
-    with queries_tab:
-        browse.queries(project)
-if passages_tab.open:
-    with passages_tab:
-        browse.passages(project)
-with runs_tab:
-    runs.show(project)
-if search_tab.open:
-    with search_tab:
-        search.show(project)
+view = address.views(["Import", *VIEWS], clears=["search", "show", "page", "query"])
+with kept("import", view == "Import"):
+    if view == "Import" or importing.has_uploads():
+        importing.show(project, status)
+if view in VIEWS:
+    VIEWS[view](project)

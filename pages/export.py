@@ -14,14 +14,7 @@ if not project.has_labels():
     widgets.notice("Nobody has labelled a pair yet, so the qrels are empty.")
     widgets.link("judge", "Go to Judge")
 
-name = st.selectbox(
-    "Format",
-    EXPORT_FORMATS,
-    format_func=lambda name: EXPORT_FORMATS[name].title,
-    width=360,
-    key="export.format",
-)
-chosen = options.choose(project, name)
+name, chosen = options.choose(project)
 
 # Drawn first, so that the link to the last choice does not stay while a large project is described.
 place = st.container(key="export-download").empty()

@@ -46,3 +46,31 @@ def test_a_grade_may_be_a_number_or_a_name(value):
 def test_a_value_off_the_scale_is_never_rounded(value):
     with pytest.raises(InputError, match=r"not on this project's scale \(0, 1, 2, 3\)"):
         Scale.parse("graded").grade(value)
+
+
+@pytest.mark.parametrize(
+    ("values", "grades", "best"),
+    [
+        ("", 4, "Answers fully"),
+        ("0", 4, "Answers fully"),
+        ("0 1.0", 2, "Relevant"),
+        ("Yes no", 2, "Relevant"),
+        ("positive", 2, "Relevant"),
+        ("0 1 2", 3, "Relevant"),
+        ("1 2 3", 4, "Answers fully"),
+        ("-2 0 4 None", 5, "Very good"),
+        ("1 2 5", 5, "Very good"),
+        ("1 10", 10, "Relevant"),
+        ("0 10", 4, "Answers fully"),
+        ("related irrelevant", 4, "Answers fully"),
+        ("Exact Irrelevant Complement Substitute", 4, "Exact"),
+        ("gut mittel schlecht", 3, "Relevant"),
+    ],
+)
+def test_a_scale_is_suggested_for_the_labels_in_a_file(values, grades, best):
+    scale = Scale.fitting(values.split())
+    assert (len(scale), scale.names[-1]) == (grades, best)
+
+
+def test_two_grades_need_no_threshold():
+    assert Scale.parse("0=No,1=Yes").relevant_from == 1

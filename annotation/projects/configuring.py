@@ -56,9 +56,16 @@ def _edits(seen: Settings, wanted: Settings, stored: Settings) -> dict[str, obje
 
 def _with(settings: Settings, choices: Mapping[str, Any]) -> Settings:
     given = {name: value for name, value in choices.items() if value is not None}
-    given["scale"] = Scale.parse(given.get("scale", settings.scale), given.pop("relevant_from", None))
+    given["scale"] = _scale(settings.scale, given.get("scale"), given.pop("relevant_from", None))
     if given.get("judges_per_pair") == 1:
         given = {"overlap": 1.0, "tiebreak": False} | given
     changed = checked(vars(settings) | given)
     orders.named(changed.order)
     return changed
+
+
+def _scale(old: Scale, spec: str | Scale | None, relevant_from: int | None) -> Scale:
+    """The same grades, spelled out again with new descriptions, keep their threshold."""
+    new = Scale.parse(old if spec is None else spec, relevant_from)
+    is_redescribed = isinstance(spec, str) and "=" in spec and new.names == old.names
+    return Scale.parse(new, old.relevant_from) if is_redescribed and relevant_from is None else new

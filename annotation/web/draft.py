@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from annotation.errors import ConflictError
 from annotation.web import widgets
@@ -30,7 +31,6 @@ class FormDraft:
         self._name = session.key(name)
         self._bases: dict[str, _Basis] = st.session_state.setdefault(self._name, {})
         self._stored: dict[str, object] = {}
-        self._toggles: set[str] = set()
 
     def key(self, title: str, stored: object) -> str:
         """For the widget that edits this value, and has it as its default."""
@@ -43,18 +43,13 @@ class FormDraft:
             self._take_stored(title, stored)
         elif typed == stored:
             self._bases[title] = replace(basis, value=stored)
-        if self._bases[title].edition != first.edition:  # The address outlasts a restart, as the field does.
+        # The address outlasts a restart, as the field does. Writing to it on every run would defeat Back.
+        if self._bases[title].edition != first.edition and not typed == basis.value == stored:
             st.query_params[parameter] = str(self._bases[title].edition)
         return self._key(title)
 
-    def replacing(self, title: str, stored: object) -> str:
-        """For a toggle that, while it is on, has other fields replace this value as a whole."""
-        self._stored[title] = stored
-        basis = self._bases.setdefault(title, _Basis(stored))
-        self._toggles.add(title)
-        if not st.session_state.get(self._key(title)):
-            self._bases[title] = replace(basis, value=stored)
-        return self._key(title)
+    def is_edited(self) -> bool:
+        return any(st.session_state[self._key(title)] != stored for title, stored in self._stored.items())
 
     def conflicts(self) -> list[str]:
         """The titles of the edited fields that someone else has changed too."""
@@ -69,7 +64,9 @@ class FormDraft:
             for title in self.conflicts():
                 stored = self._stored[title]
                 what = "may have" if self._bases[title].value is None else "has"
-                widgets.notice(f'Someone else {what} changed "{title}" meanwhile. It is saved as:', "warning")
+                widgets.notice(
+                    f'Someone else {what} changed "{title}" meanwhile. Their version is:', "warning"
+                )
                 text = str(stored)
                 is_long = text.count("\n") + len(text) // 100 > _LINES_SHOWN
                 st.code(text, language=None, wrap_lines=True, height=160 if is_long else "content")
@@ -85,12 +82,8 @@ class FormDraft:
             raise ConflictError(f"Nothing was saved. First choose which version of {quoted(titles)} to keep.")
 
     def saved(self) -> None:
-        for title, stored in self._stored.items():
-            typed = st.session_state.get(self._key(title))
-            if title not in self._toggles:
-                self._keep_typed(title, typed)
-            elif typed:
-                self._take_stored(title, stored)
+        for title in self._stored:
+            self._keep_typed(title, st.session_state.get(self._key(title)))
 
     def discard(self) -> None:
         for title, stored in self._stored.items():
@@ -104,3 +97,10 @@ class FormDraft:
 
     def _take_stored(self, title: str, stored: object) -> None:
         self._bases[title] = _Basis(stored, self._bases[title].edition + 1)
+
+
+def kept(name: str, is_shown: bool) -> DeltaGenerator:
+    """A place for one view's fields. Another view only hides them, so they keep what was typed or uploaded."""
+    place = f".st-key-kept-{name}"
+    st.html(f"<style>{place}, div:has(> {place}) {{ {'' if is_shown else 'display: none'} }}</style>")
+    return st.container(key=f"kept-{name}")

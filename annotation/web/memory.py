@@ -3,9 +3,11 @@
 import time
 from collections.abc import Callable
 from threading import Lock
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
+
+from annotation.web.auth import session
 
 T = TypeVar("T")
 
@@ -21,11 +23,20 @@ def remembered(name: str, version: object, make: Callable[[], T]) -> T:
 
 
 def once(name: str, asked: object, act: Callable[[], T]) -> T:
-    """`act()`, for a button whose work cannot be repeated. A double click's second half gets the first's result."""
-    # The second click ends the first run at its next use of the session, so the result is kept without one.
-    lock, last = st.session_state.setdefault(name, (Lock(), {}))
+    """`act()`, for a button whose work cannot be repeated. A double click's second half gets the first's result.
+
+    `asked` tells one request from another. None matches any.
+    """
+    lock, last = _last_request(name, session.token())
     with lock:
-        if last.get("asked") != asked or time.monotonic() > last["at"] + _DOUBLE_CLICK_SECONDS:
+        is_recent = last and time.monotonic() < last["at"] + _DOUBLE_CLICK_SECONDS
+        if not (is_recent and asked in (None, last["asked"])):
             last.update(result=act(), asked=asked, at=time.monotonic())
         result: T = last["result"]
     return result
+
+
+# Not in the session: a second click ends the first run at its next use of that, and opening a project clears it.
+@st.cache_resource(show_spinner=False, max_entries=200)
+def _last_request(name: str, token: str) -> tuple[Lock, dict[str, Any]]:
+    return Lock(), {}

@@ -19,6 +19,11 @@ def open_page(project, server, visit):
     return opened
 
 
+def open_view(page, name):
+    page.get_by_role("radio", name=name, exact=True).click()
+    settle(page)
+
+
 def field(page, label):
     return page.get_by_role("textbox", name=label)
 
@@ -39,6 +44,7 @@ def test_settings_are_saved_again_and_again_and_only_where_they_were_edited(proj
 def test_the_overlap_stays_when_the_number_of_judges_changes(project, open_page):
     project.configure(judges_per_pair=2, overlap=0.2)
     page = open_page("Settings")
+    open_view(page, "Judges")
     page.get_by_role("slider", name="Share of pairs").press("ArrowRight")
     expect(page.get_by_text("21%")).to_be_visible()
     page.get_by_role("spinbutton", name="Judges per pair").fill("3")
@@ -92,9 +98,8 @@ def test_a_restart_keeps_what_was_typed_and_replaces_nothing_unseen(project, ser
 def test_a_new_scale_that_a_first_label_has_ruled_out_is_not_called_saved(project, open_page):
     pairs = fill(project)
     page = open_page("Settings")
-    page.get_by_text("Use another scale").click()
-    page.get_by_text("Binary, 0–1").click()
-    settle(page)
+    open_view(page, "Scale")
+    choose(page, "Start from a preset", "Binary, 0–1")
     project.record("ann", *pairs[0], 3)
     click(page, "Save settings")
     expect(page.get_by_text("Labels have been given on this scale")).to_be_visible()
@@ -127,7 +132,9 @@ def test_the_picker_opens_the_project_that_was_picked_and_carries_no_typing_over
         workspace.create_project(f"newer {number}")
         choose(page, "Project", picked.name)
         expect(field(page, "Name")).to_have_value(picked.name)
+        open_view(page, "Judges")
         page.get_by_role("spinbutton", name="Practice pairs").fill(str(number + 1))
+        open_view(page, "General")
         click(page, "Save settings")
         expect(page.get_by_text("Saved. Judges get")).to_be_visible()
         assert (picked.settings.practice, picked.settings.guidelines) == (number + 1, "")
@@ -135,6 +142,7 @@ def test_the_picker_opens_the_project_that_was_picked_and_carries_no_typing_over
 
 def test_a_new_project_gets_what_was_typed(workspace, open_page):
     page = open_page("New project")
+    page.get_by_text("More settings").click()
     field(page, "Guidelines").fill("Be fair.")
     workspace.create_project("other")
     field(page, "Name").fill("mine")
@@ -199,7 +207,7 @@ def test_a_click_changes_the_run_that_was_on_screen_or_none(project, open_page):
     fill(project)
     project.import_data(runs={name: {"q0": {"q0-d0": 1.0}} for name in ("a", "b")})
     page = open_page("Data")
-    page.get_by_role("tab", name="Runs").click()
+    open_view(page, "Runs")
     choose(page, "Run", "b")
     page.get_by_role("spinbutton", name="Depth").fill("3")
     project.import_data(runs={"c": {"q0": {"no-text": 1.0}}})
@@ -226,7 +234,7 @@ def test_a_choice_on_agreement_outlasts_new_judges(project, open_page):
 def test_team_acts_on_the_chosen_person_and_never_turns_a_click_into_its_opposite(project, open_page):
     project.invite("bo")
     page = open_page("Team")
-    choose(page, "Person", "bo")
+    choose(page, "Manage a person", "bo")
     project.invite("ann")
     click(page, "Make lead")
     expect(page.get_by_text("bo is now a lead.")).to_be_visible()
@@ -248,3 +256,10 @@ def test_a_double_click_does_the_work_once_and_shows_its_result(workspace, proje
     page.get_by_role("button", name="Create project").dblclick()
     expect(page.get_by_role("combobox", name="Project")).to_have_value("mine")
     assert workspace.project("mine").team()["role"].tolist() == ["lead"]
+    go(page, "New project")
+    file = {"name": "faq.csv", "mimeType": "text/csv", "buffer": b"query,passage\nwhy,so\n"}
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_text("Would add")).to_be_visible()
+    page.get_by_role("button", name="Create project").dblclick(delay=60)
+    expect(page.get_by_text("Created faq. Added 1 query")).to_be_visible()
+    assert workspace.projects() == ["study", "mine", "faq"]

@@ -7,17 +7,17 @@ from annotation import Kind
 from annotation.web.data.examples import EXAMPLES
 from tests.formats.inputs import workbook
 from tests.helpers import fill
-from tests.pages.screen import labelled, press, shown, table_with
+from tests.pages.screen import labelled, open_view, press, shown, table_with
 
 
 def send(page, name, text):
-    labelled(page.file_uploader, "CSV").set_value([(name, text.encode(), "text/plain")]).run()
+    labelled(page.file_uploader, "Drop").set_value([(name, text.encode(), "text/plain")]).run()
 
 
 def test_unknown_columns_and_labels_are_mapped_before_anything_is_imported(render, project):
     page = render("data", project)
     send(page, "**a**.csv", "query,Inhalt,label\nwhy so,because,Exact\nwhy so,no idea,0\n")
-    labelled(page.selectbox, "Holds").set_value("labels").run()
+    labelled(page.selectbox, "Contents").set_value("labels").run()
     assert "holds the passage?" in shown(page) and "--column" not in shown(page)
     labelled(page.selectbox, "Column 2").set_value("passage").run()
     assert "Say which grade each one means" in shown(page)
@@ -50,10 +50,10 @@ def test_a_faulty_upload_shows_its_line_and_offers_no_import(render, project):
 def test_a_run_is_pooled_deeper_and_removed(render, project):
     fill(project, 1, 1)
     project.import_data(runs={"dense": {"q0": {"q0-d0": 2, "gone": 1}}}, depth=1)
-    page = render("data", project)
+    page = open_view(render("data", project), "Runs")
     labelled(page.number_input, "Depth").set_value(2)
     labelled(page.button, "Set depth").click().run()
-    assert table_with(page, "doc_id").values.tolist() == [["q0", "gone"]]
+    assert table_with(page, "Passage id").values.tolist() == [["query q0", "q0", "gone"]]
     labelled(page.button, "Remove the run").click().run()
     assert (project.status().runs, project.status().pairs) == (0, 1)
 
@@ -79,9 +79,9 @@ def test_a_known_run_name_is_refused_without_advice_for_the_command_line(render,
 
 def test_missing_text_is_reported_without_advice_for_the_command_line(render, project):
     project.import_data(runs={"dense": {"q0": {"d0": 1}}})
-    page = render("data", project)
+    page = open_view(render("data", project), "Runs")
     assert_is_refused_in_plain_words(press(page, "Make a BM25 run"), "text")
-    send(page, "other.txt", "q0 Q0 d1 1 2.0 other\n")
+    send(open_view(page, "Import"), "other.txt", "q0 Q0 d1 1 2.0 other\n")
     assert "Would add" in shown(page) and "--" not in shown(page)
 
 
@@ -92,7 +92,7 @@ def assert_is_refused_in_plain_words(page, cause):
 
 
 def send_bytes(page, name, content):
-    assert not labelled(page.file_uploader, "CSV").set_value([(name, content, "text/plain")]).run().exception
+    assert not labelled(page.file_uploader, "Drop").set_value([(name, content, "text/plain")]).run().exception
 
 
 def test_two_sheets_of_a_workbook_are_imported_together_and_a_third_is_left(render, project):
@@ -115,7 +115,7 @@ def test_the_header_row_is_picked_below_a_title(render, project, name):
     page = render("data", project)
     send_bytes(page, name, workbook(A=rows) if "xlsx" in name else "\n".join(map(";".join, rows)).encode())
     labelled(page.selectbox, "Header row").set_value(3).run()
-    labelled(page.selectbox, "Holds").set_value("pairs").run()
+    labelled(page.selectbox, "Contents").set_value("pairs").run()
     labelled(page.selectbox, "Column 1").set_value("query")
     labelled(page.selectbox, "Column 2").set_value("passage").run()
     assert "Would add 2 queries, 2 passages and 2 pairs." in shown(page)
@@ -124,10 +124,10 @@ def test_the_header_row_is_picked_below_a_title(render, project, name):
 @pytest.mark.parametrize("scale", ["binary", "graded"])
 def test_the_examples_are_recognised_and_fit_together(render, workspace, scale):
     page = render("data", workspace.create_project("new", scale=scale))
-    assert "What to bring" in shown(page)
+    assert "The project is empty" in shown(page)
     files = [(each.name, "\n".join(each.lines).encode(), "text/plain") for each in EXAMPLES]
-    labelled(page.file_uploader, "CSV").set_value(files).run()
-    assert {box.value for box in page.selectbox if box.label == "Holds"} == set(Kind)
+    labelled(page.file_uploader, "Drop").set_value(files).run()
+    assert {box.value for box in page.selectbox if box.label == "Contents"} == set(Kind)
     assert "Would add 2 queries, 3 passages, 2 runs" in shown(page)
 
 
@@ -144,8 +144,15 @@ def test_an_archive_is_recognised_and_opens_as_a_new_project(render, workspace, 
 def test_the_preview_shows_pairs_and_labels_and_the_import_is_listed_and_undone(render, project):
     page = render("data", project, project.invite("mia", "lead", "http://127.0.0.1:8501"))
     send(page, "labels.csv", "query,passage,judge,label\nwhy so,because,ann,3\nwhy so,no idea,ann,0\n")
-    assert re.search(r"As a judge would get them\s+Query\s+why so\s+Passage\s+because", shown(page))
-    assert table_with(page, "From").values.tolist() == [["ann", "A person's", 1, 0, 0, 1]]
+    assert re.search(r"What judges will see\s+Query\s+why so\s+Passage\s+because", shown(page))
+    assert re.search(r"3 Answers fully\s+ann\s+1\s+0\s+0\s+1", shown(page))
     press(page, "Import")
-    page.session_state["data.tab"] = "Past imports"
-    assert "Import 1 · mia" in shown(page.run()) and "labels.csv (labels)" in shown(page)
+    assert "Import 1 · mia" in shown(open_view(page, "Past imports")) and "labels.csv (labels)" in shown(page)
+
+
+def test_an_upload_outlasts_another_view_and_follows_a_new_scale(render, project):
+    page = render("data", project)
+    send(page, "labels.csv", "query,passage,label\nwhy,so,3\n")
+    project.configure(scale="binary")
+    open_view(open_view(page, "Queries"), "Import")
+    assert "Say which grade each one means" in shown(page)

@@ -1,7 +1,8 @@
 import pytest
 from sqlalchemy import select
 
-from annotation.errors import ConflictError, InputError, NotFoundError
+from annotation import File, ImportRequest, Input, Kind
+from annotation.errors import ConflictError, InputError, NotFoundError, StorageError
 from annotation.store.tables import GuidelineRow
 from tests.helpers import fill, store_of
 
@@ -53,6 +54,7 @@ def test_a_scale_in_use_keeps_its_grades_but_may_be_explained_better(project):
     changed = project.configure(scale="0=No,1=Maybe: unsure,2=Yes", relevant_from=1).scale
     assert (changed.grades[1].description, changed.relevant_from) == ("unsure", 1)
     assert project.settings.scale == changed
+    assert project.configure(scale="0=No,1=Maybe: in part,2=Yes").scale.relevant_from == 1
 
 
 def test_each_version_of_the_guidelines_is_kept(project):
@@ -90,3 +92,30 @@ def test_a_save_from_an_old_reading_keeps_what_others_have_changed(project):
     with pytest.raises(ConflictError, match="prompt"):
         project.set_prompt_template("Mine {scale}", seen=template)
     assert (project.settings, project.prompt_template()) == (saved, "Theirs {scale}")
+
+
+def labels(grade):
+    return ImportRequest([Input(Kind.LABELS, File("a.csv", b"query,passage,label\nwhy,so,%d\n" % grade))])
+
+
+def test_a_project_is_made_with_its_first_import_as_the_preview_said(workspace):
+    seen = workspace.preview_import(labels(4), scale="likert")
+    assert workspace.projects() == []
+    made = workspace.import_request(labels(4), "new", scale="likert", by="mia")
+    assert made.qrels()["relevance"].tolist() == [4]
+    assert made.imports()[["by", "summary"]].values.tolist() == [["mia", seen.imported.sentence()]]
+
+
+def test_a_first_import_that_fails_leaves_no_project(workspace, project, monkeypatch):
+    with pytest.raises(InputError, match="not on this project's scale"):
+        workspace.import_request(labels(4), "new")
+    with pytest.raises(InputError, match="already a project"):
+        workspace.import_request(labels(1), "study")
+
+    def fail(*_):
+        raise StorageError("The disk is full.")
+
+    monkeypatch.setattr("annotation.importing.plan.ImportPlan.write", fail)
+    with pytest.raises(StorageError, match="disk is full"):
+        workspace.import_request(labels(1), "new", guidelines="Be fair.")
+    assert workspace.projects() == ["study"]

@@ -1,12 +1,16 @@
 """Creating, finding and changing projects."""
 
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, delete, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from annotation.advice import Advice
-from annotation.errors import InputError, NotFoundError
+from annotation.errors import AnnotationError, InputError, NotFoundError
 from annotation.settings import Settings
 from annotation.store import settings as stored_settings
 from annotation.store.database import Database
@@ -17,8 +21,9 @@ from annotation.store.tables import (
     JudgmentRow,
     ModelLabelRow,
     ProjectRow,
+    metadata,
 )
-from annotation.store.transactions import PROJECT, Transaction, new_revision
+from annotation.store.transactions import PROJECT, ProjectStore, Transaction, new_revision
 
 
 class ProjectEntry(NamedTuple):
@@ -42,6 +47,30 @@ def add(connection: Connection, settings: Settings) -> int:
     if settings.guidelines:
         connection.execute(insert(GuidelineRow).values(project_pk=project_pk, text=settings.guidelines))
     return project_pk
+
+
+@contextmanager
+def stand_in(settings: Settings) -> Iterator[ProjectStore]:
+    """An empty project in a temporary database, on which to try an import."""
+    with tempfile.TemporaryDirectory(prefix="annotation-", ignore_cleanup_errors=True) as folder:
+        (path := Path(folder) / "empty.db").touch()
+        with closing(Database(path)) as database:
+            with database.write() as connection:
+                metadata.create_all(connection)
+                project_pk = add(connection, settings)
+            yield ProjectStore(database, project_pk)
+
+
+def remove_if_empty(store: ProjectStore) -> None:
+    """For a project whose first import has failed. The foreign keys keep one that holds anything."""
+    with suppress(IntegrityError, AnnotationError), store.write(alone=True) as tx:
+        tx.execute(delete(GuidelineRow).where(GuidelineRow.project_pk == PROJECT))
+        tx.execute(delete(ProjectRow).where(ProjectRow.pk == PROJECT))
+
+
+def require_unused(database: Database, name: str) -> None:
+    if any(entry.name == name for entry in listed(database)):
+        raise _name_taken(name)
 
 
 def save(tx: Transaction, settings: Settings) -> None:
@@ -88,4 +117,4 @@ def has_labels(tx: Transaction) -> bool:
 
 
 def _name_taken(name: str) -> InputError:
-    return InputError(f'There is already a project called "{name}".')
+    return InputError(f'There is already a project called "{name}". Choose another name.')

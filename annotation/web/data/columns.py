@@ -1,10 +1,11 @@
-"""An uploaded table's columns on the Data page: the first cells of each, and what it means."""
+"""An uploaded table's columns: the first cells of each, and what it means."""
 
 from html import escape
 
 import streamlit as st
 
 from annotation import ROLES_OF, Kind, Role, TablePreview
+from annotation.web import markup, widgets
 
 ROLE_NAMES = {
     Role.QUERY_ID: "Query id",
@@ -37,11 +38,12 @@ ROLE_NAMES = {
 }
 
 
-def choose(table: TablePreview, key: str) -> list[tuple[str, Role]]:
-    """Each column with its first cells, and a choice of role above them."""
+def choose(table: TablePreview, key: str, is_open: bool) -> list[tuple[str, Role]]:
+    """What each column is read as. Folded under that are its first cells, and the choice of another role."""
     options, chosen = ROLES_OF[table.kind], []
     name = "gold labels" if table.kind is Kind.GOLD else table.kind.replace("_", " ")
-    with st.expander(f"Columns of the {name}", expanded=True):
+    summary = st.container()
+    with st.expander(f"Columns of the {name}", expanded=is_open):
         row = st.container(horizontal=True)
         for place, column in enumerate(table.columns):
             with row.container(width=188, gap="xsmall"):
@@ -56,6 +58,10 @@ def choose(table: TablePreview, key: str) -> list[tuple[str, Role]]:
                 cells = [" ".join(cell[:200].split()) for cell in column.cells]
                 st.html(_cells_as_html(column.header, cells))
             chosen.append((column.header, role))
+    with summary:
+        widgets.caption(
+            " · ".join(f"{markup.excerpt(header, 40)} → {ROLE_NAMES[role]}" for header, role in chosen)
+        )
     return chosen
 
 

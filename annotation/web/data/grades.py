@@ -1,4 +1,4 @@
-"""An uploaded file's labels on the Data page: which grade each value means."""
+"""An uploaded file's labels: which grade each value means."""
 
 from collections.abc import Sequence
 
@@ -18,18 +18,21 @@ def choose(values: Sequence[LabelValue], scale: Scale, key: str) -> dict[object,
     with st.expander("Grades", expanded=is_off_scale):
         if is_off_scale:
             widgets.notice(
-                "Some labels are not on this project's scale. Say which grade each one means.", "warning"
+                "Some labels are not on the project's scale. Say which grade each one means.", "warning"
             )
         row = st.container(horizontal=True)
         for place, label in enumerate(values, 1):
+            # The browser knows its choice by the grade's name, so a renamed grade needs a new widget.
+            chosen = f"{key}.grade.{label.value}.{len(scale)}.{label.proposed}"
+            before = st.session_state.get(chosen, label.proposed)
             with row.container(width=200, gap=None):
                 widgets.caption(label.value[:60])
-                grade = st.selectbox(
+                grade = st.session_state[chosen] = st.selectbox(
                     f"Grade for value {place}",
                     choices,
-                    label.proposed,
+                    None if before is None else list(choices).index(before),
                     format_func=choices.__getitem__,
-                    key=f"{key}.grade.{label.value}",
+                    key=f"{chosen}.{scale.names}",
                     placeholder="Choose a grade",
                     label_visibility="collapsed",
                 )

@@ -1,4 +1,4 @@
-"""The Data page's list of imports: who brought what and when, and the way to take one back."""
+"""The Data page's list of imports: who imported what and when, and the way to undo it."""
 
 from functools import partial
 
@@ -15,10 +15,10 @@ _NEWEST = 20
 def show(project: Project) -> None:
     imports = project.imports().iloc[::-1].fillna({"undone_by": ""}).to_dict("records")
     if not imports:
-        st.caption("Each import will be listed here, and can be undone.")
+        st.caption("There are no imports yet.")
         return
     st.caption(
-        "Undoing an import removes what it added and restores what it replaced. Labels given here stay."
+        "Undoing an import removes what it added and restores what it replaced. Labels given in this app stay."
     )
     if len(imports) > _NEWEST and not st.toggle("Show older imports too", key=session.key("data.older")):
         imports = imports[:_NEWEST]

@@ -1,9 +1,11 @@
-"""One uploaded file on the Data page: which sheets to read, what each holds, and where its header is."""
+"""One uploaded file: which sheets to read, what each holds, and where its header is."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from annotation import (
@@ -38,19 +40,44 @@ _MOST_VALUES = 40
 _FIND_HEADER = -1
 
 
-def choose(upload: UploadedFile, scale: Scale) -> list[Input] | None:
-    """An input for each chosen sheet, or the file's one. None while something about the file is unsettled."""
-    key, inputs = f"data.file.{upload.file_id}", []
+class UploadedTable(NamedTuple):
+    """A file or a sheet whose columns are settled."""
+
+    given: Input
+    label_values: list[str]
+    key: str
+    place: DeltaGenerator
+    """For the questions on its labels."""
+
+
+def read(upload: UploadedFile, scale: Scale) -> list[UploadedTable | None]:
+    """Each chosen sheet, or the file's one table. None is one with an error or an open question."""
+    key, tables = f"data.file.{upload.file_id}", []
     with st.container(border=True):
         widgets.heading(upload.name, level=2)
         with widgets.errors():
             file = File(upload.name, upload.getvalue())
             layouts = remembered(f"{key}.layouts", None, lambda: sheet_layouts(file))
             if len(layouts) > 1:
-                inputs = [_one_sheet(file, layout, scale, key) for layout in _sheets(layouts, key)]
+                tables = [_one_sheet(file, layout, scale, key) for layout in _sheets(layouts, key)]
             else:
-                inputs = [_settle(file, next(iter(layouts), None), scale, key)]
-    return [*filter(None, inputs)] if inputs and all(inputs) else None
+                tables = [_settle(file, next(iter(layouts), None), scale, key)]
+    return tables or [None]
+
+
+def graded(table: UploadedTable, scale: Scale) -> Input | None:
+    """With its labels mapped to this scale. None while one of them has no grade."""
+    if not table.label_values:
+        return table.given
+    with table.place, widgets.errors():
+        label_map = grades.choose(_look(table.given, scale, table.key).labels, scale, table.key)
+        return None if None in label_map.values() else replace(table.given, label_map=label_map)
+    return None
+
+
+def _look(given: Input, scale: Scale, key: str) -> FilePreview:
+    name = f"{key}.seen.{given.roles}.{given.all_relevant}.{scale.names}"
+    return remembered(name, None, lambda: preview(given, scale, _ROWS_SHOWN))
 
 
 def _sheets(layouts: Sequence[SheetLayout], key: str) -> list[SheetLayout]:
@@ -62,7 +89,7 @@ def _sheets(layouts: Sequence[SheetLayout], key: str) -> list[SheetLayout]:
     return [by_name[name] for name in chosen]
 
 
-def _one_sheet(file: File, layout: SheetLayout, scale: Scale, key: str) -> Input | None:
+def _one_sheet(file: File, layout: SheetLayout, scale: Scale, key: str) -> UploadedTable | None:
     widgets.heading(f"Sheet: {layout.name}")
     try:
         return _settle(replace(file, sheet=layout.name), layout, scale, f"{key}.sheet.{layout.name}")
@@ -71,34 +98,27 @@ def _one_sheet(file: File, layout: SheetLayout, scale: Scale, key: str) -> Input
         return None
 
 
-def _settle(file: File, layout: SheetLayout | None, scale: Scale, key: str) -> Input | None:
+def _settle(file: File, layout: SheetLayout | None, scale: Scale, key: str) -> UploadedTable | None:
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    holds = row.container(width=200)
+    contents = row.container(width=200)
     if layout:
         with row:
             file = replace(file, header_row=_header_row(layout, key))
     guess = remembered(f"{key}.guess", file.header_row, lambda: _guess(file))
-    kind = holds.selectbox(
-        "Holds", _KINDS, list(_KINDS).index(guess), format_func=_KINDS.__getitem__, key=f"{key}.kind"
+    kind = contents.selectbox(
+        "Contents", _KINDS, list(_KINDS).index(guess), format_func=_KINDS.__getitem__, key=f"{key}.kind"
     )
     given, key = Input(kind, file), f"{key}.{kind}.{file.header_row}"
-
-    def look(asked: Input) -> FilePreview:
-        name = f"{key}.seen.{asked.roles}.{asked.all_relevant}"
-        return remembered(name, None, lambda: preview(asked, scale, _ROWS_SHOWN))
-
-    given = questions.settle(given, look, key)
-    seen = look(given)
+    given = questions.settle(given, lambda asked: _look(asked, scale, key), key)
+    seen = _look(given, scale, key)
     if label := _what_to_name(seen.tables):
         given = replace(
             given, name=row.text_input(label, file.sheet or file.stem, key=f"{key}.name", width=200)
         )
     if any(table.question for table in seen.tables):
         return None
-    if not 0 < len(seen.labels) <= _MOST_VALUES:
-        return given
-    label_map = grades.choose(seen.labels, scale, key)
-    return None if None in label_map.values() else replace(given, label_map=label_map)
+    values = [label.value for label in seen.labels] if len(seen.labels) <= _MOST_VALUES else []
+    return UploadedTable(given, values, key, st.container() if values else row)
 
 
 def _guess(file: File) -> Kind:

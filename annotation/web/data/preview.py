@@ -1,28 +1,50 @@
-"""What an import would do, on the Data page: pairs as a judge would get them, and the labels to be added."""
+"""What an import would do: its counts and notes, pairs as a judge would see them, and the labels to be added."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-import pandas as pd
 import streamlit as st
 
-from annotation import ImportPreview, LabelCount, Pair
+from annotation import AnnotationError, HostNotice, ImportPreview, LabelCount, Pair
 from annotation.scale import Scale
-from annotation.web import widgets
+from annotation.web import markup, widgets
+from annotation.web.memory import remembered
 
-_CHARACTERS_SHOWN = 400
-_KINDS = {"labels": "A person's", "gold": "Gold", "model_labels": "A model's"}
+_CHARACTERS_SHOWN = 300
+_KINDS = {"labels": "", "gold": " (gold)", "model_labels": " (model)"}
+
+
+def check(look: Callable[..., ImportPreview], version: object) -> ImportPreview | None:
+    """Says what would be added, or why nothing can be. The button by which the lead agrees comes next."""
+
+    def attempt() -> ImportPreview | str:
+        try:
+            with widgets.progress_bar() as bar:
+                return look(progress=bar)
+        except AnnotationError as error:
+            return error.message
+
+    seen = remembered("data.preview", version, attempt)
+    if isinstance(seen, str):
+        widgets.notice(seen, "error")
+        return None
+    widgets.notice(seen.imported.sentence(dry_run=True))
+    if notes := [note for note in seen.imported.notes if not isinstance(note, HostNotice)]:
+        widgets.caption("\n".join(notes))
+    if hosts := [note for note in seen.imported.notes if isinstance(note, HostNotice)]:
+        widgets.notice(" ".join(hosts), "warning")
+    return seen
 
 
 def show(preview: ImportPreview, scale: Scale) -> None:
     if preview.pairs:
-        widgets.heading("As a judge would get them", level=2)
+        widgets.heading("What judges will see", level=2)
         for column, pair in zip(st.columns(len(preview.pairs), border=True), preview.pairs, strict=True):
             with column, st.container(gap="xsmall"):
                 _pair(pair)
     if preview.labels:
         widgets.heading("Labels to be added", level=2)
-        st.dataframe(_labels(preview.labels, scale), hide_index=True)
+        _labels(preview.labels, scale)
 
 
 def _pair(pair: Pair) -> None:
@@ -42,15 +64,16 @@ def _parts(parts: Mapping[str, str | None]) -> None:
         widgets.caption("\n".join(lines))
 
 
-def _labels(counts: Sequence[LabelCount], scale: Scale) -> pd.DataFrame:
+def _labels(counts: Sequence[LabelCount], scale: Scale) -> None:
     """A row for each judge, and a column for each grade."""
-    grades: dict[int | None, str] = {n: f"{n}: {grade.name}" for n, grade in enumerate(scale.grades)}
+    grades: dict[int | None, str] = {number: markup.grade(scale, number) for number in range(len(scale))}
     if any(count.label is None for count in counts):
         grades[None] = "Can't judge"
-    rows: dict[tuple[str, str], dict[str, int]] = defaultdict(lambda: dict.fromkeys(grades.values(), 0))
+    rows: dict[str, dict[int | None, int]] = defaultdict(lambda: dict.fromkeys(grades, 0))
     for count in counts:
-        rows[count.judge, _KINDS[count.kind]][grades[count.label]] = count.labels
-    return pd.DataFrame([{"From": judge, "Kind": kind, **row} for (judge, kind), row in rows.items()])
+        rows[count.judge + _KINDS[count.kind]][count.label] = count.labels
+    cells = ([judge, *(f"{number:,}" for number in row.values())] for judge, row in rows.items())
+    markup.table(["From", *grades.values()], cells, label="Labels to be added")
 
 
 def _cut(text: str) -> str:

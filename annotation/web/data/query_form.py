@@ -6,17 +6,17 @@ from functools import partial
 import streamlit as st
 
 from annotation import Project, parse_tags
-from annotation.web import widgets
+from annotation.web import address, widgets
 from annotation.web.auth import session
 from annotation.web.draft import FormDraft
 from annotation.web.memory import once
 
 _DESCRIPTION = "Description: what the searcher wants. Judges see it."
-_TAGS = "Tags, each on a line of its own as name=value"
-_WEIGHT = "Weight: how much it counts in a mean, such as how often it is asked"
+_TAGS = "Tags: one name=value per line"
+_WEIGHT = "Weight: how much the query counts in a mean, such as how often it is asked"
 _HOLD = {
-    "Yes, it asks the same, as after a typo": True,
-    "No, have its pairs judged again. The trace keeps the old labels.": False,
+    "Yes. It is the same question, for example with a typo corrected.": True,
+    "No. Its pairs must be judged again. The trace keeps the old labels.": False,
 }
 
 
@@ -38,34 +38,39 @@ def add(project: Project) -> None:
                 widgets.flash(
                     f'Added query "{query.query_id}". It gets pairs from the next run that has it, '
                     "or under Find a passage.",
-                    "data.list",
+                    "data.added",
                 )
                 st.rerun()
+    with st.container():
+        widgets.flashed("data.added")
 
 
 def edit_button(query_id: str, disabled: bool) -> None:
     key = session.key(f"data.query.edit.{query_id!r}")
-    st.button("Edit", disabled=disabled, on_click=_open_ids().add, args=[query_id], key=key)
+    st.button("Edit", disabled=disabled, on_click=partial(address.put, query=query_id), key=key)
 
 
 def edit(project: Project, query_id: str) -> None:
-    """Shows the fields, if they have been opened."""
+    """Shows the fields, if the address names this query."""
     name = f"data.query.{query_id.encode().hex()}"
-    if query_id not in _open_ids():
-        widgets.flashed(name)
+    if query_id != address.get("query"):
         return
     query, draft = project.query(query_id), FormDraft(name)
     stored = {"Text": query.text or "", "Description": query.description or "", "Tags": _lines(query.tags)}
     typed = {
-        title: st.text_area(label, stored[title], height=68, key=draft.key(title, stored[title]))
+        title: st.text_area(
+            label, stored[title], height=68, key=draft.key(title, stored[title]), persist_state="page"
+        )
         for title, label in {"Text": "Text", "Description": _DESCRIPTION, "Tags": _TAGS}.items()
     }
     stored["Weight"] = "" if query.weight is None else f"{query.weight:.15g}"
-    typed["Weight"] = st.text_input(_WEIGHT, stored["Weight"], key=draft.key("Weight", stored["Weight"]))
+    typed["Weight"] = st.text_input(
+        _WEIGHT, stored["Weight"], key=draft.key("Weight", stored["Weight"]), persist_state="page"
+    )
     with st.container():
         # An answer holds only for the wording that was on screen.
         key = session.key(f"{name}.hold.{hash((query.text, query.description))}")
-        question = "If you change the text or the description, do its labels still hold?"
+        question = "If you change the text or the description, are its labels still right?"
         answer = st.radio(question, _HOLD, index=None, key=key) if query.has_labels else None
     with st.container(horizontal=True):
         saves = st.button("Save the query", type="primary", key=session.key(f"{name}.save"))
@@ -85,16 +90,13 @@ def edit(project: Project, query_id: str) -> None:
                 seen=query,
                 by=session.visitor().name,
             )
-            widgets.flash(edited.sentence_since(query), name)
-        if saves or cancels:
+            widgets.flash(edited.sentence_since(query))
+            draft.saved()
+        elif cancels:
             draft.discard()
-            _open_ids().discard(query_id)
+        if saves or cancels:
+            address.put(query=None)
             st.rerun()
-
-
-def _open_ids() -> set[str]:
-    ids: set[str] = st.session_state.setdefault(session.key("data.query.open"), set())
-    return ids
 
 
 def _lines(tags: Mapping[str, str]) -> str:

@@ -28,7 +28,8 @@ def settle(given: Input, look: Look, key: str) -> Input:
             new = tuple(column for column in table.columns if (number, column.header) not in shown)
             shown.update((number, column.header) for column in new)
             guessed = [(column.header, column.role) for column in new]
-            chosen = columns.choose(replace(table, columns=new), f"{step}.{number}") if new else []
+            is_open = bool(table.question)
+            chosen = columns.choose(replace(table, columns=new), f"{step}.{number}", is_open) if new else []
             # Where the guess stands, the import repeats it, and so gives its notes on what to check.
             if chosen != guessed:
                 # What was merely left over stays open, so that it can still be asked about.
@@ -90,5 +91,5 @@ def _unnamed_judges(given: Input, look: Look, key: str) -> Input:
     tables = (table for table in look(given).tables if table.kind is Kind.LABELS)
     if not any(table.has(Role.LABEL) and not table.has(Role.JUDGE) for table in tables):
         return given
-    label = "Several unnamed judges: each label of a pair is another judge's"
+    label = "Several unnamed judges: each label of a pair is from a different judge"
     return replace(given, unnamed_judges=st.checkbox(label, key=f"{key}.unnamed"))

@@ -1,9 +1,11 @@
 """The Data page's runs: how deep each is pooled, removing one, and making one with BM25."""
 
+import pandas as pd
 import streamlit as st
 
 from annotation import MAX_DEPTH, Project
-from annotation.web import widgets
+from annotation.settings import unused_name
+from annotation.web import address, widgets
 from annotation.web.auth import session
 from annotation.web.draft import FormDraft
 from annotation.wording import counted
@@ -12,26 +14,20 @@ from annotation.wording import counted
 def show(project: Project) -> None:
     runs = project.runs()
     if len(runs):
-        st.caption(
-            "Each run's top passages, down to its depth, are in the pool. A run of depth 0 is only scored."
+        widgets.caption(
+            "The depth is how many of a run's results per query are judged. With 0, it is only scored."
         )
-        st.dataframe(runs.rename(columns=str.capitalize), hide_index=True)
+        _table(runs.rename(columns={"rows": "results"}))
         _change(project, dict(zip(runs["name"], runs["depth"], strict=True)))
     else:
         st.caption("There are no runs yet. A run is one system's ranking of passages for each query.")
     if len(corpora := project.corpora()) > 1:
         st.header("Corpora")
-        st.caption(
-            "Each holds the passages under one chunking, or in one week. A run is scored within its own."
+        widgets.caption(
+            "A corpus is the set of passages from one chunking or one week. Each run belongs to one."
         )
-        names = {
-            "name": "Name",
-            "created_at": "Started",
-            "cut_like": "Cut like",
-            "passages": "Passages",
-            "runs": "Runs",
-        }
-        st.dataframe(corpora.rename(columns=names), hide_index=True)
+        corpora["created_at"] = corpora["created_at"].dt.strftime("%Y-%m-%d")
+        _table(corpora.rename(columns={"created_at": "started", "cut_like": "same chunking as"}))
     st.header("A keyword baseline")
     st.caption("BM25 ranks this project's passages by the words that they share with each query.")
     bm25_button(project, "runs")
@@ -41,18 +37,21 @@ def bm25_button(project: Project, key: str, primary: bool = False) -> None:
     if st.button("Make a BM25 run", key=f"data.bm25.{key}", type="primary" if primary else "secondary"):
         with widgets.errors(), st.spinner("Indexing and searching the passages", show_time=True):
             # A run that is called bm25 already may be the team's own, so it is never replaced.
-            taken = set(project.runs()["name"])
-            name = next(
-                name for name in ("bm25", *(f"bm25-{n + 2}" for n in range(len(taken)))) if name not in taken
-            )
+            name = unused_name("bm25", set(project.runs()["name"]), "-")
             added = project.add_bm25_run(name, by=session.visitor().name)
             widgets.flash(" ".join([added.sentence(), *added.notes]))
             st.rerun()
 
 
+def _table(rows: pd.DataFrame) -> None:
+    st.dataframe(rows.rename(columns=str.capitalize), hide_index=True)
+
+
 def _change(project: Project, depths: dict[str, int]) -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    name = row.selectbox("Run", depths, width=260, key=session.key("data.run"))
+    with row:
+        first = next(iter(depths))
+        name = address.select("Run", "run", list(depths), first, width=260) or first
     depth = row.number_input(
         "Depth",
         0,
@@ -67,7 +66,7 @@ def _change(project: Project, depths: dict[str, int]) -> None:
             project.set_depth(name, depth)
             _done(project, f"{name} is pooled to depth {depth}.")
         with row.popover("Remove", key=f"data.remove.{name}"):
-            widgets.text(f"Remove {name}, and the unjudged pairs that only it had pooled? All labels stay.")
+            widgets.text(f"Remove {name}, and the unjudged pairs that are in no other run? All labels stay.")
             removes = st.button("Remove the run", type="primary", key=session.key(f"data.removes.{name}"))
         if removes:
             project.remove_run(name)

@@ -1,55 +1,61 @@
-"""The choices that go with an export's format."""
+"""An export's format, and the choices that go with it."""
 
 import streamlit as st
 
 from annotation import EXPORT_FORMATS, ExportOptions, Project
+from annotation.web import address
 from annotation.web.auth import session
 
-_WIDTH = 360
+_WIDTH = 280
 
 
-def choose(project: Project, format: str) -> ExportOptions:
-    """Shows only the options that the format heeds and the project has something for."""
-    options = EXPORT_FORMATS[format].options
+def choose(project: Project) -> tuple[str, ExportOptions]:
+    """Shows only the options that the format takes and the project has something for."""
     saved = [snapshot.name for snapshot in project.snapshots()]
-    titles, scale = project.model_names(), project.settings.scale
+    models, scale = project.model_names(), project.settings.scale
     corpus = snapshot = fill_from = index = worst = None
     with st.container(horizontal=True):
+        format = _format()
+        options = EXPORT_FORMATS[format].options
         if "snapshot" in options and saved:
-            snapshot = _optional(
-                "Labels", "As they stand now", "Snapshot: ", saved, st.query_params.get("snapshot")
-            )
-        if (
-            "corpus" in options
-            and snapshot is None
-            and len(corpora := project.corpora()["name"].tolist()) > 1
-        ):
+            snapshot = _optional("Labels", "snapshot", "The current labels", "Snapshot: ", saved)
+        if "corpus" in options and not snapshot and len(corpora := project.corpora()["name"].tolist()) > 1:
             usual = f"The newest ({corpora[-1]})" if "snapshot" in options else "All"
-            corpus = _optional("Corpus", usual, "Corpus: ", corpora[::-1])
-        if "fill_from" in options and titles and snapshot is None:
-            fill_from = _optional("Unjudged pairs", "Leave them out", "Fill from the model: ", titles)
+            corpus = _optional("Corpus", "corpus", usual, "", corpora[::-1])
+        if "fill_from" in options and models and not snapshot:
+            fill_from = _optional("Unjudged pairs", "fill", "Leave them out", "Fill from the model: ", models)
         if "index" in options:
             index = st.text_input(
                 "Elasticsearch index", width=_WIDTH, key=session.key("export.index"), persist_state="page"
             )
             index = index.strip() or None
         if "negatives_up_to" in options and scale.relevant_from > 1:
-            worst = st.selectbox(
+            grades = {str(grade): f"{grade} {scale.names[grade]}" for grade in range(scale.relevant_from)}
+            worst = address.select(
                 "Highest grade of a negative",
-                range(scale.relevant_from),
-                format_func=lambda grade: f"{grade} {scale.grades[grade].name}",
+                "negatives",
+                list(grades),
+                "0",
+                format_func=grades.get,
                 width=_WIDTH,
-                key=session.key("export.negatives"),
             )
-    return ExportOptions(
-        corpus=corpus, snapshot=snapshot, fill_from=fill_from, index=index, negatives_up_to=worst
+    return format, ExportOptions(
+        corpus=corpus,
+        snapshot=snapshot,
+        fill_from=fill_from,
+        index=index,
+        negatives_up_to=int(worst) if worst else None,
     )
 
 
-def _optional(
-    label: str, without: str, prefix: str, names: list[str], first: str | None = None
-) -> str | None:
-    choices = {without: None} | {prefix + name: name for name in names}
-    index = names.index(first) + 1 if first in names else 0
-    key = session.key(f"export.{label}")
-    return choices[st.selectbox(label, choices, index, width=_WIDTH, key=key, persist_state="page")]
+def _format() -> str:
+    titles = {name: each.title for name, each in EXPORT_FORMATS.items()}
+    return (
+        address.select("Format", "format", list(titles), "trec", format_func=titles.get, width=_WIDTH)
+        or "trec"
+    )
+
+
+def _optional(label: str, name: str, without: str, prefix: str, names: list[str]) -> str | None:
+    titles = {"": without} | {each: prefix + each for each in names}
+    return address.select(label, name, list(titles), "", format_func=titles.get, width=_WIDTH) or None

@@ -1,19 +1,18 @@
 """Assigning queries to judges, and taking them back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
 
 import pandas as pd
 import streamlit as st
 
 from annotation import Project, Reassigned
-from annotation.web import widgets
+from annotation.web import markup, widgets
 from annotation.web.auth import session
-from annotation.wording import counted
+from annotation.wording import counted, listed
 
 _MOST_OFFERED = 1000
 _TEXT_SHOWN = 60
-_HERE = "team.assign"
 
 Target = str | tuple[str, str]
 """A query's id, or a tag's name and value."""
@@ -26,27 +25,30 @@ def able(team: pd.DataFrame) -> list[str]:
     ].tolist()
 
 
-def change(act: Callable[[], Reassigned], place: str = _HERE) -> None:
+def title(query_id: str, texts: Mapping[str, str | None]) -> str:
+    text = texts.get(query_id)
+    return f"{markup.excerpt(text, _TEXT_SHOWN)} ({query_id})" if text else query_id
+
+
+def change(act: Callable[[], Reassigned]) -> None:
     with widgets.errors():
-        widgets.flash(str(act()), place)
+        widgets.flash(str(act()))
         st.rerun()
 
 
 def show(project: Project, team: pd.DataFrame) -> None:
-    st.header("Who judges what")
     widgets.caption(
-        "An assigned query goes only to its judges, who get it before other work. The rest go to anyone."
+        "An assigned query goes only to its judges, before their other work. Other queries go to anyone."
     )
-    _form(project, team)
-    with st.container():
-        widgets.flashed(_HERE)
+    texts = project.query_texts()
+    _form(project, team, texts)
     for name, own in project.assignments().groupby("judge", sort=False):
-        _of_judge(project, str(name), own)
-    _by_query(project)
+        _of_judge(project, str(name), own, texts)
+    _by_query(project, texts)
 
 
-def _form(project: Project, team: pd.DataFrame) -> None:
-    key, texts = session.key(_HERE), project.query_texts()
+def _form(project: Project, team: pd.DataFrame, texts: Mapping[str, str | None]) -> None:
+    key = session.key("team.assign")
     tags = sorted(
         {(name, value) for name, values in project.query_tags().items() for value in values.values()}
     )
@@ -55,16 +57,17 @@ def _form(project: Project, team: pd.DataFrame) -> None:
         query_ids = st.multiselect(
             "Queries",
             list(islice(texts, _MOST_OFFERED)),
-            format_func=lambda id_: f"{id_} · {texts[id_]:.{_TEXT_SHOWN}}" if texts.get(id_) else id_,
+            format_func=lambda query_id: title(query_id, texts),
             accept_new_options=True,
-            placeholder="Choose, or type an id",
+            placeholder="Search, or type an id",
             key=f"{key}.queries",
         )
         chosen_tags = st.multiselect(
             "Tags",
             tags[:_MOST_OFFERED],
             format_func="=".join,
-            placeholder="Also queries that get one later" if tags else "No query has a tag",
+            placeholder="Choose tags" if tags else "No query has a tag",
+            help="A query that gets one of these tags later is assigned too.",
             key=f"{key}.tags",
         )
         submitted = st.form_submit_button("Assign", key=f"{key}.submit")
@@ -75,7 +78,7 @@ def _form(project: Project, team: pd.DataFrame) -> None:
             change(lambda: project.assign(name, query_ids, tags=_by_name(chosen_tags)))
 
 
-def _of_judge(project: Project, name: str, own: pd.DataFrame) -> None:
+def _of_judge(project: Project, name: str, own: pd.DataFrame, texts: Mapping[str, str | None]) -> None:
     key = session.key(f"team.assigned.{name}")
     by_tag, query_ids = own.dropna(subset="tag"), own["query_id"].dropna().tolist()
     tags = list(zip(by_tag["tag"], by_tag["value"], strict=True))
@@ -83,22 +86,24 @@ def _of_judge(project: Project, name: str, own: pd.DataFrame) -> None:
         f"{tag}={value} ({counted(count, 'query')})"
         for (tag, value), count in zip(tags, by_tag["queries"], strict=True)
     ]
-    parts += [f"{counted(len(query_ids), 'query')} by id"] * bool(query_ids)
+    parts += [listed([title(query_id, texts) for query_id in query_ids])] if query_ids else []
     with st.container(border=True, key=key):
         widgets.text(f"{name}: {', '.join(parts)}")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             targets: list[Target] = [*tags, *query_ids]
             chosen = st.multiselect(
-                "What to take back",
+                "What to unassign",
                 targets,
-                format_func=lambda each: each if isinstance(each, str) else f"tag {'='.join(each)}",
-                placeholder="Choose what to take back",
+                format_func=lambda each: (
+                    title(each, texts) if isinstance(each, str) else f"tag {'='.join(each)}"
+                ),
+                placeholder="Choose what to unassign",
                 label_visibility="collapsed",
                 key=f"{key}.chosen",
             )
-            pressed = st.button("Take back", key=f"{key}.take_back")
+            pressed = st.button("Unassign", key=f"{key}.take_back")
         if pressed and not chosen:
-            widgets.notice("Choose what to take back first.", "error")
+            widgets.notice("First choose what to unassign.", "error")
         elif pressed:
             ids = [each for each in chosen if isinstance(each, str)]
             tagged = _by_name([each for each in chosen if not isinstance(each, str)])
@@ -109,14 +114,14 @@ def _by_name(tags: list[tuple[str, str]]) -> dict[str, list[str]]:
     return {name: [value for other, value in tags if other == name] for name, _ in tags}
 
 
-def _by_query(project: Project) -> None:
+def _by_query(project: Project, texts: Mapping[str, str | None]) -> None:
     rows = project.query_judges()
     if rows.empty:
         return
     table = rows[["query_id"]].drop_duplicates().rename(columns={"query_id": "Id"})
-    table["Query"] = table["Id"].map(project.query_texts())
-    for title, column in (("Assigned to", "assigned"), ("Stays with", "keeps")):
+    table.insert(0, "Query", table["Id"].map(texts))
+    for header, column in (("Assigned to", "assigned"), ("Stays with", "keeps")):
         if rows[column].any():
-            table[title] = table["Id"].map(rows[rows[column]].groupby("query_id")["judge"].agg(", ".join))
+            table[header] = table["Id"].map(rows[rows[column]].groupby("query_id")["judge"].agg(", ".join))
     with st.expander("Each query's judges"):
         st.dataframe(table, hide_index=True, placeholder="–")

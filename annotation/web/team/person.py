@@ -8,9 +8,11 @@ import pandas as pd
 import streamlit as st
 
 from annotation import OWNER, ROLES, Project
-from annotation.web import site, widgets
+from annotation.web import address, site, widgets
 from annotation.web.auth import session
 from annotation.web.team import invitation
+
+_HERE = "team.person"
 
 
 class _PersonChange(NamedTuple):
@@ -21,20 +23,15 @@ class _PersonChange(NamedTuple):
 
 
 def manage(project: Project, team: pd.DataFrame) -> None:
-    st.header("Manage a person")
-    name = st.selectbox(
-        "Person",
-        team["judge"],
-        index=None,
-        placeholder="Choose a person",
-        width=320,
-        label_visibility="collapsed",
-        key=session.key("team.person"),
+    name = address.select(
+        "Manage a person", "person", team["judge"].tolist(), None, placeholder="Choose a person", width=320
     )
     if name is None:
         return
     who, key = session.visitor(), session.key(f"team.person.{name}")
-    role, state, left_out, labels = team.set_index("judge")[["role", "state", "left_out", "labels"]].loc[name]
+    role, state, left_out, labels = team[team["judge"] == name][["role", "state", "left_out", "labels"]].iloc[
+        0
+    ]
     is_owner = name.casefold() == OWNER and state in ("runs the server", "judging now")
     changes = [] if is_owner else list(_access(project, name, role, state))
     if role != "viewer" or left_out or labels:
@@ -44,7 +41,7 @@ def manage(project: Project, team: pd.DataFrame) -> None:
         if is_owner:
             widgets.text(f"{name} runs the server and leads every project, which cannot be changed here.")
         elif name.casefold() == who.name.casefold():
-            is_locked = not st.checkbox("This is me, and I mean to give up my own access", key=f"{key}.sure")
+            is_locked = not st.checkbox("This is me, and I want to reduce my own access", key=f"{key}.sure")
     with st.container(horizontal=True):
         new_link = not is_owner and st.button("New link", key=f"{key}.link")
         # A key names the person and the change, so a click never does what someone else has made of the button.
@@ -53,16 +50,18 @@ def manage(project: Project, team: pd.DataFrame) -> None:
             for each in changes
             if st.button(each.button, key=f"{key}.{each.button}", disabled=is_locked and each.takes_access)
         ]
-    widgets.caption(
-        "None of these deletes a label. Leaving labels out takes them from agreement and the qrels until you undo it."
-    )
+    with st.container():
+        widgets.flashed(_HERE)
     with widgets.errors():
         if new_link:
             invitation.show_link(name, project.invite(name, url=site.current().url))
         for change in pressed:
             change.apply()
-            widgets.flash(f"{name} {change.outcome}")
+            widgets.flash(f"{name} {change.outcome}", _HERE)
             st.rerun()
+    widgets.caption(
+        "None of these deletes a label. Labels that are left out do not count in agreement or the qrels."
+    )
 
 
 def _access(project: Project, name: str, role: str, state: str) -> Iterator[_PersonChange]:
@@ -82,6 +81,7 @@ def _access(project: Project, name: str, role: str, state: str) -> Iterator[_Per
 
 def _counting(project: Project, name: str, left_out: bool) -> _PersonChange:
     if left_out:
-        return _PersonChange("Count labels again", lambda: project.leave_out(name, False), "counts again.")
+        outcome = "is no longer left out. Their labels count again."
+        return _PersonChange("Count labels again", lambda: project.leave_out(name, False), outcome)
     outcome = "is left out, and their pairs are back in the queue."
     return _PersonChange("Leave labels out", lambda: project.leave_out(name), outcome)

@@ -1,18 +1,19 @@
-"""The settings for what a pair shows beyond plain text."""
+"""The settings for what judges see of a pair."""
 
 from typing import Any
 
 import streamlit as st
 
 from annotation import Project, Settings
-from annotation.web import widgets
+from annotation.web import settings_form, widgets
 from annotation.web.draft import FormDraft
 from annotation.web.memory import remembered
 
 _SWITCHES = {
+    "highlight": ("Mark the query's words in the passage", None),
     "markdown": (
         "Show passages as Markdown",
-        "With tables and code. Nothing is loaded or run, and HTML stays as typed.",
+        "This includes tables and code. Nothing is loaded or run, and HTML stays as typed.",
     ),
     "show_history": (
         "Show a conversation's earlier turns with the query",
@@ -30,6 +31,7 @@ def choose(draft: FormDraft, project: Project, now: Settings) -> dict[str, Any]:
         name: st.toggle(label, getattr(now, name), key=draft.key(label, getattr(now, name)), help=about)
         for name, (label, about) in _SWITCHES.items()
     }
+    new["ask_evidence"] = settings_form.ask_evidence(draft, now.ask_evidence)
     offered = list(dict.fromkeys([*project.address_fields(), *now.image_fields, *now.link_fields]))
     with st.container():
         if not offered:
