@@ -84,6 +84,17 @@ def test_pairs_are_found_by_the_words_or_id_of_their_query_or_passage(project, v
     assert list(links(follow(page, *links(page)))) == [second], "The way back keeps the search."
 
 
+def test_the_database_finds_a_passage_whose_id_differs_in_a_later_corpus(project, monkeypatch):
+    monkeypatch.setattr(pair_list, "_FEW_PASSAGES", 0)
+    for corpus, passage in {"old": "Refunds take a week.", "new": "Refunds take a day."}.items():
+        row = {"query_id": "q", "query": "when", "doc_id": "d", "passage": passage, "label": 1}
+        project.import_data(labels=[row], corpus=corpus)
+    found = [
+        pair_list.matching(project, project.traceable(), word)["doc_id"].tolist() for word in ("week", "day")
+    ]
+    assert found == [[project.doc_id("d", "old")], [project.doc_id("d", "new")]] and found[0] != found[1]
+
+
 def test_a_long_list_has_pages_and_the_open_pair_stays_while_others_decide(project, view):
     pairs = fill(project, 3, 10)
     for pair in pairs[:14]:

@@ -41,7 +41,8 @@ def _offer(project: Project, last: ScoringJob | None) -> None:
     try:
         check_cross_encoder_installed()
     except AnnotationError as error:
-        widgets.notice(f"The server's administrator must install this first. {error.message}")
+        widgets.notice("This is not installed on the server.")
+        widgets.folded("How to install it", [error.message])
         return
     offered = offered_cross_encoders()
     model = st.selectbox(

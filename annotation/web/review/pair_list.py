@@ -15,7 +15,8 @@ from annotation.web import address, markup, widgets
 _ROWS_AT_ONCE = 10
 _FEW_PASSAGES = 20_000
 """So many are read and searched here. For more, the database searches each corpus."""
-_MOST_FOUND = 2_000
+_MOST_FOUND, _MOST_IN_SEVERAL_CORPORA = 2_000, 200
+"""With several corpora, the project's id of each passage that is found has to be looked up."""
 _ALL = 2**31 - 1
 
 
@@ -107,13 +108,12 @@ def _passages_with(project: Project, doc_ids: "pd.Series[str]", typed: str) -> l
             doc_id for doc_id, text in passage_texts(project, distinct.tolist()).items() if holds(words, text)
         ]
     corpora = project.corpora()["name"].tolist()[::-1]
+    most = _MOST_FOUND if len(corpora) == 1 else _MOST_IN_SEVERAL_CORPORA
     found: list[str] = []
     for corpus in corpora:
-        own_ids = project.browse_passages(typed, corpus=corpus, limit=_MOST_FOUND - len(found))["doc_id"]
+        own_ids = project.browse_passages(typed, corpus=corpus, limit=most - len(found))["doc_id"]
         found += [project.doc_id(own_id, corpus) if len(corpora) > 1 else own_id for own_id in own_ids]
-        if len(found) >= _MOST_FOUND:
-            widgets.caption(
-                f"Only the first {_MOST_FOUND:,} matching passages were searched. Add more words."
-            )
+        if len(found) >= most:
+            widgets.caption(f"This list covers only the first {most:,} matching passages. Add more words.")
             break
     return found
