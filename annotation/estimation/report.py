@@ -14,7 +14,7 @@ from annotation.estimation.outlook import ENOUGH_OF_POOL, Outlook
 from annotation.estimation.verdicts import Verdicts
 from annotation.metrics.measures import Measure
 from annotation.reports.base import Report
-from annotation.reports.figures import decimals
+from annotation.reports.figures import decimals, span, style_for
 from annotation.reports.notebook import Block
 from annotation.reports.text_table import TextTable
 from annotation.wording import counted, listed, quoted
@@ -163,6 +163,15 @@ class Estimate(Report):
             f"{queries} cannot show a difference between {tied} on {self.title}, even if all pairs "
             f"are judged. You would need more queries.{rest}"
         )
+
+    def lead(self) -> str:
+        """How far the leader is ahead of the next run, if that is known."""
+        if len(self.scores) < 2 or np.isnan((gap := self.differences.iloc[0])["queries_low"]):
+            return ""
+        interval = gap["queries_low"], gap["queries_high"]
+        style = style_for(interval, "+")
+        other, ends = quoted([gap["other"]]), span(interval, style)
+        return f"The lead over {other} is about {gap['estimate']:{style}} (95% interval: {ends})."
 
     def basis(self) -> str:
         hints = (

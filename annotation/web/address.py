@@ -35,7 +35,7 @@ def views(titles: Sequence[str], default: str | None = None, *, clears: Sequence
     chosen = by_slug.get(get("view") or "", default or titles[0])
     key, write = _bind("view", chosen, clears, slug)
     st.segmented_control(
-        "View", titles, required=True, label_visibility="collapsed", key=key, on_change=write
+        "View", titles, required=True, wrap=True, label_visibility="collapsed", key=key, on_change=write
     )
     return chosen
 

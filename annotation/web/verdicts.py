@@ -17,7 +17,10 @@ def of_standings(standings: "Standings") -> None:
 
 
 def of_estimate(estimate: "Estimate") -> None:
-    widgets.notice(estimate.sentence(), "success" if len(estimate.best or ()) == 1 else "info")
+    widgets.notice(
+        f"{estimate.sentence()} {estimate.lead()}".strip(),
+        "success" if len(estimate.best or ()) == 1 else "info",
+    )
 
 
 def go_on_or_stop(project: Project, estimate: "Estimate") -> None:

@@ -125,6 +125,9 @@ def replay(project, order, seed):
 
 def check_one_verdict(project):
     estimate = project.estimate()
+    # These queues go on after the verdict, so a lead must hear that they need not, before being sent to judge.
+    pages = [step.page for step in project.next_steps() if step.page in ("settings", "judge")]
+    assert pages in ([], ["settings", "judge"] if estimate.settled and not estimate.exact else ["judge"])
     rows = {(row.run, row.other): row.verdict for row in estimate.differences.itertuples()}
     for result in project.compare("nDCG@5").results:
         ahead, behind = rows.get((result.run, "a")), rows.get(("a", result.run))

@@ -16,7 +16,7 @@ def test_the_pages_go_from_too_few_labels_to_a_verdict(workspace, render):
     later, overview = render("evaluate", study.project), render("overview", study.project)
     assert verdict in shown(later)
     assert table_with(later, "Verdict")["Verdict"].tolist() == ["better"]
-    assert verdict in shown(overview)
+    assert verdict in shown(overview) and 'The lead over "b" is about +0.' in shown(overview)
     next(button for button in overview.button if button.label == "Go on judging").click().run()
     assert len(study.judge(60)) == 60
     assert "you can stop judging" in shown(overview.run())

@@ -32,10 +32,9 @@ def show(project: Project, status: Status) -> None:
     if not status.pairs:
         return
     with st.container(gap="xsmall"):
-        state = "have fewer labels than planned" if status.stopped else "need a further judge"
-        waiting = f" {status.begun_pairs:,} more {state}." * bool(status.begun_pairs)
+        waiting = f" Some of the judges' labels are missing for {counted(status.begun_pairs, 'pair')}."
         pool = f"{counted(status.pairs, 'pair')} judged, across {counted(status.queries, 'query')}"
-        widgets.caption(f"{status.finished_pairs:,} of {pool}.{waiting}")
+        widgets.caption(f"{status.finished_pairs:,} of {pool}.{waiting * bool(status.begun_pairs)}")
         st.progress(min(status.finished_pairs / status.pairs, 1.0))
     if session.may_change() and status.judgments:
         with widgets.fold("Progress by judge and over time") as is_open:

@@ -29,6 +29,7 @@ def show(project: Project, status: Status) -> "Estimate | None":
             if estimate.has_intervals or has_results:
                 _question(groups[0], view="estimate")
                 verdicts.of_estimate(estimate)
+                widgets.caption(estimate.basis())
                 verdicts.go_on_or_stop(project, estimate)
     elif (
         has_results
@@ -60,7 +61,7 @@ def trends(project: Project, status: Status) -> None:
             )
             question(f"The trend of {name}", "evaluate", "See what changed", view="trend", series=name)
             widgets.text(trend.sentence)
-            st.altair_chart(trend.chart().properties(height=220))
+            st.altair_chart(trend.chart().properties(height=260))
 
 
 def _has_estimate(project: Project, status: Status, groups: list[tuple[str, ...]]) -> bool:
