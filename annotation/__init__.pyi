@@ -2,13 +2,13 @@
 
 from .agreement.alpha import Reliability as Reliability
 from .agreement.disagreements import Example as Example
-from .agreement.findings import RELIABLE_ALPHA as RELIABLE_ALPHA
-from .agreement.findings import TENTATIVE_ALPHA as TENTATIVE_ALPHA
-from .agreement.findings import TREC_REJUDGED_ALPHA as TREC_REJUDGED_ALPHA
-from .agreement.findings import USUAL_ALPHA as USUAL_ALPHA
 from .agreement.kappa import JudgePair as JudgePair
 from .agreement.of_files import measure_agreement as measure_agreement
 from .agreement.report import AgreementReport as AgreementReport
+from .agreement.verdict import RELIABLE_ALPHA as RELIABLE_ALPHA
+from .agreement.verdict import TENTATIVE_ALPHA as TENTATIVE_ALPHA
+from .agreement.verdict import TREC_REJUDGED_ALPHA as TREC_REJUDGED_ALPHA
+from .agreement.verdict import USUAL_ALPHA as USUAL_ALPHA
 from .assistant.endpoints import KEY_VARIABLE as KEY_VARIABLE
 from .assistant.endpoints import URL_VARIABLE as URL_VARIABLE
 from .assistant.endpoints import offered_endpoints as offered_endpoints

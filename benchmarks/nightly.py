@@ -39,8 +39,8 @@ CALLS = {
 STEPS = {
     title: f'[data-test-script-state="notRunning"] {sign}'
     for title, sign in {
-        "Evaluate": 'h3:has-text("All runs")',
-        "Trend": 'h3:has-text("From one run to the next")',
+        "Evaluate": '[aria-label="Runs"]',
+        "Trend": 'h2:has-text("From one run to the next")',
         "Compare runs": '[data-testid="stSelectbox"]:has-text("Baseline")',
         "Agreement": 'h1:has-text("Agreement")',
         "Data": 'h1:has-text("Data")',

@@ -32,13 +32,13 @@ PAGES = {
     "Judge": PAIR,
     "Agreement": '[data-testid="stMetric"]',
     "Review": PAIR,
-    "Evaluate": '[data-testid="stMetric"], [data-testid="stDataFrame"]',
+    "Evaluate": '[aria-label="Runs"]',
     "Export": 'a[href*="/export"][href*="api"]',
     "Data": 'h1:has-text("Data")',
     "Assistant": 'h1:has-text("Assistant")',
     "Team": '[data-testid="stDataFrame"]',
     "Settings": 'button:has-text("Save settings")',
-    "Overview": '[data-testid="stMetric"]',
+    "Overview": '[data-testid="stMain"]:has(h1:text("Overview")) .notice',
 }
 COMMANDS = [
     "--help",

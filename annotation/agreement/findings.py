@@ -18,8 +18,6 @@ from annotation.agreement.verdict import (
 )
 from annotation.wording import counted, quoted
 
-__all__ = ["RELIABLE_ALPHA", "TENTATIVE_ALPHA", "TREC_REJUDGED_ALPHA", "USUAL_ALPHA", "findings", "reading"]
-
 _STABLE_TAU = 0.9
 _MOST_NAMES = 8
 _FOR_COMPARISON = (

@@ -6,7 +6,7 @@ import polars as pl
 from annotation.agreement import of_project as agreement
 from annotation.agreement.labels import CodedLabels
 from annotation.arrays import Floats
-from annotation.assistant import comparison, failures, findings
+from annotation.assistant import comparison, failures, findings, sample
 from annotation.assistant.report import Disagreement, ModelComparison, ModelReport, ModelVerdict, RunOrder
 from annotation.assistant.run_order import TwiceLabelled, run_order
 from annotation.corpus.stored import pairs as stored_pairs
@@ -36,7 +36,8 @@ def report(labels: ProjectLabels, model: Model) -> ModelReport:
     relevant = np.where(np.isnan(consensus), np.nan, consensus >= labels.settings.scale.relevant_from)
     missing = failures.count(kinds["kind"], model.labels, relevant, failed, given)
     verdict = _verdict(labels, found, people, consensus, given)
-    if simulated := _simulated(people, given):
+    compared = np.flatnonzero(people.per_judge(~np.isnan(given)[people.pair])).tolist()
+    if simulated := sample.judges_made_from(labels, model, (people.judges[judge] for judge in compared)):
         verdict = findings.against_simulated(simulated)
     elif missing.pairs:
         marked = failures.as_wrong_answers(given, failed, consensus, people.grades)
@@ -56,13 +57,6 @@ def report(labels: ProjectLabels, model: Model) -> ModelReport:
         run_orders=orders,
         disagreements=_disagreements(labels, model, worst),
     )
-
-
-def _simulated(people: CodedLabels, given: Floats) -> list[str]:
-    """The simulated judges of any pair that the model has labelled."""
-    compared = people.per_judge(~np.isnan(given)[people.pair])
-    names = (people.judges[judge] for judge in np.flatnonzero(compared).tolist())
-    return [name for name in names if name.casefold().startswith(findings.SIMULATED)]
 
 
 def _verdict(

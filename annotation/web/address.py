@@ -75,9 +75,9 @@ def select_several(
     return chosen
 
 
-def search(label: str, name: str = "search", **settings: Any) -> str:
+def search(label: str, name: str = "search", *, clears: Sequence[str] = (), **settings: Any) -> str:
     typed = get(name) or ""
-    key, write = _bind(name, typed)
+    key, write = _bind(name, typed, clears)
     st.text_input(label, icon=":material/search:", key=key, on_change=write, **settings)
     return typed
 

@@ -104,12 +104,9 @@ def test_a_few_pairs_give_no_verdict_and_no_interval(project):
     assert (found.verdict.answer, found.comparison.alpha) == ("unsure", (1, None))
 
 
-def test_simulated_judges_settle_nothing_until_they_are_left_out(project):
-    project.import_data(labels=PAIRS.assign(judge="Simulated-a", label=rater(4)))
-    verdict = report(project, rater(1), rater(2), rater(3)).verdict
-    assert verdict.answer == "unsure" and "1 simulated judge." in verdict.sentence
-    project.leave_out("Simulated-a")
-    assert project.model_report().verdict.answer == "yes"
+def test_a_judges_name_alone_does_not_change_the_verdict(project):
+    project.import_data(labels=PAIRS.assign(judge="simulated-a", label=rater(4)))
+    assert report(project, rater(1), rater(2), rater(3)).verdict.answer == "yes"
 
 
 def test_a_judge_who_is_left_out_does_not_count(project):

@@ -174,15 +174,15 @@ def test_a_download_names_the_index_that_is_typed_and_the_snapshot_that_was_chos
         settle(page)
 
 
-def test_the_ticked_decision_opens_and_stays_open_while_others_decide(project, open_page):
+def test_the_clicked_decision_opens_and_stays_open_while_others_decide(project, open_page):
     pairs = fill(project)
     project.decide(*pairs[0], 1)
     page = open_page("Review")
     page.get_by_text("Decisions").click()
     settle(page)
     project.decide(*pairs[1], 2)
-    page.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 52})  # The only row's box, on a canvas.
-    expect(page.get_by_text("passage q0-d0")).to_be_visible()
+    page.get_by_role("link", name="passage q0-d0").click()
+    expect(page.get_by_text("Query q0, passage q0-d0")).to_be_visible()
     settle(page)
     project.decide(*pairs[2], 2)
     field(page, "Why").fill("Checked.")
@@ -199,8 +199,8 @@ def test_the_trace_stays_on_its_pair_while_people_judge(project, open_page):
     settle(page)
     for pair in pairs[:7]:
         project.record("bo", *pair, 2)
-    choose(page, "Passage", "q1-d3")
-    expect(page.get_by_text("passage q1-d3")).to_be_visible()
+    page.get_by_role("link", name="passage q1-d3").click()
+    expect(page.get_by_text("Query q1, passage q1-d3")).to_be_visible()
 
 
 def test_a_click_changes_the_run_that_was_on_screen_or_none(project, open_page):

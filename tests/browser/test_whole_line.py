@@ -5,7 +5,7 @@ import pytrec_eval
 from playwright.sync_api import expect
 
 from annotation import paths
-from tests.browser.harness import go, on_screen, settle, wait_until_saved
+from tests.browser.harness import choose, go, on_screen, settle, wait_until_saved
 
 SAMPLE = paths.SAMPLE_DATA
 
@@ -42,7 +42,7 @@ def test_two_judges_labels_become_alpha_qrels_and_scores(workspace, server, visi
     table = [[labels[pair] for pair in given["ann"]] for labels in given.values()]
     alpha = krippendorff.alpha(table, level_of_measurement="ordinal")
     go(lead, "Agreement")
-    expect(lead.get_by_test_id("stMetric").filter(has_text="Krippendorff")).to_contain_text(f"{alpha:.4f}")
+    expect(lead.get_by_test_id("stMetric").filter(has_text="Krippendorff")).to_contain_text(f"{alpha:.2f}")
 
     go(lead, "Export")
     with lead.expect_download() as download:
@@ -51,4 +51,5 @@ def test_two_judges_labels_become_alpha_qrels_and_scores(workspace, server, visi
         oracle = pytrec_eval.RelevanceEvaluator(pytrec_eval.parse_qrel(qrels), {"ndcg_cut.10"})
         scores = [query["ndcg_cut_10"] for query in oracle.evaluate(pytrec_eval.parse_run(ranking)).values()]
     go(lead, "Evaluate")
+    choose(lead, "Measure", "nDCG@10")
     expect(lead.get_by_role("region", name="Runs")).to_contain_text(f"{sum(scores) / len(scores):.2f} (")

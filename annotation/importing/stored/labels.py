@@ -5,6 +5,7 @@ from sqlalchemy import delete, exists, select
 
 from annotation import clock
 from annotation.judging.stored import judges
+from annotation.qrels.stored import models
 from annotation.store import bulk, conditions
 from annotation.store.tables import DecisionRow, JudgmentRow, ModelLabelRow, ModelRow, ReservationRow
 from annotation.store.tables.models import IMPORTED
@@ -73,8 +74,8 @@ def add_gold(tx: Transaction, given: pl.DataFrame, number: int | None) -> None:
 def add_model_labels(tx: Transaction, given: pl.DataFrame) -> None:
     """They take the place of the same model's earlier labels."""
     for (name,), rows in given.group_by("judge", maintain_order=True):
-        known = tx.execute(select(ModelRow.pk).where(*_imported_model, ModelRow.name == name)).scalar()
-        model_pk = known or tx.insert(ModelRow, name=name)
+        model_pk = models.ensure(tx, name, IMPORTED)
+        known = tx.exists(ModelLabelRow.model_pk == model_pk)
         remove_model_labels(tx, name, rows["pair_pk"].to_list() if known else [])
         rows = rows.select("pair_pk", "label", reason="note")
         bulk.insert(tx.connection, ModelLabelRow.__table__, rows, project_pk=tx.project_pk, model_pk=model_pk)

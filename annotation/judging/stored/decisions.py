@@ -12,6 +12,7 @@ from annotation.judging import evidence
 from annotation.judging.sent import SentJudgment, Standing, UnseenAnswerError
 from annotation.judging.stored import allowance, asking, judges
 from annotation.judging.stored.admission import Refused, admit, id_of
+from annotation.qrels.trace import LEAVE_OUT
 from annotation.store import conditions
 from annotation.store.tables import DecisionRow, JudgeRow, JudgmentRow
 from annotation.store.transactions import ProjectStore, Transaction
@@ -53,7 +54,7 @@ def _append(tx: Transaction, lead: JudgeRow, sent: SentJudgment, pair: PairKey, 
     if standing and sent.has_missed(standing) and not sent.only_confirms_a_file(standing):
         if sent.adds_nothing_to(standing):
             return
-        said = standing.words(tx.settings.scale, no_label="leave out")
+        said = standing.words(tx.settings.scale, no_label=LEAVE_OUT)
         raise UnseenAnswerError(f"Meanwhile {standing.judge} has decided {said}.", standing)
     if from_desk:
         if last_at is None and not tx.exists(JudgmentRow.pair_pk == pair.pk):

@@ -47,7 +47,7 @@ def grade(scale: Scale, label: Any) -> str:
 
 
 def search_box() -> str:
-    typed = address.search("Search", placeholder="Query, passage or id", max_chars=200)
+    typed = address.search("Search", clears=["start"], placeholder="Query, passage or id", max_chars=200)
     return typed.strip()
 
 
