@@ -1,9 +1,10 @@
 """Reserve, label, skip, undo, expire, resend, assign and hand on in any order, beside a plain model."""
 
+import os
 from itertools import count
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -189,4 +190,8 @@ def test_the_queue_keeps_its_promises_in_any_order_of_events(workspace, clock, s
             counts = self.project.judgments().groupby(["query_id", "doc_id"]).size().to_dict()
             assert counts == {pair: max(SEATS, len(self.labelled_by(pair))) for pair in self.pairs}
 
-    run_state_machine_as_test(Machine, settings=settings(max_examples=10, stateful_step_count=25))
+    # Shrinking a failure takes five minutes on a real database, which CI does not have. Set SHRINK=1 for it.
+    phases = [Phase.generate, Phase.shrink] if os.environ.get("SHRINK") else [Phase.generate]
+    run_state_machine_as_test(
+        Machine, settings=settings(max_examples=10, stateful_step_count=25, phases=phases)
+    )
