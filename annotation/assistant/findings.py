@@ -16,8 +16,6 @@ NEAR_CHANCE, RELIABLE = 0.2, 0.8
 MOST_FAILED = 0.1
 """The share of the pairs, and of the relevant or irrelevant ones, that a model may fail on and get a yes."""
 
-"""A judge whose name begins so is not a person. Those of the sample data are its model's labels plus noise."""
-
 _ENOUGH = f"{MIN_PAIRS} pairs in {MIN_QUERIES} queries"
 _MISSED_GRADE = 10
 """A grade that people gave this often should turn up among the model's."""
