@@ -140,5 +140,5 @@ def test_each_paragraph_goes_by_its_main_script(project, server, visit):
     assert directions("[data-part=passage] p") == ["rtl", "ltr"]
 
     go(page, "Data")
-    page.get_by_role("tab", name="Queries").click()
+    page.get_by_role("radio", name="Queries").click()
     expect(page.get_by_text(query, exact=True)).to_have_attribute("dir", "rtl")
