@@ -1,6 +1,5 @@
 """Reserve, label, skip, undo, expire, resend, assign and hand on in any order, beside a plain model."""
 
-import os
 from itertools import count
 
 import pytest
@@ -190,8 +189,6 @@ def test_the_queue_keeps_its_promises_in_any_order_of_events(workspace, clock, s
             counts = self.project.judgments().groupby(["query_id", "doc_id"]).size().to_dict()
             assert counts == {pair: max(SEATS, len(self.labelled_by(pair))) for pair in self.pairs}
 
-    # Shrinking a failure takes five minutes on a real database, which CI does not have. Set SHRINK=1 for it.
-    phases = [Phase.generate, Phase.shrink] if os.environ.get("SHRINK") else [Phase.generate]
-    run_state_machine_as_test(
-        Machine, settings=settings(max_examples=10, stateful_step_count=25, phases=phases)
-    )
+    # Shrinking a failure takes minutes on a real database.
+    quick = settings(max_examples=10, stateful_step_count=25, phases=[Phase.generate])
+    run_state_machine_as_test(Machine, settings=quick)
