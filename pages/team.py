@@ -8,19 +8,20 @@ from annotation.web.team import assigning, invitation, members, person, waiting
 
 project = session.lead_project()
 st.title("Team")
-team = project.team()
+summary = st.container()  # Filled last, so that it counts whoever was just invited.
 work = waiting.find(project)
-widgets.text(members.in_words(team))
-with st.container():  # Always there, so that the views keep their place while others work.
-    waiting.mention(work)
 
 if address.views(["People", "Assignments"], clears=["person"]) == "People":
     invitation.show(project)
-    team = project.team()  # With whoever was just invited.
-    if len(team):
+    if len(team := project.team()):
         members.show(team)
         person.manage(project, team)
 else:
-    with st.container():
+    team = project.team()
+    with st.container():  # Always there, so that the form keeps its place while others work.
         waiting.show(project, work, team)
     assigning.show(project, team)
+
+with summary:
+    widgets.text(members.in_words(team))
+    waiting.mention(work)

@@ -31,7 +31,7 @@ def test_status_counts_and_names_the_next_step(run, workspace, project):
     workspace.create_project("other")
     counts = json.loads(run("status", "-p", "study", "--json").stdout)
     assert {"queries": 2, "passages": 10, "pairs": 10, "judgments": 1}.items() <= counts.items()
-    assert "9 more labels needed" in run("-p", "study", "status").stdout
+    assert "Give 9 more labels" in run("-p", "study", "status").stdout
 
 
 def test_the_last_line_of_an_invitation_is_the_link(run, project):

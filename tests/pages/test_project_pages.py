@@ -85,7 +85,7 @@ def test_a_lead_invites_and_manages_people_on_the_team_page(render, project):
     page = render("team")
     labelled(page.text_input, "Invite").input("**ann**")
     press(page, "Make a link")
-    assert "\nhttp://127.0.0.1:8501/sign-in/" in shown(page)
+    assert "\nhttp://127.0.0.1:8501/sign-in/" in shown(page) and "The team has 1 member" in shown(page)
     labelled(page.selectbox, "Manage a person").select("**ann**").run()
     for label in ("Make lead", "Leave labels out", "Remove"):
         press(page, label)

@@ -75,10 +75,10 @@ def test_the_next_step_follows_the_work(project):
     assert pages() == ["data"]
     fill(project, 1, 1)
     project.configure(judges_per_pair=2)
-    assert pages() == ["judge", "team"]
+    assert pages() == ["team", "judge"]
     project.record("ann", "q0", "q0-d0", 0)
     project.record("bo", "q0", "q0-d0", 3)
-    assert pages() == ["agreement", "review", "export"]
+    assert pages() == ["review", "agreement", "export"]
 
 
 def test_a_save_from_an_old_reading_keeps_what_others_have_changed(project):
