@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 from annotation import Workspace
 from annotation.demo import ensure_demo
 from tests import manual
-from tests.browser.harness import PAIR, Server, go, launch, settle, sign_in
+from tests.browser.harness import PAIR, Server, choose, go, launch, settle, sign_in
 
 PICTURE = re.compile(r"!\[.*?\]\(([\w/]*/([\w-]+)\.png)\)")
 WIDTH, SIDEBAR = 1200, 300
@@ -46,21 +46,26 @@ def desk(*keys):
     return show
 
 
+def chunkers(page, folder):
+    app_page("Evaluate", "Compare runs")(page, folder)
+    choose(page, "Run", "medium")
+
+
 def report(page, folder):
     page.goto((folder / "week.html").as_uri())
 
 
 SCENES = {
-    "overview": (app_page("Overview"), 640),
-    "judge": (desk(), 640),
+    "overview": (app_page("Overview"), 670),
+    "judge": (desk(), 670),
     "rag-judge": (desk("e"), 720),
-    "rag-compare": (app_page("Evaluate", "Compare runs"), 900),
+    "rag-compare": (chunkers, 900),
     "shop-judge": (desk("l"), 720),
-    "shop-overview": (app_page("Overview"), 720),
-    "shop-report": (report, 860),
-    "research-agreement": (app_page("Agreement"), 640),
+    "shop-overview": (app_page("Overview"), 740),
+    "shop-report": (report, 880),
+    "research-agreement": (app_page("Agreement"), 720),
     "research-review": (app_page("Review"), 640),
-    "research-paper": (app_page("Evaluate", "For a paper"), 820),
+    "research-paper": (app_page("Evaluate", "For a paper"), 740),
 }
 """For each picture: how to get there, and its height."""
 SIDE_BY_SIDE = ("overview", "judge")
