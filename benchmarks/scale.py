@@ -36,7 +36,7 @@ PAGES = {
     "Export": 'a[href*="/export"][href*="api"]',
     "Data": 'h1:has-text("Data")',
     "Assistant": 'h1:has-text("Assistant")',
-    "Team": '[data-testid="stDataFrame"]',
+    "Team": '[data-testid="stMain"]:has(h1:text("Team")) .listing',
     "Settings": 'button:has-text("Save settings")',
     "Overview": '[data-testid="stMain"]:has(h1:text("Overview")) .notice',
 }

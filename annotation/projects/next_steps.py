@@ -84,10 +84,20 @@ def _to_judge(labels: ProjectLabels, status: Status, estimate: Estimate | None) 
         yield Step(f"Invite judges. These settings need {people} different people.", "team", "invite NAME")
     if status.pairs_without_judge:
         short = counted(status.pairs_without_judge, "pair")
-        yield Step(f"Assign another judge. The assigned judges are too few for {short}.", "team", "assign")
+        yield Step(
+            f"Assign another judge. The assigned judges are too few for {short}.",
+            "team",
+            "assign",
+            "Assignments",
+        )
     if awaited := waiting.long_awaited_judges(labels.tx):
         away = counted(awaited, "judge")
-        yield Step(f"Work has waited for {away} for over a day. Give it to someone else.", "team", "assign")
+        yield Step(
+            f"Work has waited for {away} for over a day. Give it to someone else.",
+            "team",
+            "assign",
+            "Assignments",
+        )
     if estimate and estimate.to_go and settings.stop_at_verdict:
         yield Step(estimate.to_go.sentence(), "judge", "serve")
         return

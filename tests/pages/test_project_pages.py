@@ -19,7 +19,7 @@ def test_overview_gives_the_progress_and_the_next_step(render, project):
     project.record("ann", "q0", "q0-d0", 1)
     text = shown(render("overview"))
     assert "1 of 10 pairs judged, across 2 queries." in text
-    assert "9 more labels needed" in text
+    assert "Give 9 more labels: about 3 minutes of judging, if a label takes 20 seconds." in text
 
 
 def test_saving_settings_changes_only_what_was_touched(render, project):

@@ -96,14 +96,6 @@ def require_lead() -> None:
         _refuse()
 
 
-def adopt(added: Project) -> None:
-    """Makes the visitor a lead of the project that they have just added, and opens it."""
-    who = visitor()
-    if not who.owner:
-        workspace().access.admit_as_lead(added.key, who.name, token())
-    choose(added.key)
-
-
 def _refuse(people: str = "leads") -> NoReturn:
     st.warning(f"This page is for a project's {people}.")
     st.stop()

@@ -23,7 +23,7 @@ def show(project: Project) -> None:
     if wanted:
         with widgets.errors():
             name = st.session_state[_TAKEN] = once(
-                "snapshots.last", name, lambda: project.take_snapshot(name)
+                "snapshots.last", (project.key, name), lambda: project.take_snapshot(name)
             ).name
             widgets.flash(f'Snapshot "{name}" is taken.')
             st.rerun()
