@@ -36,6 +36,12 @@ def test_the_examples_print_what_the_page_shows(page, tmp_path):
         pytest.fail("\n".join(faults), pytrace=False)
 
 
+def test_every_page_with_examples_shows_some_output():
+    assert [
+        page.name for page in WITH_EXAMPLES if not any(each.output for each in examples(read(page)))
+    ] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_no_output_block_escapes_the_check(page):
     checked = [example for example in examples(read(page)) if (example.output or "").strip(". \n")]
