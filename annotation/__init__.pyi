@@ -67,7 +67,6 @@ from .judging.desk import Desk as Desk
 from .judging.desk import DeskRequest as DeskRequest
 from .judging.desk import SomeoneElseError as SomeoneElseError
 from .judging.evidence import Quote as Quote
-from .judging.orders import DEFAULT_ORDER as DEFAULT_ORDER
 from .judging.orders import ORDERS as ORDERS
 from .judging.sent import SentJudgment as SentJudgment
 from .judging.sent import Standing as Standing

@@ -613,7 +613,7 @@ class Project:
         return retiring.of_query(self._store, query_id, not undo)
 
     def retire_passage(self, doc_id: str, *, corpus: str | None = None, undo: bool = False) -> Retirement:
-        """The same for each text that has had this id in the corpora that are cut as this one, or the newest, is.
+        """The same for a passage, in every corpus of the same chunking as `corpus` (by default the newest).
 
         In a run it keeps its rank, and has no gain.
         """

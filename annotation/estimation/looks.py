@@ -15,6 +15,7 @@ from annotation.estimation.outlook import Outlook
 from annotation.estimation.project_pool import ProjectPool
 from annotation.frames import look_up
 from annotation.metrics.measures import Measure
+from annotation.metrics.of_project import runs_by_chunking
 from annotation.metrics.study import Study
 from annotation.qrels.labels import ProjectLabels
 from annotation.store.versions import derived, incremental
@@ -30,7 +31,7 @@ def labels_between_looks(sampled: int) -> int:
 
 
 def pool_of(labels: ProjectLabels, measure: Measure, model: str | bool) -> ProjectPool:
-    return project_pool.read(labels, project_pool.runs_by_chunking(labels.contents)[0], measure, model)
+    return project_pool.read(labels, runs_by_chunking(labels.contents)[0], measure, model)
 
 
 @derived

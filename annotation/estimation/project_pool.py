@@ -14,7 +14,6 @@ from annotation.frames import is_among, look_up
 from annotation.metrics import of_project as scoring
 from annotation.metrics.asked import queries_by_id
 from annotation.metrics.measures import Measure
-from annotation.metrics.of_project import runs_by_chunking as runs_by_chunking
 from annotation.metrics.study import Coverage, Study
 from annotation.qrels.completion import completion
 from annotation.qrels.labels import ProjectLabels

@@ -9,7 +9,7 @@ from annotation.advice import Advice
 from annotation.corpus.contents import Contents
 from annotation.corpus.stored.earlier_texts import TextsAt
 from annotation.errors import InputError
-from annotation.exports.request import Caveat, ExportRequest, if_any, quoted
+from annotation.exports.request import Caveat, ExportRequest, as_example, if_any
 from annotation.frames import IDS, is_among
 from annotation.judging import orders
 from annotation.qrels import models, snapshots
@@ -128,7 +128,7 @@ def keyed_by_text(labels: ProjectLabels, request: ExportRequest) -> ExportedQrel
         return qrels
     remarks = [
         f"Merged: {counted(twins['query_id'].n_unique(), 'query')} with the same text as another, "
-        f"such as {quoted(twins['query'][0])}."
+        f"such as {as_example(twins['query'][0])}."
     ]
     overruled = table.filter(
         merged.select(pl.col("relevance") != pl.col("relevance").first().over(IDS)).to_series()
@@ -136,7 +136,7 @@ def keyed_by_text(labels: ProjectLabels, request: ExportRequest) -> ExportedQrel
     if len(overruled):
         remarks.append(
             f"Left out: {counted(len(overruled), 'label')} where such queries disagree on a passage, as that of "
-            f"{quoted(overruled['query_id'][0])} for {quoted(overruled['doc_id'][0])}. "
+            f"{as_example(overruled['query_id'][0])} for {as_example(overruled['doc_id'][0])}. "
             "The label of the query whose id sorts first is written."
         )
     kept = merged.unique(IDS, keep="first", maintain_order=True).sort(IDS)

@@ -4,7 +4,7 @@ import polars as pl
 
 from annotation.errors import InputError
 from annotation.exports.qrels import keyed_by_text
-from annotation.exports.request import Draft, ExportRequest, quoted
+from annotation.exports.request import Draft, ExportRequest, as_example
 from annotation.exports.serialising import by_query, delimited, json_with_list
 from annotation.formats.escapes import FORMULA
 from annotation.qrels.labels import ProjectLabels
@@ -21,7 +21,7 @@ def ratings(labels: ProjectLabels, request: ExportRequest, path: str) -> Draft:
         query, doc_id, _ = refused.row(0)
         raise InputError(
             f"Quepid would refuse this CSV because of the commas and quotes in {counted(len(refused), 'pair')}, "
-            f"such as the query {quoted(query)} with the passage {quoted(doc_id)}. "
+            f"such as the query {as_example(query)} with the passage {as_example(doc_id)}. "
             'Use the format "quepid-rre", which Quepid imports with any text.'
         )
     # Quepid's own way to keep a formula from running: its importer strips a space, and would keep a quote.

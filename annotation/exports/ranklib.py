@@ -7,7 +7,7 @@ import polars as pl
 
 from annotation.errors import InputError
 from annotation.exports.qrels import ExportedQrels, with_query_text
-from annotation.exports.request import Caveat, Draft, ExportRequest, quoted
+from annotation.exports.request import Caveat, Draft, ExportRequest, as_example
 from annotation.exports.serialising import spaced
 from annotation.formats.columns.ids import MADE_PASSAGE_ID
 from annotation.formats.escapes import encode_ids
@@ -26,7 +26,7 @@ def judgment_list(labels: ProjectLabels, request: ExportRequest, path: str) -> D
     if cut := [doc_id for doc_id in doc_ids if not _FIT_FOR_HELLO_LTR.fullmatch(doc_id)]:
         raise InputError(
             "hello-ltr cuts an id at the first character that is not a letter, a digit or _, and so would "
-            f"misread {counted(len(cut), 'passage id')}, such as {quoted(cut[0])}. "
+            f"misread {counted(len(cut), 'passage id')}, such as {as_example(cut[0])}. "
             'For a tool that reads an id up to the next space, use the format "ranklib-any-id".'
         )
     if not (made := doc_ids.str.starts_with("p-").sum()):

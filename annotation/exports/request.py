@@ -74,7 +74,7 @@ def if_any(count: int, noun: str, note: str) -> list[str]:
     return [type(note)(note.format(counted(count, noun)))] if count else []
 
 
-def quoted(text: str) -> str:
+def as_example(text: str) -> str:
     """A query or id as an example in a note: on one line, and cut if it is long."""
     line = " ".join(text.split())
     return f"“{line[:80]}{'…' * (len(line) > 80)}”"

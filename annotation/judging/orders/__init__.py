@@ -49,7 +49,6 @@ class Order:
         return self.coverage is not Coverage.WHOLE_POOL
 
 
-DEFAULT_ORDER = Settings.order
 ORDERS = {
     "pool": Order("Build reusable qrels", "Judge every pooled pair, query by query.", Coverage.WHOLE_POOL),
     "first-hit": Order(

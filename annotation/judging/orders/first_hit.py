@@ -9,6 +9,7 @@ import polars as pl
 from annotation.corpus.contents import Contents
 from annotation.frames import is_among
 from annotation.metrics.located import ranks
+from annotation.metrics.of_project import runs_by_chunking
 from annotation.metrics.study import Coverage
 from annotation.qrels.completion import completion
 from annotation.qrels.consensus import consensus, with_decisions
@@ -44,7 +45,7 @@ def next_queries(labels: ProjectLabels, unopened: pl.DataFrame, size: int) -> pl
     """Of these, by query_pk, the next of the random order: enough to give about so many pairs at once."""
     from annotation.estimation import project_pool, window
 
-    for runs in project_pool.runs_by_chunking(labels.contents):
+    for runs in runs_by_chunking(labels.contents):
         pool, pairs, *_ = project_pool.read(labels, runs, Coverage.FIRST_HITS.measure(labels.settings), False)
         queries = pairs[pool.starts[:-1]]
         opened = queries.select(~is_among(unopened, "query_pk").fill_null(False)).to_series().to_numpy()
