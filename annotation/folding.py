@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 
 def fold(text: str) -> str:
-    """The same for any case, width or composition: `ÜBER` is `über`, and `Straße` is `strasse`."""
+    """The same for any case, width, composition or apostrophe: `ÜBER` is `über`, and `Straße` is `strasse`."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    folded = folded.replace("\u2019", "'")
     return folded.replace("i\u0307", "i")  # Turkish İ folds to an i with a second dot, which nobody types.
 
 

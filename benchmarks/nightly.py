@@ -40,7 +40,7 @@ STEPS = {
     title: f'[data-test-script-state="notRunning"] {sign}'
     for title, sign in {
         "Evaluate": '[aria-label="Runs"]',
-        "Trend": 'h2:has-text("From one run to the next")',
+        "Trend": 'h2:has-text("What changed")',
         "Compare runs": '[data-testid="stSelectbox"]:has-text("Baseline")',
         "Agreement": 'h1:has-text("Agreement")',
         "Data": 'h1:has-text("Data")',

@@ -29,7 +29,7 @@ with kept("general", view == "General"):
 with kept("scale", view == "Scale"):
     scale = scale_form.edit(draft, now.scale, project.has_labels())
 with kept("judges", view == "Judges"):
-    new |= queue.judges(draft, now)
+    new |= queue.judges(draft, now, project.has_labels())
 with kept("order", view == "Order"):
     new |= queue.order(draft, now)
 with kept("display", view == "Display"):

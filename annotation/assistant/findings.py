@@ -117,7 +117,7 @@ def _beside_people(low: float, high: float, *, near_chance: bool) -> ModelVerdic
     return ModelVerdict(
         "unsure",
         "It is not clear yet. The model may agree with people as well as they agree with each other, or much less. "
-        "Have two people judge pairs in more queries.",
+        "To tell, you need more queries whose pairs have two judges.",
     )
 
 

@@ -13,9 +13,9 @@ def pinned(contents: Contents, name: str) -> Run | None:
 
 
 def usual(contents: Contents, name: str) -> Run:
-    """The pinned one, one that a check has left open, or else the run before the newest. Of a single run, that."""
+    """The pinned one, one that a check has left open, or else `series.before_newest`."""
     own = contents.runs_of(name)
-    return pinned(contents, name) or series.held(own) or own[-2:][0]
+    return pinned(contents, name) or series.held(own) or series.before_newest(own)
 
 
 def remember(store: ProjectStore, run: str, baseline: str, outcome: Outcome) -> None:

@@ -35,6 +35,11 @@ def named(series: Mapping[str, tuple[Run, ...]], name: str) -> tuple[Run, ...]:
     return series[name]
 
 
+def before_newest(own: Sequence[Run]) -> Run:
+    """A run that found nothing at all is passed over, or any run after an outage would pass. Of a single run, that."""
+    return next((run for run in reversed(own[:-1]) if run.rows), own[-2:][0])
+
+
 def held(own: Sequence[Run]) -> Run | None:
     """The baseline of a series' last check, if that ended for want of labels or was of its newest run."""
     last = next((run for run in reversed(own) if run.check_outcome), None)
@@ -44,11 +49,11 @@ def held(own: Sequence[Run]) -> Run | None:
 
 
 def past(runs: Iterable[Run]) -> set[str]:
-    """The names of those that are neither among the newest two of their series, nor its pinned or `held` baseline."""
+    """The names of those that are neither among the newest two of their series, nor a baseline for its newest."""
     found: set[str] = set()
     for own in by_name(runs).values():
-        kept = held(own)
-        found.update(run.name for run in own[:-_CURRENT] if not (run.is_baseline or run is kept))
+        kept = held(own), before_newest(own)
+        found.update(run.name for run in own[:-_CURRENT] if not (run.is_baseline or run in kept))
     return found
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from annotation.errors import InputError
 from annotation.estimation import looks, pace, verdicts, window
@@ -139,7 +140,20 @@ def _estimate(labels: ProjectLabels, coverage: Coverage, measure: Measure, model
         to_go=_work_to_go(labels, outlook, ranked, standing.verdicts) if awaits_verdict else None,
         notes=(*_about_corpora(labels, found), *_notes(outlook, found)),
     )
+    if made.exact:
+        made = replace(made, differences=_with_compared_intervals(made.differences, found, measure))
     return replace(made, pairs=found.pairs["pair_pk"].count(), judged=int(found.pairs["answered"].sum()))
+
+
+def _with_compared_intervals(differences: pd.DataFrame, found: ProjectPool, measure: Measure) -> pd.DataFrame:
+    """Once nothing is left to estimate, the leader's intervals are a comparison's, which fit its verdicts."""
+    differences = differences.copy()
+    for leader in differences["run"][:1]:
+        for run, contest in found.study.contests(measure, leader).items():
+            row = (differences["run"] == leader) & (differences["other"] == run)
+            low, high = contest.interval or (np.nan, np.nan)
+            differences.loc[row, ["queries_low", "queries_high"]] = max(-high, -1), min(-low, 1)
+    return differences
 
 
 def _work_to_go(

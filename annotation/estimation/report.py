@@ -128,6 +128,7 @@ class Estimate(Report):
                 f' An estimate needs {window.ENOUGH} labels under the judging order "estimate" or "first-hit", '
                 f"or else labels for {ENOUGH_OF_POOL:.0%} of the runs' top results."
             )
+            takes += " Carried and gold labels do not count." * (self.judged >= ENOUGH_OF_POOL * self.pairs)
             return f"There are too few labels for an estimate so far.{takes * (self.to_go is None)}"
         if self.best is None and len(unseen := self.scores["run"][self.scores["estimate"].isna()]):
             return (
@@ -159,9 +160,10 @@ class Estimate(Report):
         if leads["within_margin"][leads["other"].isin(best)].all():
             return f"{tied} differ on {self.title} by less than {small}.{rest}"
         queries = "One query" if self.queries == 1 else f"These {self.queries:,} queries"
+        judged = "although all pairs are judged" if self.exact else "even if all pairs are judged"
         return (
-            f"{queries} cannot show a difference between {tied} on {self.title}, even if all pairs "
-            f"are judged. You would need more queries.{rest}"
+            f"{queries} cannot show a difference between {tied} on {self.title}, {judged}. "
+            f"You would need more queries.{rest}"
         )
 
     def lead(self) -> str:
@@ -199,6 +201,8 @@ class Estimate(Report):
             "95% interval, similar queries": _spans(gaps["queries_low"], gaps["queries_high"], f"+{style}"),
             "Verdict": gaps["verdict"] + np.where(gaps["within_margin"], f", within {self.margin:g}", ""),
         }
+        if self.exact:
+            del by_run["95% interval, these queries"], by_gap["95% interval, these queries"]
         tables = (
             TextTable([*cells], [*map(list, zip(*cells.values(), strict=True))]) for cells in (by_run, by_gap)
         )
@@ -206,6 +210,8 @@ class Estimate(Report):
 
     def reading(self) -> str:
         """How to read `tables`."""
+        if self.exact:
+            return "All pairs are judged, so these are the scores themselves."
         first = 'The interval for "these queries" covers the unjudged pairs. It closes as they are judged.'
         second = ' The one for "similar queries" also covers the chance in the choice of queries. '
         second += (

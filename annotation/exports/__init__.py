@@ -81,13 +81,20 @@ EXPORT_FORMATS = {
         "Raw judgments (CSV)",
         "judgments.csv",
         partial(raw_judgments, serialising.spreadsheet),
+        ("snapshot",),
         by_suffix={".jsonl": "judgments-jsonl", ".parquet": "judgments-parquet"},
     ),
     "judgments-jsonl": ExportFormat(
-        "Raw judgments (JSON Lines)", "judgments.jsonl", partial(raw_judgments, serialising.json_lines)
+        "Raw judgments (JSON Lines)",
+        "judgments.jsonl",
+        partial(raw_judgments, serialising.json_lines),
+        ("snapshot",),
     ),
     "judgments-parquet": ExportFormat(
-        "Raw judgments (Parquet)", "judgments.parquet", partial(raw_judgments, serialising.parquet)
+        "Raw judgments (Parquet)",
+        "judgments.parquet",
+        partial(raw_judgments, serialising.parquet),
+        ("snapshot",),
     ),
     "runs": ExportFormat(
         "Runs (TREC)", "runs.zip", trec.run_files, ("corpus",), by_suffix={".json": "runs-json"}

@@ -8,20 +8,28 @@ from annotation.exports.output import Content
 from annotation.exports.qrels import standards
 from annotation.exports.request import Draft, ExportRequest, if_any
 from annotation.frames import IDS, is_among
+from annotation.qrels import snapshots
 from annotation.qrels.evidence import quote_texts
 from annotation.qrels.labels import ProjectLabels, has_label
 from annotation.qrels.stored import labels as stored_labels
+from annotation.qrels.stored import snapshots as stored_snapshots
+from annotation.qrels.trace import trace
 from annotation.wording import counted
+
+_LEFT_OUT = "It leaves out corrected labels, skips, practice pairs, leads' decisions and models' labels."
+_TIME = "%Y-%m-%dT%H:%M:%SZ"
 
 
 def raw_judgments(
     write: Callable[[pl.DataFrame], Content], labels: ProjectLabels, request: ExportRequest, path: str
 ) -> Draft:
+    if request.snapshot is not None:
+        return _of_snapshot(write, labels, request.snapshot)
     given = labels.judgments.filter(has_label)
     notes = [
         f"The export has {counted(len(given), 'label')} by {counted(given['judge_pk'].n_unique(), 'judge')}.",
         *standards(labels.settings.scale, labels.qrels),
-        "It leaves out labels that were later corrected, skips, practice pairs, leads' decisions and models' labels.",
+        _LEFT_OUT,
         *if_any(
             len(labels.judgments) - len(given),
             "judgment",
@@ -40,10 +48,32 @@ def raw_judgments(
     return Draft(content(), notes)
 
 
+def _of_snapshot(write: Callable[[pl.DataFrame], Content], labels: ProjectLabels, name: str) -> Draft:
+    """From the trace, which knows each label's status at that moment."""
+    snapshot = snapshots.named(labels.tx, name)
+    given = trace(labels, None, None, name).filter(
+        pl.col("status").is_in(["counts", "overruled", "left out"]), kind="label"
+    )
+    notes = [
+        f"The export has {counted(len(given), 'label')} by {counted(given['judge'].n_unique(), 'judge')}.",
+        f'These are the labels at the time of the snapshot "{name}".',
+        *standards(snapshot.settings.scale, stored_snapshots.qrels(labels.tx, name)),
+        _LEFT_OUT,
+        *if_any(
+            len(given.filter(status="left out")),
+            "label",
+            "In this file, but not counted in this app's alpha: {} given by a judge who was left out.",
+        ),
+    ]
+    columns: list[str | pl.Expr] = [*IDS, "judge", pl.col("label").cast(pl.Int64), "note"]
+    table = given.select(*columns, labelled_at=pl.col("at").dt.strftime(_TIME), evidence="evidence")
+    return Draft(write(table if table["evidence"].count() else table.drop("evidence")), notes)
+
+
 def _table(labels: ProjectLabels, given: pl.DataFrame) -> pl.DataFrame:
     # The labels of an import all have one time, which is then spelled out once.
     times = given.select(pl.col("made_at").unique()).with_columns(
-        labelled_at=pl.col("made_at").cast(pl.Datetime("ms")).dt.strftime("%Y-%m-%dT%H:%M:%SZ")
+        labelled_at=pl.col("made_at").cast(pl.Datetime("ms")).dt.strftime(_TIME)
     )
     rows = given.select("pair_pk", "judge_pk", "judgment_pk", "made_at", pl.col("label").cast(pl.Int64)).join(
         times, "made_at"

@@ -46,9 +46,16 @@ class Arrivals:
         names = display.with_shown(self.contents.settings, self.bundle.shown).image_fields
         if not names or twins.is_empty():
             return twins
-        image = addresses.address_in(addresses.cells_of(names))
-        known = texts.passages(self.contents.tx, twins["doc_id"].to_list()).select("doc_id", known=image)
-        both = twins.join(self.worded.select("own_id", given=image), "own_id", maintain_order="left")
+        return self._alike_in(twins, addresses.address_in(addresses.cells_of(names)))
+
+    def with_same_fields(self, twins: pl.DataFrame) -> pl.DataFrame:
+        """Of such twins, those that can share one row: otherwise one product's price would replace the other's."""
+        return self._alike_in(twins, pl.col("fields"))
+
+    def _alike_in(self, twins: pl.DataFrame, value: pl.Expr) -> pl.DataFrame:
+        """A missing value is like any other."""
+        known = texts.passages(self.contents.tx, twins["doc_id"].to_list()).select("doc_id", known=value)
+        both = twins.join(self.worded.select("own_id", given=value), "own_id", maintain_order="left")
         both = both.join(known, "doc_id", maintain_order="left")
         return both.filter((pl.col("given") == pl.col("known")).fill_null(True)).select(twins.columns)
 

@@ -44,7 +44,7 @@ def _with_known_words(arrivals: Arrivals, placed: pl.DataFrame) -> pl.DataFrame:
     free = arrivals.stored.filter(~is_among(placed, "doc_id"), ~is_among(arrivals.by_text, "doc_id"))
     nth = pl.int_range(pl.len()).over("words")
     twins = with_words(given).with_columns(nth=nth).join(free.with_columns(nth=nth), ["words", "nth"])
-    return arrivals.with_same_images(twins.select(ALIASES.names()))
+    return arrivals.with_same_fields(arrivals.with_same_images(twins.select(ALIASES.names())))
 
 
 def _with_free_ids(

@@ -38,7 +38,7 @@ def _preview(labels: ProjectLabels, pairs: pl.DataFrame) -> Queued:
     handed_out = pairs.filter(states.judgeable)
     notes = states.obstacles()
     if begun := len(handed_out.filter(is_among(labels.answered))):
-        notes += (f"For {begun:,} of them, the label must come from a judge who has not answered yet.",)
+        notes += (f"{begun:,} of them {'needs' if begun == 1 else 'need'} a label from another judge.",)
     return Queued(len(handed_out), notes, handed_out["query_id"].n_unique())
 
 

@@ -15,7 +15,7 @@ from annotation.importing.plan import Change
 from annotation.importing.preview import ImportPreview
 from annotation.importing.summary import Imported
 from annotation.store.transactions import ProjectStore, Transaction
-from annotation.wording import quoted
+from annotation.wording import listed, quoted
 
 _COUNTS = (
     "queries",
@@ -36,7 +36,11 @@ def save(store: ProjectStore, change: Change, on_step: Callable[[str], object]) 
     parts = _parts(store, change)
     for part in parts[1:]:  # Whatever one of them would be refused for, before the first is stored.
         preview.preview(store, part)
-    return _summed([plan.save(store, part, on_step) for part in parts])
+    saved = [plan.save(store, part, on_step) for part in parts]
+    numbers = [str(each.number) for each in saved if each.number]
+    if len(numbers) > 1:
+        return _summed(saved, f"These are the imports {listed(numbers)}. Each is undone by itself.")
+    return _summed(saved)
 
 
 def look(store: ProjectStore, change: Change) -> ImportPreview:
@@ -103,12 +107,12 @@ def _only(bundle: Bundle, names: Sequence[str], passages: pl.Expr, notes: tuple[
     )
 
 
-def _summed(parts: Sequence[Imported]) -> Imported:
+def _summed(parts: Sequence[Imported], *more_notes: str) -> Imported:
     """It has the last one's number and corpus."""
     counts: dict[str, Any] = {name: sum(getattr(part, name) for part in parts) for name in _COUNTS}
     return replace(
         parts[-1],
-        notes=tuple(note for part in parts for note in part.notes),
+        notes=(*(note for part in parts for note in part.notes), *more_notes),
         changes=tuple(change for part in parts for change in part.changes),
         run_names=tuple(name for part in parts for name in part.run_names),
         **counts,

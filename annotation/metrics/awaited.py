@@ -36,6 +36,12 @@ class Awaited:
         return int(self._states.judgeable.sum())
 
     @property
+    def begun(self) -> int:
+        """How many of the `judgeable` have a label, and wait for another judge."""
+        labelled = {part: pairs & ~np.isnan(part.qrels.grade) for part, pairs in self.pairs.items()}
+        return Awaited(labelled).judgeable
+
+    @property
     def obstacles(self) -> tuple[str, ...]:
         return self._states.obstacles() if self._states else ()
 

@@ -55,7 +55,25 @@ class Comparison(Report):
 
     @cached_property
     def notes(self) -> list[str]:
-        return [*notes(self.study, self.measures, self.baseline), *self.segment_notes]
+        close_calls = filter(None, map(self.close_call, self.results))
+        return [*close_calls, *notes(self.study, self.measures, self.baseline), *self.segment_notes]
+
+    def close_call(self, result: Difference) -> str | None:
+        """A caveat, if the verdict rests on the correction for the other runs. It may then depend on the baseline."""
+        rivals = sum(
+            each.measure == result.measure and not self.study.is_tested_alone(each.run, self.baseline)
+            for each in self.results
+        )
+        p = result.p_value
+        if p is None or result.verdict == "undecided" or not p < ALPHA <= p * rivals:
+            return None
+        if self.study.is_tested_alone(result.run, self.baseline):
+            return None
+        return (
+            f"The verdict on {result.run} and {self.baseline} ({Measure.parse(result.measure).mean_name}) is a close "
+            "call. By themselves, these two runs differ significantly. With the correction for the other runs, "
+            "the verdict can depend on which run is the baseline."
+        )
 
     def by(self, tag: str | None) -> "Comparison":
         """The same with `segments`: a difference and a verdict for each value of this tag."""
@@ -137,6 +155,7 @@ class Comparison(Report):
             "early",
             "estimate",
             "may_be_worse",
+            "is_safe",
             "waits_for",
             "needs",
             "queries_to_come",

@@ -64,6 +64,13 @@ class Difference:
     """What would settle an undecided verdict, a sentence each."""
     may_be_worse: bool
     """It is worse, or is undecided and significantly behind with unjudged passages as irrelevant."""
+    is_safe: bool = False
+    """Within a series: it is undecided, but no labels can make it `worse`, so its check passes."""
+
+    @property
+    def queries_shown(self) -> int:
+        """Those behind `difference_text`: figures are of the queries that have labels, and a range is of all."""
+        return self.queries + self.queries_to_come * (self.difference is None)
 
     @property
     def has_enough_queries(self) -> bool:
@@ -119,7 +126,12 @@ class Difference:
             ends = [f"With all labels, the difference will be in the range {self.range_text}."] * bool(
                 self.range
             )
-            opening = f"Undecided between {runs} on {measure}: more labels could change the verdict."
+            opening = (
+                f"{self.run} is not significantly worse than {self.baseline} on {measure}. "
+                "More labels may show that it is better."
+                if self.is_safe
+                else f"Undecided between {runs} on {measure}: more labels could change the verdict."
+            )
             return " ".join([opening, *ends, *needs])
         over = counted(self.queries + self.queries_to_come, "query")
         if self.effective_queries is not None:
@@ -215,6 +227,10 @@ def _of_family(
             range=ends if count and (ends := contest.bounds.means(contest.weights))[0] < ends[1] else None,
             may_be_worse=verdict == "worse"
             or (verdict == "undecided" and p_holm < ALPHA and mean(begun.now, begun.weights) < 0),
+            is_safe=verdict == "undecided"
+            and count > 0
+            and study.is_tested_alone(run, baseline)
+            and not contest.can_fall_behind,
             **_figures(study, measure, (run, baseline), begun, p_holm, len(contests)),
             **_needs(study, measure, (run, baseline) if verdict == "undecided" and count else ()),
         )
@@ -226,7 +242,7 @@ def _of_family(
 def _unranked(result: Difference) -> Difference:
     if result.verdict in ("better", "worse"):
         result = replace(result, verdict="higher" if result.verdict == "better" else "lower")
-    return replace(result, may_be_worse=False)
+    return replace(result, may_be_worse=False, is_safe=False)
 
 
 def _so_far(study: Study, run: str, baseline: str, contest: Contest) -> Contest:
@@ -272,7 +288,8 @@ def _needs(study: Study, measure: Measure, runs: tuple[str, ...]) -> dict[str, A
     if count and study.sampled and measure.family.has_gain and len(study.parts) == 1:
         needs = (f"Go on judging: the queue picks the most useful of {counted(count, 'pair')}.", *needs)
     elif count:
-        needs = (f"Judge {counted(count, 'pair')} next.", *needs)
+        begun = [f"Of those, {pairs.begun:,} already have a label and need another."] * (pairs.begun > 1)
+        needs = (f"Judge {counted(count, 'pair')} next.", *begun, *needs)
     elif measure.family.reads_text and not needs:
         needs = ("Go on judging: the pairs of other runs may add known answers.",)
     elif not needs and study.parts[0].segment is not None:

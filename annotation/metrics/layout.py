@@ -142,7 +142,7 @@ class ComparisonLayout:
                 "Run": study.marked(result.run),
                 "Measure": titles[result.measure],
                 "Verdict": result.verdict + _to_judge(result.pairs_to_judge),
-                **({"Queries": f"{result.queries:,}"} if with_queries else {}),
+                **({"Queries": f"{result.queries_shown:,}"} if with_queries else {}),
                 **({"Effective": figure(result.effective_queries, ",.1f")} if study.weighting else {}),
                 **dict(zip(("Baseline", "Score"), result.score_texts, strict=True)),
                 "Difference": result.difference_text,

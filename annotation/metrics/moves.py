@@ -24,7 +24,7 @@ def with_moves(contents: Contents, listed: pl.DataFrame, run: Run, other: Run, q
         )
     found = own.join(theirs.unique("doc_id", keep="first"), "doc_id", how="left", maintain_order="left")
     unmatched = theirs.join(own, "doc_id", how="anti").select("other_rank", doc_id="text_id")
-    same_text = _ranks_by_text(contents, listed, unmatched)
+    same_text = _ranks_by_text(contents, listed.with_columns(is_new=found["other_rank"].is_null()), unmatched)
     return listed.with_columns(
         found["other_rank"].fill_null(same_text),
         text_changed=(found["text_id"] != found["text_id_right"]).fill_null(False),
@@ -32,9 +32,9 @@ def with_moves(contents: Contents, listed: pl.DataFrame, run: Run, other: Run, q
 
 
 def _ranks_by_text(contents: Contents, listed: pl.DataFrame, theirs: pl.DataFrame) -> pl.Series:
-    """For each listed result, the best `other_rank` of one with the same title and text."""
+    """For each listed result that `is_new`, the `other_rank` of one with the same title and text. None serves twice."""
     worded = texts.passages(contents.tx, theirs["doc_id"].to_list()).drop_nulls("text").join(theirs, "doc_id")
-    best = worded.group_by("title", "text").agg(pl.col("other_rank").min())
-    return listed.join(best, ["title", "text"], how="left", nulls_equal=True, maintain_order="left")[
-        "other_rank"
-    ]
+    worded = worded.with_columns(nth=pl.col("other_rank").rank("ordinal").over("title", "text"), is_new=True)
+    listed = listed.with_columns(nth=pl.col("rank").rank("ordinal").over("title", "text", "is_new"))
+    keys = ["title", "text", "is_new", "nth"]
+    return listed.join(worded, keys, how="left", nulls_equal=True, maintain_order="left")["other_rank"]

@@ -129,7 +129,7 @@ def _about_pool(study: Study, measures: list[Measure], baseline: str | None) -> 
         where = " in a run's corpus" * (len(study.parts) > 1)
         yield f"The scores leave out {counted(not_begun, 'query')} with no label yet{where}. They do not count as 0."
     if partly := counts["queries_partly_judged"]:
-        yield f"The scores may still change, because judging is not finished for {counted(partly, 'query')}."
+        yield f"The scores may still change, because some pairs have no label yet in {counted(partly, 'query')}."
     if study.disputed:
         yield about_disputed(study.disputed)
     if partly and study.sampled:
@@ -222,7 +222,7 @@ def _about_run_in_pool(study: Study, pool: PoolState, run: str, shown: list[Meas
     if never_asked := int((study.any_scored & ~asked).sum()):
         yield f"not scored on {counted(never_asked, 'query')} that it was never asked"
     if ranges := [measure for measure in shown if Score.of(study.runs[run], run, measure).mean is None]:
-        yield (f"its top results are not all judged, so it has a range and no score. {ABOUT_RANGES}")
+        yield "its top results do not have all their labels, so it has a range and no score"
         if 0 < (depth := pool.depths[run]) < max(map(top_depth, ranges)):
             yield f"pooled only to depth {depth}. Score it at that cut-off, as in RR@{depth}, or pool it deeper"
         for obstacle in study.awaited(shown, [run]).obstacles:

@@ -166,7 +166,7 @@ class _PaperLayout:
                 yield "Unjudged passages count as irrelevant in the means."
             return
         if relative := [m.mean_name for m in self.measures if m.family.relative_to_pool and self.scores[m]]:
-            yield f"For {listed(relative)}, only judged passages are known to be relevant."
+            yield f"For {listed(relative)}, a relevant passage outside the judged pool is not counted."
         if any(score.so_far for score in scores):
             yield (f"A run whose top results are not all judged has a range in brackets. {ABOUT_RANGES}.")
         counts = study.summary()

@@ -14,7 +14,7 @@ from annotation.metrics.corpus_study import CorpusStudy
 from annotation.metrics.diagnosis import Diagnosis
 from annotation.metrics.layout import ScoreLayout
 from annotation.metrics.measures import Measure
-from annotation.metrics.notes import notes
+from annotation.metrics.notes import ABOUT_RANGES, notes
 from annotation.metrics.score import Score
 from annotation.metrics.segments import Segmentation, SegmentScore, segment_scores
 from annotation.metrics.study import Study
@@ -69,7 +69,9 @@ class ScoreReport(Report):
     @property
     def basis(self) -> str:
         """The line that goes with a table of the scores."""
-        return f"{self.study.basis} The 95% intervals are in brackets."
+        scores = [score for run in self.runs for score in run.scores.values()]
+        brackets = " The 95% intervals are in brackets." * any(each.mean is not None for each in scores)
+        return self.study.basis + brackets + f" {ABOUT_RANGES}." * any(each.mean is None for each in scores)
 
     @property
     def layout(self) -> ScoreLayout:

@@ -90,7 +90,7 @@ class Standings(Report):
                 so_far = " so far" * ("undecided" in names)
                 yield f"{leader} is ahead{so_far} on {measure}, with {self._figure()}."
             else:
-                yield f"No run is known to be ahead on {measure}{' yet' * ('undecided' in names)}."
+                yield f"We cannot tell{' yet' * ('undecided' in names)} which run is best on {measure}."
             said = {
                 "better": "{leader} is better than {runs}.",
                 "worse": "{leader} is worse than {runs} on the queries that they share.",
@@ -98,6 +98,11 @@ class Standings(Report):
                 "equivalent": "The difference between {leader} and {runs} is too small to matter.",
                 "undecided": "More labels are needed to compare {leader} with {runs}.",
             }
+            several = {
+                "not significant": "{leader}'s differences from {runs} may be chance.",
+                "equivalent": "{leader}'s differences from {runs} are too small to matter.",
+            }
+            said |= {kind: sentence for kind, sentence in several.items() if len(groups[kind]) > 1}
             yield from (said[kind].format(leader=leader, runs=runs) for kind, runs in names.items())
         if left_out := [run.name for run in self.report.runs if run.withheld]:
             yield f"There is no such score for {listed(left_out, _NAMED)}."

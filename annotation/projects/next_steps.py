@@ -44,6 +44,9 @@ def next_steps(
     if not status.pairs and status.queries and status.passages:
         sentence = "Choose the pairs to judge: import a run or a table of pairs, or make a BM25 run."
         yield Step(sentence, "data", "import")
+    elif not status.pairs and status.queries:
+        sentence = "Add results for your queries: pull from a retriever, or import a run or a RAG log."
+        yield Step(sentence, "data", "import")
     elif not status.pairs:
         yield Step("Import queries and passages with runs, a table of pairs, or a RAG log.", "data", "import")
     if agreement and (flagged := sum(judge.flag == "careless" for judge in agreement.judges)):
@@ -103,6 +106,8 @@ def _to_judge(labels: ProjectLabels, status: Status, estimate: Estimate | None) 
         return
     needed, time = counted(status.labels_needed, "more label"), _time_for(labels, status.labels_needed)
     more = " More rounds may follow." * (orders.coverage(settings) is not Coverage.WHOLE_POOL)
+    if checks := len(labels.waiting_checks):
+        more += f" That includes {counted(checks, 'check')} of carried labels."
     yield Step(f"Give {needed}: {time}.{more}", "judge", "serve")
 
 

@@ -67,7 +67,9 @@ def _about_scale(labels: ProjectLabels, relevant_from: int) -> str:
 def _about_consensus(labels: ProjectLabels) -> Iterator[str]:
     if several := len(labels.qrels.filter(pl.col("labels") > 1, source="judges")):
         rule = labels.settings.consensus
-        tie = ", with a fixed hash of the pair's ids choosing between two middle labels" * (rule == "median")
+        tie = ". Of two middle labels, we picked one pseudo-randomly, by a hash of the pair's ids" * (
+            rule == "median"
+        )
         yield f"For {counted(several, 'pair')} with several labels, we took the {rule}{tie}."
 
 

@@ -254,7 +254,7 @@ def _differences(heading: str, rows: Sequence[tuple[str, Difference]]) -> TextTa
             "Difference": result.difference_text,
             "95% interval": result.interval_text,
             **dict(zip(("Baseline", "Run"), result.score_texts, strict=True)),
-            "Queries": f"{result.queries:,}",
+            "Queries": f"{result.queries_shown:,}",
         }
         for name, result in rows
     )

@@ -26,6 +26,10 @@ from annotation.settings import clean_name
 from annotation.store.transactions import ProjectStore
 from annotation.wording import counted
 
+_FOUND_NOTHING = (
+    "The retriever found nothing for any query. Check that it works. If this was an outage, undo this import."
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Pulled(Imported):
@@ -111,8 +115,9 @@ def pull(
         imported = preview.preview(store, change).imported
     else:
         imported = plan.save(store, change, lambda step: progress(step, 1.0))
+    notes = imported.notes if any(hits.values()) else (_FOUND_NOTHING,)
     return Pulled(
-        **vars(replace(imported, notes=(*asking.notes(), *imported.notes))),
+        **vars(replace(imported, notes=(*asking.notes(), *notes))),
         run=imported.run_names[0],
         series=request.name,
         asked=len(hits),

@@ -107,9 +107,12 @@ def intervals(
 ) -> alt.LayerChart:
     """A dot for each `run` at its `score`, best first if `ranked`, on a line from `low` to `high`.
 
-    A run with no score gets a band and no dot, and then the runs are not ranked.
+    A run with no score gets a bar in place of its dot, and then the runs are not ranked. The bar goes from `least`
+    to `most`, if those are given.
     """
-    rows = rows[["run", "score", "low", "high"]].astype({"score": float, "low": float, "high": float})
+    rows = rows if "least" in rows else rows.assign(least=rows["low"], most=rows["high"])
+    figures = ["score", "low", "high", "least", "most"]
+    rows = rows[["run", *figures]].astype(dict.fromkeys(figures, float))
     is_range = rows["score"].isna()
     rows = rows.assign(run=rows["run"].where(~is_range, rows["run"] + " (range)"))
     rows = rows if is_range.any() or not ranked else rows.sort_values("score", ascending=False)
@@ -137,8 +140,14 @@ def intervals(
         else []
     )
     if is_range.any():
-        band = ranges.mark_rule(strokeWidth=12, color=_GRAY, opacity=0.8)
-        layers.append(band.encode(x=x, x2="high:Q", tooltip=["run:N", *ends]))
+        bar = ranges.mark_rule(strokeWidth=12, color=_GRAY)
+        bar_ends = [alt.Tooltip(f"{name}:Q", format=style) for name in ("least", "most")]
+        layers.append(ranges.mark_rule(strokeWidth=2, color=_GRAY).encode(x=x, x2="high:Q"))
+        layers.append(
+            bar.encode(
+                x=alt.X("least:Q", title=title, scale=scale), x2="most:Q", tooltip=["run:N", *bar_ends]
+            )
+        )
     if around_zero:
         layers.append(
             alt.Chart().mark_rule(strokeDash=[4, 4], color=_GRAY, aria=False).encode(x=alt.datum(0))

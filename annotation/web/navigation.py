@@ -1,5 +1,7 @@
 """The sidebar: the pages that the visitor may open, and the choice of project."""
 
+from urllib.parse import urlsplit
+
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
@@ -63,7 +65,16 @@ def choose_page() -> StreamlitPage:
             widgets.notice(
                 "That link is to a project that you are not part of. This is another one.", "warning"
             )
+        elif project_key is not None and (title := _closed_page(groups)):
+            widgets.notice(f"That link is to the page {title}, which a {role} cannot open.")
     return page
+
+
+def _closed_page(groups: dict[str, list[tuple[str, str, str]]]) -> str | None:
+    """The title of the page that the address names, if it is not in these groups. Streamlit shows their first."""
+    asked = urlsplit(st.context.url or "").path.strip("/")
+    every, own = ({page for listed in each.values() for page in listed} for each in (_FOR_LEADS, groups))
+    return next((title for file, title, _ in every - own if file == asked), None)
 
 
 def explain(error: Exception) -> bool:

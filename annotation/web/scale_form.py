@@ -71,12 +71,14 @@ def edit(draft: FormDraft, scale: Scale, has_labels: bool = False) -> Callable[[
                     key=f"{fields}.name.{number}",
                     **noted(True),
                 )
+        # With fewer or more grades, a new name is another grade, and the old meaning would mislead the judges.
+        is_other_grade = count != len(start) and name.strip() != grade.name and bool(grade.description)
         meaning = right.text_input(
             f"Meaning of grade {number}",
-            grade.description,
+            "" if is_other_grade else grade.description,
             placeholder="Its meaning, which judges see",
             label_visibility="collapsed",
-            key=f"{fields}.meaning.{number}",
+            key=f"{fields}.meaning.{number}{'.new' * is_other_grade}",
             **noted(False),
         )
         grades.append(Grade(_tidied(name, grade.name), _tidied(meaning, grade.description)))

@@ -101,7 +101,7 @@ def test_signing_in_an_upload_and_a_trend(project, server, visit, check, tmp_pat
     page = visit(server.link())
     go(page, "Evaluate")
     page.get_by_role("radio", name="Trend").click()
-    expect(page.get_by_text("From one run to the next")).to_be_visible()
+    expect(page.get_by_role("heading", name="What changed")).to_be_visible()
     check(page, "Trend")
 
     go(page, "Data")

@@ -4,6 +4,7 @@ from tests.browser.harness import choose, go, settle
 from tests.browser.image_host import image_host
 from tests.helpers import fill, judge_all
 from tests.runs import add_run
+from tests.series import add_night, alike, grade
 
 NAME = "**new** <b>$1$</b>"
 
@@ -45,7 +46,7 @@ def test_between_importing_a_run_and_judging_it_nothing_is_ranked_and_no_click_i
     project.import_data(runs={"new": ranking(1)})
     page = visit(server.link())
     go(page, "Evaluate")
-    expect(page.get_by_text("No run is known to be ahead on MRR@10 yet")).to_be_visible()
+    expect(page.get_by_text("We cannot tell yet which run is best on MRR@10")).to_be_visible()
     expect(page.get_by_role("row", name="new 0.00 to 1.00")).to_be_visible()
     page.get_by_text("More measures, and downloads").click()
     settle(page)
@@ -128,3 +129,26 @@ def test_a_lead_sees_a_product_as_its_judges_would_before_deciding_it(project, s
             settle(page)
             expect(page.get_by_text("price: €20")).to_be_visible()
     assert not any("Referer" in headers for _, headers in host.requests)
+
+
+def test_a_red_verdict_opens_on_the_same_runs_and_the_report_has_the_pages_measure(project, server, visit):
+    for day, docs in enumerate(("abc", "cba", "bac"), 1):
+        add_night(project, day, alike(docs))
+        project.pin_baseline("site", "site-1")
+        judge_all(project, "ann", grade)
+    page = visit(server.link())
+    verdict = page.get_by_text("site-3 is worse than site-1")
+    expect(verdict).to_be_visible()
+    page.get_by_role("link", name="See what changed").click()
+    expect(page.get_by_role("combobox", name="Baseline")).to_have_value("site-1")
+    expect(verdict).to_be_visible()
+
+    choose(page, "Measure", "P@10")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the report").click()
+    report = download.value.path().read_text()
+    assert "P@10" in report and "nDCG@10" not in report
+
+    judge = visit(project.invite("bo", url=server.url))
+    judge.goto(page.url)
+    expect(judge.get_by_text("That link is to the page Evaluate, which a judge cannot open.")).to_be_visible()

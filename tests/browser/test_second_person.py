@@ -105,6 +105,30 @@ def test_a_new_scale_that_a_first_label_has_ruled_out_is_not_called_saved(projec
     expect(page.get_by_text("Labels have been given on this scale")).to_be_visible()
 
 
+def test_a_smaller_scale_drops_the_meanings_of_renamed_grades(project, open_page):
+    page = open_page("Settings")
+    open_view(page, "Scale")
+    page.get_by_role("spinbutton", name="Number of grades").fill("2")
+    page.keyboard.press("Enter")
+    settle(page)
+    page.get_by_role("textbox", name="Grade 1", exact=True).fill("Would buy")
+    click(page, "Save settings")
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    kept, renamed = project.settings.scale.grades
+    assert kept.description and (renamed.name, renamed.description) == ("Would buy", "")
+
+
+def test_asking_for_more_judges_says_what_becomes_of_the_scores(project, open_page):
+    project.record("ann", *fill(project)[0], 3)
+    page = open_page("Settings")
+    open_view(page, "Judges")
+    warning = page.get_by_text("scores turn into ranges")
+    expect(warning).to_have_count(0)
+    page.get_by_role("spinbutton", name="Judges per pair").fill("2")
+    page.keyboard.press("Enter")
+    expect(warning).to_be_visible()
+
+
 def test_a_prompt_is_saved_twice_and_never_over_an_unseen_one(project, open_page):
     fill(project)
     page = open_page("Assistant")
@@ -189,6 +213,10 @@ def test_the_clicked_decision_opens_and_stays_open_while_others_decide(project, 
     click(page, "Save decision")
     expect(page.get_by_text("The decision is saved.")).to_be_visible()
     assert project.decisions().dropna(subset="note")["doc_id"].tolist() == ["q0-d0"]
+
+    project.decide(*pairs[0], 3, by="other")
+    click(page, "Save decision")
+    expect(page.get_by_text("Press the button again to replace their decision.")).to_be_in_viewport()
 
 
 def test_the_trace_stays_on_its_pair_while_people_judge(project, open_page):

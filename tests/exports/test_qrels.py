@@ -65,7 +65,7 @@ def test_a_project_with_no_labels_says_so(project, exported, format):
     ("options", "problem"),
     [
         ({"format": "xml"}, 'Unknown format "xml". Use trec, '),
-        ({"format": "judgments", "snapshot": "v1"}, '"snapshot" does not apply to judgments'),
+        ({"format": "runs", "snapshot": "v1"}, '"snapshot" does not apply to runs'),
         ({"format": "triplets", "fill_from": "robot"}, '"fill-from" does not apply to triplets'),
         ({"snapshot": "v1", "fill_from": "robot"}, "cannot be filled"),
         ({"snapshot": "v1"}, 'no snapshot "v1"'),

@@ -138,6 +138,21 @@ def test_no_change_moves_any_export_of_any_snapshot(workspace, project, seed):
     assert {snapshot: exports(copy, snapshot) for snapshot in kept} == kept
 
 
+def test_a_snapshots_judgments_are_those_that_were_current_when_it_was_taken(study):
+    def lines(**options):
+        study.export(file := io.BytesIO(), "judgments", **options)
+        return sorted(file.getvalue().splitlines())
+
+    pair = study.qrels()[["query_id", "doc_id"]].iloc[0].tolist()
+    study.record("bo", *pair, 1, note="first")
+    study.record("bo", *pair, 2, note="corrected")
+    study.decide(*pair, 3)
+    study.take_snapshot("v1")
+    then = lines()
+    study.record("bo", *pair, 0)
+    assert lines(snapshot="v1") == then != lines()
+
+
 def test_a_passage_that_changes_twice_keeps_its_text_in_each_snapshot(study):
     for text in ("first", "second", "third"):
         study.import_data(passages=[{"doc_id": "spare", "text": text}])

@@ -113,9 +113,9 @@ def test_work_waits_only_if_those_who_are_judging_cannot_finish_it(project, cloc
     assert waiting(project) == []
     clock.time += 11 * MINUTE
     assert waiting(project) == [["ann", "q0", 4], ["bo", "q0", 4]]
-    assert not any("Hand on" in step.sentence for step in project.next_steps())
+    assert not any("has waited" in step.sentence for step in project.next_steps())
     clock.time += 25 * 60 * MINUTE
-    assert any("waits for 2 judges" in step.sentence for step in project.next_steps())
+    assert any("has waited for 2 judges" in step.sentence for step in project.next_steps())
 
 
 def test_a_removed_judges_assignments_wait_until_they_are_handed_on(project):

@@ -214,8 +214,8 @@ def test_nobody_is_told_to_turn_on_a_stop_that_is_on(workspace):
     """Five queries are too few for the queue to stop."""
     study = Study(workspace.create_project("study", order="estimate"), queries=5)
     study.judge(40)
-    assert study.project.estimate().settled
-    assert not [step for step in study.project.next_steps(settled=True) if step.page == "settings"]
+    assert (estimate := study.project.estimate()).settled
+    assert not [step for step in study.project.next_steps(estimate=estimate) if step.page == "settings"]
 
 
 @pytest.mark.sqlite
@@ -231,5 +231,5 @@ def test_compare_and_the_report_begin_with_the_measure_of_the_verdict(project):
 def test_an_estimate_says_why_there_is_none_where_nothing_could_be_judged(project):
     for pair in Study(project, queries=2).truth:
         project.cannot_judge("ann", *pair)
-    with pytest.raises(InputError, match="decide in review what could not be judged"):
+    with pytest.raises(InputError, match="review the pairs that could not be judged"):
         project.estimate()

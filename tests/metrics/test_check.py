@@ -17,6 +17,7 @@ def test_a_check_queues_only_what_could_show_a_regression(project):
     add_night(project, 2, alike("abx"))  # Whatever x is, it is no worse than c.
     harmless = project.check("site")
     assert (harmless.exit_code, harmless.comparisons[0].verdict, harmless.queued) == (0, "undecided", 0)
+    assert harmless.comparisons[0].statement.startswith("site-2 is not significantly worse than site-1")
     judge_all(project, "ann", grade)
 
     add_night(project, 3, alike("yab", q0="abz", q1="abz"))
@@ -24,6 +25,7 @@ def test_a_check_queues_only_what_could_show_a_regression(project):
     waiting = project.check("site", "RR@10")
     needed = {(f"q{number}", "y") for number in range(2, 12)}
     assert (waiting.exit_code, waiting.queued, set(waiting.pairs.rows())) == (3, 10, needed)
+    assert waiting.comparisons[0].statement.startswith("Undecided")
     first = project.next_pairs("ann", 10)
     assert set(ids(first)) == needed
     for pair in first:
@@ -215,6 +217,42 @@ def test_the_same_text_under_a_new_id_is_the_same_result(project):
     first = _pull_texts(project, {"a": "A red kettle", "b": "A blue pan"})
     second = _pull_texts(project, {"c": "A green pot", "renamed": "A red kettle"})
     assert project.results(second, "q", against=first)["other_rank"].fillna(0).tolist() == [0, 1]
+
+
+def test_an_outage_does_not_become_the_baseline(project):
+    project.import_data(queries={f"q{number}": f"query {number}" for number in range(12)})
+
+    def pull(docs):
+        pulled = project.pull("site", lambda _: [(doc, f"product {doc}") for doc in docs])
+        judge_all(project, "ann", grade)
+        return pulled
+
+    working = pull("abc").run
+    for _ in range(2):
+        assert "found nothing for any query" in pull("").notes[-1]
+        assert (project.check("site").baseline, project.check("site").exit_code) == (working, 1)
+    worse = pull("cba").run
+    found = project.check("site")
+    assert (found.baseline, found.exit_code, found.comparisons[0].verdict) == (working, 1, "worse")
+    assert "found nothing, so it is not the baseline" in found.markdown()
+    assert working in project.current_runs()
+    pull("cba")
+    assert project.check("site").baseline == worse and working not in project.current_runs()
+
+
+def test_products_with_one_name_keep_their_own_prices_and_are_not_one_result(project):
+    project.import_data(queries={"q": "tv mount"})
+
+    def pull(*prices):
+        rows = [{"doc_id": doc, "text": "wall mount", "price": price} for doc, price in prices]
+        return project.pull("site", lambda _: rows, fields=["price"]).run
+
+    first = pull(("a", "20"))
+    judge_all(project, "ann", lambda pair: 3)
+    second = pull(("b", "900"), ("c", "5"))
+    assert [project.pair("q", project.doc_id(doc)).fields["price"] for doc in "bc"] == ["900", "5"]
+    assert project.pair("q", "a").fields["price"] == "20"
+    assert project.results(second, "q", against=first)["other_rank"].fillna(0).tolist() == [1, 0]
 
 
 def _pull_texts(project, passages):

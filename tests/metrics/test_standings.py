@@ -31,7 +31,7 @@ def test_a_winner_is_named_only_once_it_beats_every_run(project):
 
 def test_no_run_is_ahead_of_its_equal_or_of_one_that_is_not_judged(project):
     add_ranks(project, one=[2] * 8, same=[2] * 8)
-    assert project.standings().sentence.startswith("No run is known to be ahead on MRR@10.")
+    assert project.standings().sentence.startswith("We cannot tell which run is best on MRR@10.")
     project.import_data(passages={"x": "new"}, runs={"new": {f"q{q}": ["x"] for q in range(8)}})
     found = project.standings(runs=["one", "new"])
     assert (found.is_ahead, found.verdicts) == (False, {"new": "undecided"})
@@ -43,6 +43,12 @@ def test_a_close_call_has_the_verdict_of_the_comparison_with_the_earlier_run_as_
     # Alone, p is 0.031. Holm's correction doubles that unless the baseline's other test is clearer.
     add_ranks(project, first=[2] * 6 + [1] * 14, middle=[2] * 6 + [3] * 14, last=[1] * 20)
     assert project.standings().verdicts == {"first": "better", "middle": "better"}
+    for baseline, run in (("first", "last"), ("last", "first")):
+        found = project.compare("RR@10", baseline=baseline)
+        assert [each.run for each in found.results if found.close_call(each)] == [run]
+        assert "is a close call" in found.notes[0]
+    alone = project.compare("RR@10", runs=["first", "last"])
+    assert alone.close_call(alone.results[0]) is None
     random = np.random.default_rng(0)
     for trial in range(6):
         lists = {

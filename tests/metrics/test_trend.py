@@ -30,7 +30,7 @@ def test_a_trend_is_by_date_on_shared_queries_with_its_changes_marked(project):
     assert trend.scores["score"].tolist() == pytest.approx([0.5, 1, 0.25]) and trend.queries == 4
     assert [point.changes for point in trend.points] == [["baseline"], [], ["new corpus", "new guidelines"]]
     assert [point.no_results for point in trend.points] == [0, 0, 1 / 6]
-    assert "Left out: 2 queries" in trend.notes[0] and not trend.notes[0].advice  # One run is no trend.
+    assert "leaves out 2 queries" in trend.notes[0] and not trend.notes[0].advice  # One run is no trend.
     assert project.trend("site", "RR@10", last=1).points[0].score == pytest.approx(5 / 18)
     assert trend.to_dict()["points"][0]["date"] == "2026-03-01T00:00:00+00:00"
     assert "new guidelines" in trend.chart().to_json() and "16.7%" in trend.no_results_chart().to_json()
@@ -118,6 +118,6 @@ def test_a_new_chunking_is_checked_on_answers_and_breaks_the_line(project):
     trend = project.trend("site")
     assert (trend.measure, trend.breaks) == ("nDCG@10", [False, True, False, False])
     assert (
-        f"was {trend.points[1].score:.4f} on" in trend.sentence
+        f"scores {trend.points[1].score:.2f}." in trend.sentence
     )  # Its carried labels outlast its place in the pool.
     assert "finds nothing for 6 queries" in project.check("site").markdown()

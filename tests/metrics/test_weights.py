@@ -165,3 +165,6 @@ def test_ranges_are_weighted_and_the_estimate_has_the_comparisons_verdict(shop):
         estimate = shop.estimate()
         assert (shop.compare("nDCG@10").results[0].verdict, len(estimate.best)) == (verdict, best)
         assert "use the queries' weights" in estimate.notes[0]
+        lead = estimate.differences.iloc[0]
+        compared = shop.compare("nDCG@10", baseline=lead["other"]).results[0]
+        assert (lead["queries_low"], lead["queries_high"]) == pytest.approx(compared.interval)

@@ -66,7 +66,7 @@ def test_pairs_are_found_by_the_words_or_id_of_their_query_or_passage(project, v
     monkeypatch.setattr(pair_list, "_FEW_PASSAGES", few)
     texts = {
         "d1": ("late order", "Refunds take <b>five</b> days."),
-        "d2": ("opening hours", "Die Straße ist zu."),
+        "d2": ("opening hours", "Die Straße ist zu: it\u2019s closed."),
     }
     project.import_data(
         pairs=[
@@ -78,6 +78,9 @@ def test_pairs_are_found_by_the_words_or_id_of_their_query_or_passage(project, v
     project.exclude("q-d2", "d2")
     page, (first, second) = view(name), (passage for _, passage in texts.values())
     assert search(page, "ORDER late") == search(page, "days refund") == search(page, "q-d1") == [first]
+    assert search(page, "q-d1 D1") == [first]
+    assert search(page, "late refund") == [first] * bool(few), "Only in memory may the two share the words."
+    assert search(page, "it's") == [second]
     assert search(page, "nowhere") == [] and "No pair matches" in shown(page)
     assert search(page, "strasse") == [second] and "opening hours" in shown(page)
     assert labelled(follow(page, second).button, "Undo decision")

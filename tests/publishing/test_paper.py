@@ -68,7 +68,12 @@ def test_a_half_judged_project_shows_ranges_and_says_what_is_withheld_and_missin
         ["[0.33–1.00]", "withheld"],
     ]
     assert not any(cell.bold for row in paper.table.rows for cell in row)
-    for words in ("A range in brackets", "R@10 is withheld where", "leave out 2 queries", "no correction"):
+    for words in (
+        "has a range in brackets",
+        "R@10 is withheld where",
+        "leave out 2 queries",
+        "no correction",
+    ):
         assert words in paper.table.caption
     for words in ("1 run to depth 3", "1 other run without pooling", "no label for 8 pairs", "not measured"):
         assert words in paper.methods

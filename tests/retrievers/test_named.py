@@ -74,7 +74,7 @@ def test_no_failure_is_stored_as_no_results(workspace, project, server, monkeypa
         ("http", (200, b"<html>", {}), 3, "not JSON"),
         ("http", (200, b"[]", {"Content-Length": 9, "Connection": "close"}), 3, "connection failed"),
         ("http", (200, gzip.compress(b" " * 20_000), {"Content-Encoding": "gzip"}), 1, "larger than"),
-        ("http", {"items": []}, 1, 'no list at "@".*"items"'),
+        ("http", {"items": []}, 1, 'is not a list.*"items"'),
         ("http", {"errors": ["down"]}, 3, "partial"),
         ("elasticsearch", none | {"timed_out": True}, 3, "timed_out"),
         ("elasticsearch", none | {"_shards": {"total": 2, "successful": 1, "failed": 0}}, 3, "_shards"),

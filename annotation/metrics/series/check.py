@@ -10,6 +10,7 @@ import polars as pl
 from annotation.advice import Advice
 from annotation.corpus import baselines
 from annotation.corpus.runs import Outcome
+from annotation.corpus.series import before_newest
 from annotation.errors import InputError
 from annotation.frames import IDS
 from annotation.metrics.awaited import Awaited
@@ -56,6 +57,8 @@ class Check(Report):
     disputed: int = 0
     held: bool = False
     """Whether the baseline is older than the run before, because an earlier check against it lacked labels."""
+    follows_outage: bool = False
+    """Whether it is older because the run before found nothing at all."""
     reworded: int = 0
     """How many queries are left out because a run was asked an earlier wording."""
 
@@ -89,7 +92,8 @@ def check(
     contents = labels.contents
     runs = contents.runs_of(series)
     other = baselines.usual(contents, series) if baseline is None else contents.run(baseline)
-    is_held = baseline is None and not other.is_baseline and other not in runs[-2:]
+    is_older = baseline is None and not other.is_baseline and other not in runs[-2:]
+    follows_outage = is_older and other == before_newest(runs)
     run, baseline, is_pinned = runs[-1].name, other.name, other == baselines.pinned(contents, series)
     study, parsed = prepared(labels, coverage, [baseline, run], measures)
     if baseline == run:
@@ -107,7 +111,8 @@ def check(
         vanished=gone,
         label_source=study.label_source,
         disputed=study.disputed,
-        held=is_held,
+        held=is_older and not follows_outage,
+        follows_outage=follows_outage,
         reworded=study.reworded_queries,
     )
     if error := next(filter(None, (_refusal(study, measure, run, baseline) for measure in parsed)), None):

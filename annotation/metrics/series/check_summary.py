@@ -52,6 +52,7 @@ def _paragraphs(check: Check, quote: Callable[[str], str]) -> Iterator[Block]:
     first = check.comparisons[0] if check.comparisons else None
     opening = f"The run {quote(check.run)} was compared with {whose}{quote(check.baseline)}"
     held = " That is still the baseline, because an earlier check against it lacked labels." * check.held
+    held += " The run before this one found nothing, so it is not the baseline." * check.follows_outage
     reworded = f" {about_reworded(check.reworded)}" * bool(check.reworded)
     yield f"{opening}{_basis(first) if first else '.'}{held}{reworded}"
     if check.comparisons:
@@ -72,9 +73,8 @@ def _paragraphs(check: Check, quote: Callable[[str], str]) -> Iterator[Block]:
 
 
 def _basis(result: Difference) -> str:
-    """Figures are of the queries that have labels, and a range is of all."""
     to_come = 0 if result.difference is None else result.queries_to_come
-    over = f", over {counted(result.queries + result.queries_to_come - to_come, 'query')}"
+    over = f", over {counted(result.queries_shown, 'query')}"
     if result.effective_queries is not None:
         over += f", {weighted_like(result.effective_queries if to_come == result.queries_to_come else None)}"
     return f"{over}." + f" The figures leave out {counted(to_come, 'query')} with no label yet." * bool(
@@ -112,7 +112,7 @@ def _about_results(check: Check) -> Iterator[str]:
 
 def _about_labels(check: Check) -> Iterator[str]:
     if check.queued:
-        yield f"Put {counted(check.queued, 'pair')} first in the queue. Check again once they are judged."
+        yield f"The queue now starts with the {counted(check.queued, 'pair')} to judge. Check again after that."
     elif len(check.pairs):
         yield f"The verdict needs the labels of {counted(len(check.pairs), 'pair')}. Nothing was queued."
     yield from check.needs

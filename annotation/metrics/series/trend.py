@@ -88,13 +88,16 @@ class Trend(Report):
         first, last = self.points[max(np.flatnonzero(self.breaks), default=0)], self.points[-1]
         if not self.queries:
             return f"The runs of {self.series} have no judged query in common."
-        now, then = (
-            f"{'in the range ' * bool(each.range)}{each.text} on {each.date:%Y-%m-%d}"
-            for each in (last, first)
+        now, then = (f"{'in the range ' * bool(each.range)}{each.text}" for each in (last, first))
+        sentence = f"The newest run of {self.series} scores {now} on {Measure.parse(self.measure).mean_name}"
+        queries = counted(self.queries, "query")
+        if first is last:
+            return f"{sentence}, over {queries}."
+        which = "The first run" if first is self.points[0] else "The first run of this chunking"
+        return (
+            f"{sentence}. {which}, of {first.date:%Y-%m-%d}, scores {then}. "
+            f"That is over the {queries} that all {len(self.points):,} runs share."
         )
-        began = f", and was {then}" * (first is not last)
-        basis = f"{counted(len(self.points), 'run')} and {counted(self.queries, 'query')}"
-        return f"{Measure.parse(self.measure).mean_name} of {self.series} is {now}{began} ({basis})."
 
     @property
     def scores(self) -> "pd.DataFrame":

@@ -139,9 +139,8 @@ class HttpEndpoint(Retriever):
         results = jmespath.search(self.results, answer)
         if not isinstance(results, list):
             keys = f" {transport.safe(_about_keys(answer))}" if isinstance(answer, dict) else ""
-            raise RetrieverError(
-                f'Its answer has no list at "{self.results}". Set results to the path of the list.{keys}'
-            )
+            problem = "is not a list" if self.results == "@" else f'has no list at "{self.results}"'
+            raise RetrieverError(f"Its answer {problem}.{keys} Say where the list is, as in results=hits.")
         return [
             self._hit(each, rank) if isinstance(each, dict) else each for rank, each in enumerate(results, 1)
         ]

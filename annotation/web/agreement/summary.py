@@ -8,13 +8,14 @@ from annotation.web.agreement import judges
 
 _NOTICES: dict[str, widgets.NoticeKind] = {"good": "success", "poor": "warning"}
 _VIEWS = {"flag": [("judges", "See the evidence")], "grades": [("grades", "See examples")]}
-_PAGES = {
-    "judging": [("judge", "Judge pairs")],
-    "overlap": [("settings", "Set the judges per pair"), ("team", "Invite a judge")],
-    "gold": [("review", "Make gold pairs"), ("settings", "Open Settings")],
-    "grades": [("settings", "Edit the guidelines")],
-    "review": [("review", "Open Review")],
+_PAGES: dict[str, list[tuple[str, str | None, str]]] = {
+    "judging": [("judge", None, "Judge pairs")],
+    "overlap": [("settings", "judges", "Set the judges per pair"), ("team", None, "Invite a judge")],
+    "gold": [("review", None, "Make gold pairs"), ("settings", "judges", "Open Settings")],
+    "grades": [("settings", None, "Edit the guidelines")],
+    "review": [("review", None, "Open Review")],
 }
+"""By topic: the page, its view and the link's words."""
 _HOW_TO_READ = (
     "Alpha is 1 for perfect agreement and 0 for chance. It is measured on shared pairs, which are the pairs "
     "that two or more judges labelled."
@@ -56,7 +57,7 @@ def _next_steps(report: AgreementReport) -> None:
                 markup.link(words, address.href(view=view)) for view, words in _VIEWS.get(step.topic, ())
             ]
             links += [
-                markup.link(words, f"{page}{address.href(view=None)}")
-                for page, words in _PAGES.get(step.topic, ())
+                markup.link(words, f"{page}{address.href(view=view)}")
+                for page, view, words in _PAGES.get(step.topic, ())
             ]
             markup.line(f"{number}. {step}", *links)

@@ -212,7 +212,8 @@ class View {
     if (pending !== null && !stretches.length)
       return "Which words answer the query? Tap a sentence, or press its letter.";
     if (picking && pending === null) return "Tap a sentence, or press its letter. Hold Shift to mark several.";
-    const state = isSaved ? "saved." : "marked. Choose a grade to save.";
+    const toSave = pending === null ? "Choose a grade" : `Mark more, or press ${pending} again`;
+    const state = isSaved ? "saved." : `marked. ${toSave} to save.`;
     if (stretches.length) return `${plural(stretches.length, "quote")} ${state}`;
     if (this.passageView.theirs.length) return "The dashed line shows the judges' evidence. You can mark your own.";
     return this.setup.ask_evidence

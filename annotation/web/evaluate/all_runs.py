@@ -38,6 +38,10 @@ def show(project: Project) -> None:
         widgets.caption(report.basis)
         scored = [run for run in ranked if not report.study.withheld(found.measure, run)]
         queries.show(project, report, scored[:_BESIDE_QUERIES])
+        if scored[_BESIDE_QUERIES:]:
+            widgets.caption(
+                f"These are the first {_BESIDE_QUERIES} runs. Open another run to see its queries."
+            )
         segments.scores(report, ranked)
         _more_measures(project, weighted)
         widgets.folded("Notes on these scores", [*_reading(report), *report.notes])
@@ -56,7 +60,10 @@ def _chart(report: ScoreReport) -> None:
     if len(scores := report.scores) > 1:
         title, rows = report.study.title(report.measures[0]), scores.set_index("run", drop=False)
         rows = rows.loc[[run for run in _ranked(report) if run in rows.index]].head(charts.MOST_ROWS)
-        st.altair_chart(charts.intervals(rows, title, ranked=False))
+        name = report.measures[0].name
+        ranges = {run.name: run.scores[name].so_far for run in report.runs if name in run.scores}
+        least, most = zip(*(ranges[run] or (None, None) for run in rows.index), strict=True)
+        st.altair_chart(charts.intervals(rows.assign(least=least, most=most), title, ranked=False))
 
 
 def _table(report: ScoreReport, ranked: list[str], standings: Standings) -> None:
@@ -101,6 +108,6 @@ def _more_measures(project: Project, weighted: bool) -> None:
 def _reading(report: ScoreReport) -> Iterator[str]:
     yield "A 95% interval says where the mean over all queries of this kind is likely to lie."
     if report.scores["score"].isna().any():
-        yield "A thick bar in the chart is a range. It also covers the chance in the choice of queries."
+        yield "A thick bar in the chart is a range. The thin line around it also covers the choice of queries."
     if len({int(run.queries.sum()) for run in report.runs}) > 1:
         yield "The runs were asked different queries. Each verdict uses the queries that its two runs share."

@@ -72,6 +72,9 @@ def _first_rival(project: Project, runs: list[str]) -> str:
 
 def _verdict(project: Project, comparison: Comparison, result: Difference) -> None:
     widgets.verdict(result.verdict, result.sentence if session.may_change() else result.statement)
+    with st.container():
+        if caveat := comparison.close_call(result):
+            widgets.text(caveat)
     if not (project.order.coverage is Coverage.SAMPLE and comparison.measures[0].family.has_gain):
         controls.queue_button(project, result.pairs_to_judge, comparison.measures, result.waits_for)
     if result.difference is None:

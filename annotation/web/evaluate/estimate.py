@@ -32,8 +32,8 @@ def show(project: Project) -> None:
 
 def _scores(project: Project, found: "Estimate") -> None:
     shown = found.scores.head(charts.MOST_ROWS).rename(columns={"estimate": "score"})
-    st.header("Expected scores with all pairs judged")
-    if shown["low"].notna().any():
+    st.header("Scores" if found.exact else "Expected scores with all pairs judged")
+    if shown["low"].notna().any() and not found.exact:
         st.altair_chart(charts.intervals_by_date(project, shown, found.title))
     table = found.tables()[0]
     markup.table(table.header, [[controls.run_link(run), *rest] for run, *rest in table.rows], label="Runs")

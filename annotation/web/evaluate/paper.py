@@ -12,9 +12,13 @@ def show(project: Project, runs: list[str]) -> None:
     with left:
         measures = controls.several_measures(project)
     with right:
-        about = "The first is the baseline. By default, only the older runs of a series are left out."
+        about = "By default, only the older runs of a series are left out."
         chosen = address.select_several("Runs", "runs", runs, [], placeholder="All", help=about)
     with controls.row():
+        offered = chosen or project.current_runs()
+        baseline = (
+            address.select("Baseline", "baseline", offered, offered[0], width=260) if offered[1:] else None
+        )
         about = "By default, a score has the decimals that its interval supports. trec_eval prints 4."
         digits = address.select(
             "Decimals", "digits", ["2", "3", "4"], None, placeholder="Default", help=about, width=160
@@ -22,7 +26,11 @@ def show(project: Project, runs: list[str]) -> None:
         weighted = controls.weighted(project)
     with widgets.errors():
         paper = project.paper(
-            measures, runs=chosen, weighted=weighted, digits=int(digits) if digits else None
+            measures,
+            runs=chosen,
+            baseline=baseline,
+            weighted=weighted,
+            digits=int(digits) if digits else None,
         )
         st.dataframe(paper.table.as_text().frame(), hide_index=True)
         widgets.caption(paper.table.caption)

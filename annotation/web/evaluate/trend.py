@@ -36,10 +36,13 @@ def _line(trend: Trend) -> None:
 
     def open_point() -> None:
         for point in st.session_state[key]["selection"].get(_CLICK) or ():
-            address.put(run=point["Run"])
+            address.put(run=point["Run"], baseline=None)
 
     st.altair_chart(trend.chart(selection=_CLICK), key=key, on_select=open_point)
-    widgets.caption("The band is the 95% interval. Click on a run to compare it with the one before.")
+    bars = " A grey bar stands for a run that still lacks labels." * any(
+        point.range for point in trend.points
+    )
+    widgets.caption(f"The band is the 95% interval.{bars} Click on a run to see what changed.")
     has_gaps = any(point.no_results for point in trend.points)
     if has_gaps:
         st.altair_chart(trend.no_results_chart())
@@ -51,13 +54,16 @@ def _line(trend: Trend) -> None:
 
 
 def _point(project: Project, trend: Trend, runs: list[str], weighted: bool) -> None:
-    st.header("From one run to the next")
+    st.header("What changed")
     pinned = project.pinned_baseline(trend.series)
     with controls.row():
-        run = address.select("Run", "run", runs[::-1], runs[-1], width=260) or runs[-1]
+        run = address.select("Run", "run", runs[::-1], runs[-1], clears=["baseline"], width=260) or runs[-1]
         before = runs[runs.index(run) - 1] if run != runs[0] else None
-        if before and pinned and pinned not in (run, before):
-            before = address.select("Baseline", "baseline", [before, pinned], before, width=260)
+        # The newest run opens with the verdict of its check, which is the one on the Overview.
+        checked = project.baseline_of(trend.series) if run == runs[-1] else pinned
+        if before and checked and checked not in (run, before):
+            first = checked if run == runs[-1] else before
+            before = address.select("Baseline", "baseline", [before, checked], first, width=260)
         if session.may_change():
             _pin_buttons(project, trend.series, run, pinned)
     with st.container():

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from annotation import EXPORT_FORMATS, ExportOptions, Project
-from annotation.web import address
+from annotation.web import address, widgets
 from annotation.web.auth import session
 
 _WIDTH = 280
@@ -38,6 +38,11 @@ def choose(project: Project) -> tuple[str, ExportOptions]:
                 "0",
                 format_func=grades.get,
                 width=_WIDTH,
+            )
+    with st.container():
+        if "snapshot" not in options and (asked := address.get("snapshot")) in saved:
+            widgets.notice(
+                f'This format has the data of today, and not of the snapshot "{asked}".', "warning"
             )
     return format, ExportOptions(
         corpus=corpus,

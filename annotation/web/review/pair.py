@@ -10,7 +10,7 @@ import streamlit as st
 from annotation import AnnotationError, InputError, Pair, Project, Query, Standing, UnseenAnswerError
 from annotation.web import address, markup, widgets
 from annotation.web.auth import session
-from annotation.web.review import table
+from annotation.web.review import pair_list, table
 
 _SAVES, _PROBLEM = "review.pair.saves", "review.pair.problem"
 
@@ -28,7 +28,7 @@ def show_addressed(project: Project, back: str, snapshot: str | None = None, **c
             history = project.trace(query_id, doc_id, snapshot=snapshot)
             _card(project, project.query(query_id), doc_id)
             widgets.text(f'These labels are from the time of the snapshot "{snapshot}".')
-            _history(history)
+            _history(project, history)
     return True
 
 
@@ -48,9 +48,12 @@ def _card(project: Project, query: Query, doc_id: str) -> None:
         widgets.caption(f"Query {query_id}, passage {doc_id}")
 
 
-def _history(rows: pd.DataFrame) -> None:
+def _history(project: Project, rows: pd.DataFrame) -> None:
     if len(rows):
-        table.show(rows.drop(columns=["query_id", "doc_id", "passage"], errors="ignore"))
+        markup.line("In the qrels:", pair_list.grade(project.settings.scale, rows["relevance"].iloc[0]))
+        first = ["judge", "label", "status"]  # On a phone, only these are in view.
+        others = rows.columns.drop([*first, "query_id", "doc_id", "passage", "relevance"], errors="ignore")
+        table.show(rows[[*first, *others]])
 
 
 def beyond_text(pair: Pair) -> None:
@@ -71,7 +74,7 @@ def decide(project: Project, query: Query, doc_id: str, place: str = "top") -> N
     decision = project.decision(query.query_id, doc_id)
     history = project.trace(query.query_id, doc_id)
     with st.container():
-        _history(history)
+        _history(project, history)
     if project.settings.archived:
         widgets.caption("This project is archived, so its decisions cannot change.")
     elif "retired" in set(history["status"]):
@@ -149,6 +152,9 @@ def form(
         )
         is_gold = decision is not None and decision.kind == "gold"
         st.checkbox("Gold: also give this pair to judges, to check them", is_gold, key=f"{key}.gold")
+        with st.container():  # Above the buttons, since what is below them may be out of view.
+            if problem := state.pop(_PROBLEM, None):
+                widgets.notice(problem, "warning")
         with st.container(horizontal=True):
             st.form_submit_button(
                 "Save decision", type="primary", on_click=submit, args=[False], key=f"{key}.save"
@@ -156,5 +162,3 @@ def form(
             st.form_submit_button(
                 "Undo decision", disabled=not decision, on_click=submit, args=[True], key=f"{key}.undo"
             )
-    if problem := state.pop(_PROBLEM, None):
-        widgets.notice(problem, "warning")

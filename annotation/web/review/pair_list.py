@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from annotation import Project, Scale
-from annotation.folding import fold, holds
+from annotation.folding import fold
 from annotation.web import address, markup, widgets
 
 _ROWS_AT_ONCE = 10
@@ -43,7 +43,7 @@ def passage_texts(project: Project, doc_ids: Sequence[str]) -> dict[str, str]:
 
 def grade(scale: Scale, label: Any) -> str:
     """From a cell of a data frame, which is empty if the pair is not in the qrels."""
-    return "Not in the qrels" if pd.isna(label) else markup.grade(scale, int(label))
+    return "No label" if pd.isna(label) else markup.grade(scale, int(label))
 
 
 def search_box() -> str:
@@ -52,14 +52,21 @@ def search_box() -> str:
 
 
 def matching(project: Project, pairs: pd.DataFrame, typed: str) -> pd.DataFrame:
-    """The rows whose query or passage has all of these words, or has them in its id."""
+    """The rows that have each of these words in their query, their passage or an id."""
     if not typed:
         return pairs
-    query_ids = project.browse_queries(typed, limit=_ALL)["query_id"]
-    is_found = pairs["query_id"].isin(query_ids) | pairs["doc_id"].str.contains(
-        typed, case=False, regex=False
-    )
-    return pairs[is_found | pairs["doc_id"].isin(_passages_with(project, pairs["doc_id"], typed))]
+    doc_ids = pairs["doc_id"].drop_duplicates().tolist()
+    are_few = len(doc_ids) <= _FEW_PASSAGES
+    texts = {doc_id: fold(text) for doc_id, text in passage_texts(project, doc_ids * are_few).items()}
+    is_found = pd.Series(True, pairs.index)
+    for word in set(typed.split()):
+        query_ids, folded = project.browse_queries(word, limit=_ALL)["query_id"], fold(word)
+        is_found &= (
+            pairs["query_id"].isin(query_ids)
+            | pairs["doc_id"].str.contains(word, case=False, regex=False)
+            | pairs["doc_id"].isin([doc_id for doc_id, text in texts.items() if folded in text])
+        )
+    return pairs[is_found if are_few else is_found | pairs["doc_id"].isin(_passages_with(project, typed))]
 
 
 def show(
@@ -100,13 +107,8 @@ def _first_row(rows: int) -> int:
     return int(asked) if asked.isdecimal() and len(asked) < 10 and int(asked) < rows else 0
 
 
-def _passages_with(project: Project, doc_ids: "pd.Series[str]", typed: str) -> list[str]:
-    distinct = doc_ids.drop_duplicates()
-    if len(distinct) <= _FEW_PASSAGES:
-        words = fold(typed).split()
-        return [
-            doc_id for doc_id, text in passage_texts(project, distinct.tolist()).items() if holds(words, text)
-        ]
+def _passages_with(project: Project, typed: str) -> list[str]:
+    """Those that have all of the words."""
     corpora = project.corpora()["name"].tolist()[::-1]
     most = _MOST_FOUND if len(corpora) == 1 else _MOST_IN_SEVERAL_CORPORA
     found: list[str] = []

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from annotation import CONSENSUS_RULES, ORDERS, Settings
-from annotation.web import settings_form
+from annotation.web import settings_form, widgets
 from annotation.web.draft import FormDraft
 from annotation.wording import counted
 
@@ -62,8 +62,19 @@ def _verdict(draft: FormDraft, now: Settings) -> dict[str, Any]:
     }
 
 
-def judges(draft: FormDraft, now: Settings) -> dict[str, Any]:
-    return settings_form.team(draft, now) | {
+def judges(draft: FormDraft, now: Settings, has_labels: bool) -> dict[str, Any]:
+    team = settings_form.team(draft, now)
+    asks_more = team["judges_per_pair"] > now.judges_per_pair or (
+        now.judges_per_pair > 1 and team.get("overlap", 0) > now.overlap
+    )
+    with st.container():
+        if has_labels and asks_more:
+            widgets.notice(
+                "Pairs that are judged already will need more judges too. Until those have answered, scores turn "
+                "into ranges, and verdicts may become undecided. A small share of the pairs keeps that short.",
+                "warning",
+            )
+    return team | {
         "consensus": st.radio(
             "Where a pair's labels differ, the qrels take the",
             CONSENSUS_RULES,
