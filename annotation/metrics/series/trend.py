@@ -96,7 +96,7 @@ class Trend(Report):
         which = "The first run" if first is self.points[0] else "The first run of this chunking"
         return (
             f"{sentence}. {which}, of {first.date:%Y-%m-%d}, scores {then}. "
-            f"That is over the {queries} that all {len(self.points):,} runs share."
+            f"That is over the {queries} that the {len(self.points):,} runs share."
         )
 
     @property

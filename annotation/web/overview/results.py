@@ -62,6 +62,8 @@ def trends(project: Project, status: Status) -> None:
             question(f"The trend of {name}", "evaluate", "See what changed", view="trend", series=name)
             widgets.text(trend.sentence)
             st.altair_chart(trend.chart().properties(height=260))
+            if any(point.range for point in trend.points):
+                widgets.caption("A grey bar stands for a run that still lacks labels.")
 
 
 def _has_estimate(project: Project, status: Status, groups: list[tuple[str, ...]]) -> bool:
@@ -116,7 +118,9 @@ def _check_sentences(project: Project, leads: bool) -> Iterator[tuple[str, str]]
             continue
         if check.vanished and check.vanished.is_regression:
             yield "worse", f"{check.run}: {check.vanished.sentence}"
-        yield from ((each.verdict, each.sentence if leads else each.statement) for each in check.comparisons)
+        for each in check.comparisons:
+            verdict = "not significant" if each.is_safe else each.verdict
+            yield verdict, each.sentence if leads else each.statement
 
 
 def _first_hit(project: Project) -> None:
