@@ -36,9 +36,9 @@ PAGES = {
     "Export": 'a[href*="/export"][href*="api"]',
     "Data": 'h1:has-text("Data")',
     "Assistant": 'h1:has-text("Assistant")',
-    "Team": '[data-testid="stMain"]:has(h1:text("Team")) .listing',
+    "Team": '[data-testid="stMain"]:has(h1:has-text("Team")) .listing',
     "Settings": 'button:has-text("Save settings")',
-    "Overview": '[data-testid="stMain"]:has(h1:text("Overview")) .notice',
+    "Overview": '[data-testid="stMain"]:has(h1:has-text("Overview")) .notice',
 }
 COMMANDS = [
     "--help",
