@@ -107,12 +107,13 @@ def time_pages(db: Path) -> dict[str, str]:
         page = launch(playwright).new_page(viewport={"width": 1366, "height": 900})
         page.set_default_timeout(scale.PATIENCE_SECONDS * 1000)
         page.goto(server.link())
-        scale.follow(page.get_by_role("button", name="Continue"), "Overview")
+        landing = scale.timed(scale.follow, page.get_by_role("button", name="Continue"), "Overview")
         for title in [*STEPS, *STEPS]:
             settle(page)
             scale.add_label(workspace.project())
             link = page.get_by_text(title, exact=True).first
             times[title].append(scale.timed(scale.follow, link, title, STEPS))
+    times["Overview"][0] = landing
     return {f"Page {title}": f"{first:.2f} / {later:.2f}" for title, (first, later) in times.items()}
 
 
