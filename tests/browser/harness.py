@@ -131,6 +131,8 @@ def go(page, title):
 
 
 def click(page, button):
+    # While a fold opens, its buttons can move between the press and the release.
+    page.wait_for_selector('details[style*="overflow: hidden"]', state="detached")
     page.get_by_role("button", name=button, exact=True).click()
     settle(page)
 

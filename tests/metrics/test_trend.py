@@ -120,4 +120,6 @@ def test_a_new_chunking_is_checked_on_answers_and_breaks_the_line(project):
     assert (
         f"scores {trend.points[1].score:.2f}." in trend.sentence
     )  # Its carried labels outlast its place in the pool.
+    assert "Results have disappeared for 6 of 6 queries" in project.check("site").markdown()
+    project.pin_baseline("site", trend.points[2].run)
     assert "finds nothing for 6 queries" in project.check("site").markdown()
