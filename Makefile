@@ -16,7 +16,7 @@ test: .venv/dev-installed
 	$(BIN)/$(PYTEST) -m "not slow" --browsers chromium,webkit
 
 test-slow: .venv/cross-encoder-installed
-	$(BIN)/$(PYTEST) -m slow
+	$(BIN)/$(PYTEST) -m slow --browsers chromium,webkit
 
 # All the desk's tests in the other two engines. Needs Firefox, geckodriver, WebKitWebDriver and Xvfb.
 test-browsers: .venv/dev-installed

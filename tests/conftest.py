@@ -27,10 +27,16 @@ SLOW_ON_POSTGRESQL = (
     "assistant/",
     "editing/",
     "importing/test_corpora.py",
-    "importing/test_undo.py",
+    "importing/test_display.py",
+    "importing/test_labels.py",
     "importing/test_series.py",
+    "importing/test_undo.py",
     "judging/orders/",
+    "judging/test_archived.py",
+    "judging/test_assigning.py",
     "judging/test_queue_machine.py",
+    "judging/test_stopping.py",
+    "judging/test_whole_queries.py",
     "retrievers/",
 )
 

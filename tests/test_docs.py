@@ -12,7 +12,7 @@ from tests.manual import PAGES, ROOT, examples, prepare, read
 from tests.pictures import PICTURE, SCENES
 
 WITH_EXAMPLES = [page for page in PAGES if examples(read(page))]
-QUICK = ("README.md", "research.md")
+QUICK = ("README.md",)
 """The other pages' examples start too many processes for CI, and are left to `make test-slow`."""
 
 

@@ -45,7 +45,7 @@ class Client:
         self.endpoint, self.model, self.prompt, self.limits = endpoint, model, prompt, limits
         self.stopping = asyncio.Event()
         self.trouble: str | None = None
-        """Why requests are being tried again, until the next reply."""
+        """Why requests are being tried again, until replies come again."""
         self._key = endpoint.key()
         self._quiet_until = 0.0
         self._has_replied = False
@@ -110,7 +110,9 @@ class Client:
                 return _Attempt(self._unanswered(error))
             if rejection is None:
                 self._options = self._options.learn(options)
-                self._has_replied, self.trouble = True, None
+                self._has_replied = True
+                if time.monotonic() >= self._quiet_until:  # A late reply does not end a rate limit.
+                    self.trouble = None
                 return _Attempt(self._read(completion, messages), replies.tokens(completion))
             if (others := options.after(rejection.objection)) is None:
                 return _Attempt(self._rejected(rejection), replies.tokens(completion), rejection.asked_wait)

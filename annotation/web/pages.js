@@ -28,6 +28,15 @@ if (!window.annotationWatches) {
   new MutationObserver(direct).observe(document.body, { childList: true, subtree: true });
   direct();
 
+  // What another person has changed can push a refusal and its form out of view, just as it appears.
+  const shown = new WeakSet();
+  new MutationObserver(() => {
+    const refusal = document.querySelector(".st-key-refusal .notice");
+    if (!refusal || shown.has(refusal)) return;
+    shown.add(refusal);
+    refusal.scrollIntoView({ block: "center" });
+  }).observe(document.body, { childList: true, subtree: true });
+
   // A page that was drawn for another role offers what no longer works.
   function followRole(roles) {
     const drawn = document.querySelector("[data-drawn-for]")?.dataset;

@@ -166,6 +166,26 @@ def test_a_job_says_why_it_waits(project, endpoint, plan):
     assert project.assist_job().trouble == "rate limited (HTTP 429: Daily limit reached.)"
 
 
+def test_a_late_reply_does_not_hide_that_the_job_waits(project, endpoint, plan):
+    answers = iter([graded(1), "late", error(429, "Slow down.", {"retry-after": "100"})])
+
+    def answer(request):
+        if (reply := next(answers)) != "late":
+            return reply
+        endpoint.gate.wait()
+        return graded(1)
+
+    endpoint.answer = answer
+    project.start_assist(plan(), Limits(concurrency=2))
+    eventually(lambda: project.assist_job().trouble)
+    endpoint.gate.set()
+    eventually(lambda: project.assist_job().labelled == 2)
+    trouble = project.assist_job().trouble
+    project.stop_assist()
+    eventually(lambda: not project.assist_job().active)
+    assert trouble == "rate limited (HTTP 429: Slow down.)"
+
+
 def test_a_project_runs_one_job_at_a_time(project, endpoint, plan):
     project.assist(plan(limit=1))
     endpoint.hold_after(0)

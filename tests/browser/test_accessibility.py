@@ -73,6 +73,7 @@ def check_views(page, title, check):
         check(page, name)
 
 
+@pytest.mark.slow
 def test_every_page_of_a_lead(workspace, server, visit, check):
     demo = ensure_demo(workspace)
     disputed = demo.to_review().iloc[0]
@@ -84,6 +85,7 @@ def test_every_page_of_a_lead(workspace, server, visit, check):
         check_views(page, title, check)
 
 
+@pytest.mark.slow
 def test_the_pages_of_a_verdict(project, server, visit, check):
     project.configure(order="estimate")
     Study(project, queries=40, skills=(1.2, 0.5)).judge()

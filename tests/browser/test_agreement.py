@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import go, on_screen, settle, wait_until_saved
@@ -6,6 +7,7 @@ from tests.helpers import fill
 NAME = "**bo** <b>$1$</b>"
 
 
+@pytest.mark.slow
 def test_agreement_keeps_itself_current_and_leaves_a_judge_out(project, server, visit):
     pairs = fill(project, 1, 5)
     for pair, label in zip(pairs, (0, 1, 2, 3), strict=False):

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import Server, go, settle
@@ -37,6 +38,7 @@ def test_a_lead_starts_stops_and_resumes_a_job_and_reads_the_report(db, project,
         expect(page.get_by_text(REASON).first).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_limited_job_stays_limited_while_a_judge_works(db, project, endpoint, visit):
     pairs = fill(project, queries=8)
     for pair in pairs[:10]:

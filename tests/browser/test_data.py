@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import go, settle
@@ -5,6 +6,7 @@ from tests.browser.harness import go, settle
 MARKUP = "<b>plum</b> **x** $5 or $6 ![](http://pixel.test/a.png)"
 
 
+@pytest.mark.slow
 def test_a_lead_uploads_texts_makes_a_run_and_adds_a_passage_that_it_missed(project, server, visit, tmp_path):
     (tmp_path / "queries.csv").write_text("id;query\nq1;red apple\n", encoding="utf-16")
     (tmp_path / "passages.csv").write_text(f"id,text\na,Red apple pie\nb,{MARKUP}\n")

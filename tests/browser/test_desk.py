@@ -7,7 +7,7 @@ from annotation.web import markup
 from tests.browser.harness import PAIR, go, on_screen, stored, wait_until_saved
 from tests.helpers import fill
 
-pytestmark = pytest.mark.desk
+pytestmark = pytest.mark.desk(slow_elsewhere=True)
 
 TRICKY = '<script>window.ran=1</script> <img src=x onerror="window.ran=1"> $5 or $6 ![](x.png) **x** :smile:'
 
@@ -23,6 +23,7 @@ SLOW_LINE = """() => {
 }"""
 
 
+@pytest.mark.desk
 def test_a_hundred_fast_keys_each_land_on_the_pair_that_was_showing(project, server, visit):
     fill(project, 30, 10)
     page = visit(project.invite("ann"))

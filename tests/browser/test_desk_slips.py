@@ -7,7 +7,7 @@ from tests.browser.harness import PAIR, go, label, on_screen, settle, stored, wa
 from tests.endpoint import eventually
 from tests.helpers import fill
 
-pytestmark = pytest.mark.desk
+pytestmark = pytest.mark.desk(slow_elsewhere=True)
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True}
 # Whether the browser would ask before it leaves the page.

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import choose, go, settle
@@ -110,6 +111,7 @@ def test_the_address_holds_the_view_through_a_reload_back_a_shared_link_and_a_ne
     expect(stranger.get_by_text("a project that you are not part of")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_lead_sees_a_product_as_its_judges_would_before_deciding_it(project, server, visit):
     name = "iPhone 15 هو هاتف ذكي"
     with image_host() as host:
@@ -131,6 +133,7 @@ def test_a_lead_sees_a_product_as_its_judges_would_before_deciding_it(project, s
     assert not any("Referer" in headers for _, headers in host.requests)
 
 
+@pytest.mark.slow
 def test_a_red_verdict_opens_on_the_same_runs_and_the_report_has_the_pages_measure(project, server, visit):
     for day, docs in enumerate(("abc", "cba", "bac"), 1):
         add_night(project, day, alike(docs))

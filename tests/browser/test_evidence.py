@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.harness import PAIR, go, on_screen, press, wait_until_saved
 
-pytestmark = pytest.mark.desk
+pytestmark = pytest.mark.desk(slow_elsewhere=True)
 
 SENTENCES = [
     "👩‍🔧 Refunds take\nfive days.",

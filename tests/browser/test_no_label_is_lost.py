@@ -68,7 +68,6 @@ def test_labels_outlast_an_outage_a_reload_and_a_closed_tab(project, server, vis
     assert stored(project, "ann") == given
 
 
-@pytest.mark.desk
 def test_two_tabs_share_the_work_and_a_closed_browser_gives_it_back(project, server, visit):
     fill(project, 2, 10)
     one = visit(project.invite("ann"))
@@ -135,6 +134,7 @@ def test_a_refused_label_is_shown_and_kept_and_a_locked_database_is_never_saved(
     wait_until_saved(page)
 
 
+@pytest.mark.slow
 def test_two_servers_on_postgresql_outlast_restarts_and_give_each_pair_its_judges(
     postgres, postgres_db, visit
 ):

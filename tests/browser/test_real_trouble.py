@@ -11,7 +11,7 @@ from annotation import Workspace
 from tests.browser.harness import PAIR, ForkedServer, label, stored, wait_until_saved
 from tests.helpers import fill
 
-pytestmark = pytest.mark.desk
+pytestmark = pytest.mark.desk(slow_elsewhere=True)
 
 # Notes the status of each reply to the desk.
 WITNESS = """() => {

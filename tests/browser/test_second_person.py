@@ -41,6 +41,7 @@ def test_settings_are_saved_again_and_again_and_only_where_they_were_edited(proj
         expect(page.get_by_role("combobox", name="Project")).to_have_value(now.name)
 
 
+@pytest.mark.slow
 def test_the_overlap_stays_when_the_number_of_judges_changes(project, open_page):
     project.configure(judges_per_pair=2, overlap=0.2)
     page = open_page("Settings")
@@ -95,6 +96,7 @@ def test_a_restart_keeps_what_was_typed_and_replaces_nothing_unseen(project, ser
     expect(field(page, "Guidelines")).to_have_value("Mine.")
 
 
+@pytest.mark.slow
 def test_a_new_scale_that_a_first_label_has_ruled_out_is_not_called_saved(project, open_page):
     pairs = fill(project)
     page = open_page("Settings")
@@ -105,6 +107,7 @@ def test_a_new_scale_that_a_first_label_has_ruled_out_is_not_called_saved(projec
     expect(page.get_by_text("Labels have been given on this scale")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_smaller_scale_drops_the_meanings_of_renamed_grades(project, open_page):
     page = open_page("Settings")
     open_view(page, "Scale")
@@ -118,6 +121,7 @@ def test_a_smaller_scale_drops_the_meanings_of_renamed_grades(project, open_page
     assert kept.description and (renamed.name, renamed.description) == ("Would buy", "")
 
 
+@pytest.mark.slow
 def test_asking_for_more_judges_says_what_becomes_of_the_scores(project, open_page):
     project.record("ann", *fill(project)[0], 3)
     page = open_page("Settings")
@@ -129,6 +133,7 @@ def test_asking_for_more_judges_says_what_becomes_of_the_scores(project, open_pa
     expect(warning).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_prompt_is_saved_twice_and_never_over_an_unseen_one(project, open_page):
     fill(project)
     page = open_page("Assistant")
@@ -146,6 +151,7 @@ def test_a_prompt_is_saved_twice_and_never_over_an_unseen_one(project, open_page
     assert project.prompt_template() == "Theirs {scale}"
 
 
+@pytest.mark.slow
 def test_the_picker_opens_the_project_that_was_picked_and_carries_no_typing_over(
     workspace, project, open_page
 ):
@@ -175,6 +181,7 @@ def test_a_new_project_gets_what_was_typed(workspace, open_page):
     assert workspace.project("mine").settings.guidelines == "Be fair."
 
 
+@pytest.mark.slow
 def test_a_download_names_the_index_that_is_typed_and_the_snapshot_that_was_chosen(project, open_page):
     pairs = fill(project)
     project.record("ann", *pairs[0], 3)
@@ -217,6 +224,7 @@ def test_the_clicked_decision_opens_and_stays_open_while_others_decide(project, 
     project.decide(*pairs[0], 3, by="other")
     click(page, "Save decision")
     expect(page.get_by_text("Press the button again to replace their decision.")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Save decision")).to_be_in_viewport()
 
 
 def test_the_trace_stays_on_its_pair_while_people_judge(project, open_page):

@@ -115,6 +115,7 @@ def test_intervals_hold_nine_times_in_ten_and_are_not_idle(make, judge):
     assert np.mean(halves) < 5 * np.sqrt(np.mean(np.square(errors)))
 
 
+@pytest.mark.slow
 def test_a_quarter_of_the_pool_beats_half_of_the_queries():
     errors = []
     for full in map(full_pool, range(10)):

@@ -53,6 +53,7 @@ def project_with(workspace, labels):
 
 @few
 @given(labelled)
+@pytest.mark.slow
 def test_labels_come_back_from_every_format_that_is_also_read(workspace, tmp_path_factory, labels):
     source, folder = project_with(workspace, labels), tmp_path_factory.mktemp("out")
     for format, name, key in FORMATS:

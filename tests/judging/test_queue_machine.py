@@ -34,7 +34,7 @@ KEEPERS = (
 TAG = {"topic": "tax"}
 
 
-@pytest.mark.parametrize("same_judges", [False, True])
+@pytest.mark.parametrize("same_judges", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_the_queue_keeps_its_promises_in_any_order_of_events(workspace, clock, same_judges):
     names = count()
 

@@ -89,6 +89,7 @@ def test_a_file_of_the_queries_that_flatter_the_worse_run_brings_no_verdict_for_
 
 @pytest.mark.sqlite
 @pytest.mark.parametrize("from_a_file", [True, False])
+@pytest.mark.slow
 def test_a_new_run_needs_few_labels_against_a_judged_baseline(project, from_a_file):
     study = Study(project, **CLEAR)
     project.remove_run("a")
@@ -114,6 +115,7 @@ def test_a_run_that_is_not_pooled_does_not_keep_the_queue_going(project):
 
 
 @pytest.mark.sqlite
+@pytest.mark.slow
 def test_one_judges_queries_bring_no_verdict_while_anothers_wait(project):
     study = Study(project, **CLEAR)
     for name, start in (("ann", 0), ("bob", 1)):

@@ -98,6 +98,7 @@ def test_imported_quotes_give_figures_before_anybody_judges(project):
     assert (result.baseline_score, result.score, result.queries, result.verdict) == (1, 0, 12, "undecided")
 
 
+@pytest.mark.slow
 def test_the_interval_allows_for_more_answers_in_large_chunks_that_have_no_marks(workspace):
     lowest = {}
     for marks in (False, True):

@@ -152,9 +152,10 @@ def form(
         )
         is_gold = decision is not None and decision.kind == "gold"
         st.checkbox("Gold: also give this pair to judges, to check them", is_gold, key=f"{key}.gold")
-        with st.container():  # Above the buttons, since what is below them may be out of view.
+        with st.container():
             if problem := state.pop(_PROBLEM, None):
-                widgets.notice(problem, "warning")
+                with st.container(key="refusal"):  # pages.js scrolls to it.
+                    widgets.notice(problem, "warning")
         with st.container(horizontal=True):
             st.form_submit_button(
                 "Save decision", type="primary", on_click=submit, args=[False], key=f"{key}.save"
