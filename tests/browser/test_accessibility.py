@@ -96,6 +96,7 @@ def test_the_pages_of_a_verdict(project, server, visit, check):
         check(page, title)
 
 
+@pytest.mark.slow
 def test_signing_in_an_upload_and_a_trend(project, server, visit, check, tmp_path):
     for day, docs in {1: "abc", 2: "bea"}.items():
         add_night(project, day, alike(docs, 6))

@@ -9,6 +9,7 @@ KEY = "sk-test-0123456789"
 REASON = "**So** ![it](http://img.test/a.png) <b>says</b>"
 
 
+@pytest.mark.slow
 def test_a_lead_starts_stops_and_resumes_a_job_and_reads_the_report(db, project, endpoint, visit):
     fill(project)
     judge_all(project, "ann")

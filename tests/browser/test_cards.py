@@ -113,7 +113,7 @@ def test_markdown_loads_nothing_and_its_evidence_is_a_quote_of_the_stored_text(p
     assert not host.requests
 
 
-@pytest.mark.desk
+@pytest.mark.slow
 def test_each_paragraph_goes_by_its_main_script(project, server, visit):
     query, text = "Galaxy S24 Ultra سعر", f"{ARABIC}\n2024\n{ENGLISH}"
     project.import_data(pairs=[{"query": query, "title": ARABIC, "passage": text}])

@@ -33,6 +33,7 @@ def test_a_lead_reads_a_score_compares_two_runs_and_takes_the_table(project, ser
     assert "2/0/1" in download.value.path().read_text()
 
 
+@pytest.mark.slow
 def test_between_importing_a_run_and_judging_it_nothing_is_ranked_and_no_click_is_lost(
     project, server, visit
 ):

@@ -40,7 +40,7 @@ def test_streamlit_run_listens_on_loopback_asks_nobody_else_and_gates_the_first_
         assert hosts == {server.url}
 
 
-@pytest.mark.desk
+@pytest.mark.desk(slow_elsewhere=True)
 def test_plain_http_under_an_office_name_works_without_a_secure_context(db, project, visit):
     fill(project)
     port = free_port()

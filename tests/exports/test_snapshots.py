@@ -115,7 +115,8 @@ class Changes:
 CHANGES = [name for name in vars(Changes) if not name.startswith("_")]
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_no_change_moves_any_export_of_any_snapshot(workspace, project, seed):
     changes, kept = Changes(project, seed), {}
     if seed:  # Otherwise the first snapshots have no text and no run, and some formats are refused for good.

@@ -155,6 +155,7 @@ def test_a_snapshot_stays_the_same_also_in_an_archive_where_the_rest_can_be_undo
 
 
 @pytest.mark.parametrize("order", [*permutations(range(3))])
+@pytest.mark.slow
 def test_undos_in_any_order_leave_what_the_other_imports_alone_would_have(workspace, project, order):
     def bring(target, step):
         price = "12" if step == 2 else "10"

@@ -128,6 +128,7 @@ def make_gold(project, pairs, note=None):
         project.decide(*pair, 3, gold=True, note=note)
 
 
+@pytest.mark.slow
 def test_gold_is_mixed_unseen_into_each_judges_queue_at_the_set_rate(project):
     project.configure(gold_rate=0.1, judges_per_pair=2)
     gold = fill(project, 8, 25, first=2)[::5]

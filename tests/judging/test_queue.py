@@ -105,6 +105,7 @@ def test_a_skipped_pair_goes_to_others_or_comes_back_last(project):
     assert judge_all(project, "ann") == [*later, replace(second, skipped=True)]
 
 
+@pytest.mark.slow
 def test_partial_overlap_is_spread_over_queries_and_pairs_of_judges(project):
     project.configure(judges_per_pair=2, overlap=0.2)
     fill(project, 40, 10)
