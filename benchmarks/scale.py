@@ -174,6 +174,8 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the projects for the next run")
     options = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    if options.keep:
+        options.keep.mkdir(parents=True, exist_ok=True)
     columns: dict[str, dict[str, str]] = {}
     with tempfile.TemporaryDirectory() as folder:
         for size in options.sizes.split(","):

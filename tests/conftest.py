@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
+from tests import compiled_sql
 from tests.helpers import missing
 from tests.postgres import Postgres, find_programs
 
@@ -42,6 +43,7 @@ SLOW_ON_POSTGRESQL = (
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+compiled_sql.share_between_engines()
 
 
 def pytest_addoption(parser):

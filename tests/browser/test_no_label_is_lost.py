@@ -38,7 +38,7 @@ def test_twenty_kills_in_the_middle_of_fast_judging_lose_and_double_nothing(proj
     assert stored(project, "ann") == given
 
 
-@pytest.mark.desk
+@pytest.mark.desk(slow_elsewhere=True)
 def test_labels_outlast_an_outage_a_reload_and_a_closed_tab(project, server, visit):
     fill(project, 10, 10)
     page = visit(project.invite("ann"))

@@ -170,6 +170,7 @@ def test_the_picker_opens_the_project_that_was_picked_and_carries_no_typing_over
         assert (picked.settings.practice, picked.settings.guidelines) == (number + 1, "")
 
 
+@pytest.mark.slow
 def test_a_new_project_gets_what_was_typed(workspace, open_page):
     page = open_page("New project")
     page.get_by_text("More settings").click()
@@ -205,6 +206,7 @@ def test_a_download_names_the_index_that_is_typed_and_the_snapshot_that_was_chos
         settle(page)
 
 
+@pytest.mark.slow
 def test_the_clicked_decision_opens_and_stays_open_while_others_decide(project, open_page):
     pairs = fill(project)
     project.decide(*pairs[0], 1)
@@ -227,6 +229,7 @@ def test_the_clicked_decision_opens_and_stays_open_while_others_decide(project, 
     expect(page.get_by_role("button", name="Save decision")).to_be_in_viewport()
 
 
+@pytest.mark.slow
 def test_the_trace_stays_on_its_pair_while_people_judge(project, open_page):
     pairs = fill(project)
     project.record("ann", "q1", "q1-d3", 1)
@@ -255,6 +258,7 @@ def test_a_click_changes_the_run_that_was_on_screen_or_none(project, open_page):
     assert project.runs()["name"].tolist() == ["a", "c"]
 
 
+@pytest.mark.slow
 def test_a_choice_on_agreement_outlasts_new_judges(project, open_page):
     pairs = fill(project)
     for grade, pair in enumerate(pairs[:4]):
