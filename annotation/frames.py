@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
 from annotation.arrays import Ints
@@ -11,6 +12,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 IDS = ["query_id", "doc_id"]
+
+# Polars looks numpy up on first use, and fails if two threads do that at once.
+pl.Series(np.zeros(0))
 
 
 def look_up(rows: pl.DataFrame, table: pl.DataFrame, column: str, on: str = "pair_pk") -> pl.Series:
