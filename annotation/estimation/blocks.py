@@ -25,12 +25,15 @@ def explained_order(pool: PartialPool) -> Ints:
     return np.lexsort((-support, pool.evidence | (pool.completion < 1), pool.query))
 
 
-def blocks(pool: PartialPool, order: Ints, queries: Ints, values_per_pair: int) -> Iterator[QueryBlock]:
+def blocks(
+    pool: PartialPool, order: Ints, queries: Ints, values_per_pair: int, values_per_query: int = 0
+) -> Iterator[QueryBlock]:
     """Those of one size go together."""
     sizes = np.diff(pool.starts)
     queries = queries[np.argsort(-sizes[queries], kind="stable")]
     while len(queries):
         width = sizes[queries[0]]
-        some, queries = np.split(queries, [max(VALUES_AT_ONCE // (width * values_per_pair), 1)])
+        values = max(width * values_per_pair, values_per_query)
+        some, queries = np.split(queries, [max(VALUES_AT_ONCE // values, 1)])
         real = np.arange(width) < sizes[some, None]
         yield QueryBlock(some, order[pool.starts[some, None] + np.arange(width) * real], real)

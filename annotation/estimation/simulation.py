@@ -44,7 +44,8 @@ def simulate(pool: PartialPool, rng: np.random.Generator, queries: Flags | None 
         return
     fitted, draws = regression.fit(pool, rng), draws_for(pool, wanted)
     shared = fitted.posterior.draw_shared(draws, rng)
-    for block in blocks(pool, fitted.order, np.flatnonzero(wanted & unfinished), max(draws, pool.runs)):
+    to_draw = np.flatnonzero(wanted & unfinished)
+    for block in blocks(pool, fitted.order, to_draw, max(draws, pool.runs), pool.runs * draws):
         # All the draws of a large query fit in memory as grades, but not as real numbers.
         parts = np.array_split(shared, min(block.pairs.size * draws // (4 * VALUES_AT_ONCE) + 1, draws), 1)
         drawn = [_draw_grades(pool, fitted, block, effects, rng) for effects in parts]
