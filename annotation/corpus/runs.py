@@ -32,7 +32,7 @@ class Run:
     earlier_queries: int | None
     """It is taken to have been asked so many of the project's first queries; none if that was not stored."""
     no_results: tuple[str, ...]
-    """The queries for which its log says that nothing was found."""
+    """The queries for which nothing was found: as its log says, or the rest of the labelled ones that it was run on."""
     not_asked: tuple[str, ...] = ()
     """Those of the `earlier_queries` that were removed when it came."""
     corpus: int = FIRST

@@ -174,7 +174,7 @@ class ImportPlan:
             *bundle.notes,
             *self.labels.notes,
             *self.display.notes([self.passages.changed, self.pairs.described]),
-            *self.runs.note_absent(len(self.queries.after), absent),
+            *self.runs.note_absent(len(self.queries.after), absent, lambda: self._labelled_queries(tx)),
         )
         if not self.runs.shrinks or bundle.runs:
             notes += (*edited.about_retired(contents, [bundle.queries, bundle.passages, *wanted]),)
@@ -222,6 +222,12 @@ class ImportPlan:
         if self.depth:
             stored_pool.set_usual_depth(tx, int(self.depth))
         return self._first_affected(new_pairs)
+
+    def _labelled_queries(self, tx: Transaction) -> set[str]:
+        """Their ids, after the import."""
+        stored = Contents.of(tx).with_ids(ProjectLabels.of(tx).answered_by_people)
+        labelled = stored, self.bundle.labels, self.bundle.gold
+        return set(pl.concat(rows["query_id"] for rows in labelled).unique())
 
     def _first_affected(self, new_pairs: pl.DataFrame) -> int:
         """The lowest key of a pair whose seats may have changed."""

@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Integral
 from typing import Any
 
@@ -147,20 +147,27 @@ class RunChanges:
         is_wanted = (pl.col("rank_now") <= pl.col("rank").clip(TOP)).fill_null(False)
         return ranks.filter(pl.col("rank").is_not_null(), ~is_wanted).select(IDS)
 
-    def note_absent(self, rows: int, removed: list[str]) -> Iterator[str]:
+    def note_absent(self, rows: int, removed: list[str], labelled: Callable[[], set[str]]) -> Iterator[str]:
         """Settles what each run file was asked, of the project's queries after the import, and says so.
 
-        `rows` counts them with the `removed` and retired ones.
+        `rows` counts them with the `removed` and retired ones. `labelled` gives the ids of those with a label.
         """
         queries = rows - len(removed)
         for name, content in self.content.items():
             if "earlier_queries" in content:
                 continue
-            absent = queries - int((~self._rankings[name]["query_id"].unique().is_in(removed)).sum())
+            answered = set(self._rankings[name]["query_id"].unique()).difference(removed)
+            absent = queries - len(answered)
             is_partial = absent >= max(queries / 2, _FEW_ABSENT)
             content["earlier_queries"] = 0 if is_partial else rows
             content["not_asked"] = json.dumps(removed)
-            if absent:
+            if is_partial and (missed := _missed_of_split(answered, labelled().difference(removed))):
+                content["no_results"] = json.dumps(missed)
+                yield (
+                    f'The run "{name}" has only queries with labels, and lacks {len(missed):,} of the '
+                    f"{len(missed) + len(answered):,}. It scores 0 on those."
+                )
+            elif absent:
                 lacks = f'The run "{name}" lacks {absent:,} of the project\'s {queries:,} queries'
                 yield (
                     f"{lacks}, so it is scored only on the queries that it has."
@@ -251,6 +258,12 @@ class RunChanges:
         } | ({} if asked is None else {"earlier_queries": 0})
         if self._corpus:
             self.content[name]["corpus"] = self._corpus
+
+
+def _missed_of_split(answered: set[str], labelled: set[str]) -> list[str]:
+    """A run with most of the labelled queries and no others was asked them all, as for BEIR's test split."""
+    is_split = answered <= labelled and len(answered) > len(labelled) / 2
+    return sorted(labelled - answered) if is_split else []
 
 
 def _about(run: runs.Run) -> dict[str, object]:

@@ -92,7 +92,7 @@ def quoted(contents: Contents) -> Flags:
 
 
 def no_results(contents: Contents, run: Run) -> Flags:
-    """Those for which its log says that nothing was found."""
+    """Those for which it is known that nothing was found."""
     return _named(contents, run.no_results) & ~_retired(contents) & ~reworded(contents, run)
 
 

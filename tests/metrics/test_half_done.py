@@ -312,6 +312,24 @@ def test_a_run_file_scores_0_on_a_few_absent_queries_but_not_on_half_of_them(pro
     assert project.evaluate("RR@10").scores["score"].tolist() == [0.75, 1, 1]
 
 
+@pytest.mark.parametrize("together", [True, False])
+def test_a_run_on_the_labelled_split_scores_0_on_its_absent_queries(project, together):
+    queries = many_queries(project, 20)
+    labels = {query: {"a": 3} for query in queries[:8]}
+    asked = {"split": queries[:6], "half": queries[:4], "others too": queries[2:9]}
+    runs = {name: {query: {"a": 1.0} for query in some} for name, some in asked.items()}
+    if not together:
+        project.import_data(labels=labels)
+    notes = project.import_data(runs=runs, labels=labels if together else None).notes
+    assert (
+        'The run "split" has only queries with labels, and lacks 2 of the 8. It scores 0 on those.' in notes
+    )
+    assert project.import_data(runs=runs).sentence().startswith("Nothing new")
+    judge_all(project, "ann", lambda pair: 3)
+    scores = project.evaluate("RR@10").scores[["score", "queries"]]
+    assert scores.values.tolist() == [[0.75, 8], [1, 4], [1, 7]]
+
+
 def test_a_query_that_nobody_could_judge_keeps_a_close_verdict_open(project):
     queries = many_queries(project, 6)
     project.import_data(runs={doc: {query: {doc: 1.0} for query in queries} for doc in "ab"})
