@@ -29,15 +29,18 @@ SLOW_ON_POSTGRESQL = (
     "editing/",
     "importing/test_corpora.py",
     "importing/test_display.py",
+    "importing/test_files.py",
     "importing/test_labels.py",
     "importing/test_series.py",
     "importing/test_undo.py",
     "judging/orders/",
     "judging/test_archived.py",
     "judging/test_assigning.py",
+    "judging/test_desk.py",
     "judging/test_queue_machine.py",
     "judging/test_stopping.py",
     "judging/test_whole_queries.py",
+    "projects/test_archive.py",
     "retrievers/",
 )
 

@@ -42,6 +42,7 @@ def test_on_a_phone_each_query_starts_at_its_top_and_a_double_tap_labels_once(pr
     assert card.evaluate("node => node.scrollTop") == 0
 
 
+@pytest.mark.slow
 def test_the_passage_has_room_on_a_small_screen_and_the_grades_are_near_it_on_a_tall_one(
     project, server, visit
 ):
@@ -60,6 +61,7 @@ def test_the_passage_has_room_on_a_small_screen_and_the_grades_are_near_it_on_a_
         assert box(page, "grades")["top"] - box(page, "passage")["bottom"] < 220, (width, height)
 
 
+@pytest.mark.slow
 def test_a_phone_on_its_side_has_no_sidebar_and_a_long_query_card_says_that_it_goes_on(
     project, server, visit
 ):
@@ -75,6 +77,7 @@ def test_a_phone_on_its_side_has_no_sidebar_and_a_long_query_card_says_that_it_g
     expect(page.locator("[data-goes-on]")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_review_on_a_small_phone_has_room_for_the_passage_and_the_judges_answers(project, server, visit):
     project.configure(judges_per_pair=2)
     project.import_data(
@@ -153,6 +156,7 @@ def test_a_judge_who_is_left_out_or_removed_is_shown_no_pair(project, server, vi
     expect(page.get_by_test_id("status")).to_have_text("Signed out · 0 waiting")
 
 
+@pytest.mark.slow
 def test_in_review_p_makes_the_last_decision_gold_and_x_is_called_left_out(project, server, visit):
     for pair in fill(project, 1, 3):
         project.record("ann", *pair, 0)

@@ -161,6 +161,7 @@ def test_more_evidence_than_one_request_can_hold_is_all_saved(project, server, v
     assert (saved(page, project, pair), len(project.trace())) == ((3, [text]), 60)
 
 
+@pytest.mark.slow
 def test_what_was_read_is_dimmed_and_each_label_is_shown_with_its_own_text(project, server, visit):
     read = "🙂 Parcels are sent on the day after they are ordered."
     texts = {"c12": f"Hello. {read} A refund takes", "c12@week2": f"{read} A refund takes five days."}

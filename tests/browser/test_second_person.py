@@ -56,6 +56,7 @@ def test_the_overlap_stays_when_the_number_of_judges_changes(project, open_page)
     assert (project.settings.judges_per_pair, project.settings.overlap) == (3, 0.21)
 
 
+@pytest.mark.slow
 def test_guidelines_that_a_lead_has_not_seen_are_not_replaced(project, open_page):
     page = open_page("Settings")
     field(page, "Guidelines").fill("Mine.")
@@ -242,6 +243,7 @@ def test_the_trace_stays_on_its_pair_while_people_judge(project, open_page):
     expect(page.get_by_text("Query q1, passage q1-d3")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_click_changes_the_run_that_was_on_screen_or_none(project, open_page):
     fill(project)
     project.import_data(runs={name: {"q0": {"q0-d0": 1.0}} for name in ("a", "b")})
@@ -271,6 +273,7 @@ def test_a_choice_on_agreement_outlasts_new_judges(project, open_page):
     expect(page.get_by_text("cy is left out.")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_team_acts_on_the_chosen_person_and_never_turns_a_click_into_its_opposite(project, open_page):
     project.invite("bo")
     page = open_page("Team")

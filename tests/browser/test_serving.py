@@ -52,6 +52,7 @@ def test_plain_http_under_an_office_name_works_without_a_secure_context(db, proj
         assert stored(project, "ann") == given
 
 
+@pytest.mark.slow
 def test_judging_loads_none_of_the_large_libraries_that_it_does_not_need(db, project, visit):
     fill(project)
     with Server(db, env={"PYTHONPROFILEIMPORTTIME": "1"}) as server:

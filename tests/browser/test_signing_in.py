@@ -1,5 +1,6 @@
 """Getting in, and finding that one is out."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import PAIR, Server, click, go, label, sign_in, stored, wait_until_saved
@@ -39,6 +40,7 @@ def test_a_signed_out_lead_is_told_and_goes_on_with_what_they_typed(project, ser
     assert project.settings.guidelines == "Be fair."
 
 
+@pytest.mark.slow
 def test_a_base_path_in_a_users_streamlit_settings_changes_nothing(db, project, visit):
     fill(project)
     with Server(db, env={"STREAMLIT_SERVER_BASE_URL_PATH": "app"}) as server:

@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import go
 from tests.runs import add_run, label
 
 
+@pytest.mark.slow
 def test_a_lead_who_is_made_a_viewer_changes_nothing_from_the_page_that_was_open(
     project, server, visit, tmp_path
 ):

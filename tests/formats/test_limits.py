@@ -149,6 +149,7 @@ def test_a_small_parquet_file_cannot_fill_the_memory(tmp_path):
     check_under_a_cap(tmp_path, cases)
 
 
+@pytest.mark.slow
 def test_small_text_files_cannot_fill_the_memory(tmp_path):
     def log(query, ids):
         return json.dumps({"query": query, "doc_ids": ids}).encode() + b"\n"

@@ -136,7 +136,7 @@ def check_one_verdict(project):
         assert said or result.verdict == "undecided" or not estimate.has_intervals
 
 
-@pytest.mark.parametrize("order", ["pool", "first-hit", "estimate"])
+@pytest.mark.parametrize("order", ["pool", pytest.param("first-hit", marks=pytest.mark.slow), "estimate"])
 def test_ranges_hold_verdicts_stand_and_the_queue_hands_out_what_was_said(tmp_path, order):
     workspace = Workspace(tmp_path / "annotation.db")
     looks = [

@@ -143,6 +143,7 @@ with Workspace(sys.argv[1]) as workspace:
 
 
 @pytest.mark.sqlite
+@pytest.mark.slow
 def test_a_small_archive_cannot_fill_the_memory(archive, tmp_path):
     def repeated(text, times):
         return pa.DictionaryArray.from_arrays(pa.repeat(pa.scalar(0, pa.int32()), times), [text])
@@ -178,6 +179,7 @@ def test_a_small_archive_cannot_fill_the_memory(archive, tmp_path):
 
 
 @pytest.mark.sqlite
+@pytest.mark.slow
 def test_a_project_whose_texts_repeat_can_import_its_own_archive(workspace, project, tmp_path):
     project.import_data(passages=[{"id": number, "text": "x" * 100_000} for number in range(700)])
     project.export(tmp_path / "study.zip", "archive")
