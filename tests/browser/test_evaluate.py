@@ -104,7 +104,8 @@ def test_the_address_holds_the_view_through_a_reload_back_a_shared_link_and_a_ne
         settle(page)
         page.go_back()
         expect(page.get_by_test_id("stMetric")).to_have_count(0)
-        expect(page.get_by_role("heading", name=heading, exact=True)).to_be_visible()
+        # Counting waits until the view that was left, with the same heading, has gone.
+        expect(page.get_by_role("heading", name=heading, exact=True)).to_have_count(1)
     expect(page.get_by_test_id("stMain").get_by_text("renamed & more")).to_be_visible()
 
     stranger = visit(workspace.project("newer").invite("lee", "lead", server.url))
